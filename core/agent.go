@@ -1,0 +1,65 @@
+package core
+
+// Getenv reads a variable from some process's environment.
+type Getenv func(name string) string
+
+// Agent is an adapter: all that is known of one kind of agent. Any function may be nil.
+type Agent struct {
+	Name string
+	// Runs reports whether a process is this agent.
+	Runs func(Process) bool
+	// Hook turns one call of the agent's hook into a report.
+	Hook func(Call) (Report, bool)
+	// Stream returns a reader of the agent's events, given in order. It answers with the state so far.
+	Stream func(Process) func(event string) (Report, bool)
+	// Watch returns a reader of the authority of one running agent.
+	Watch func(Process, Getenv) func(View) Evidence
+	// Titles are POSIX extended patterns. The heartbeat is woken when a title moves from one to another.
+	Titles []string
+	Setup  Setup
+}
+
+// Call is one run of a hook.
+type Call struct {
+	Payload string // valid JSON
+	Getenv  Getenv
+	// Ancestors returns the processes above the hook, nearest first.
+	Ancestors func() []Process
+	// Peers returns the panes in which this kind of agent runs, each with its Owner.
+	Peers func() []Pane
+}
+
+// View is what an authority may be read from.
+type View struct {
+	Pane Pane
+	Now  Moment
+	// Screen returns the pane's current title and text. It runs tmux only if the agent has written since.
+	Screen func() Screen
+}
+
+// Screen is what a pane shows.
+type Screen struct {
+	Title string
+	Text  string
+}
+
+// Setup says how an agent is made to call its hook: by entries in a JSON file, or by a plugin file.
+type Setup struct {
+	// Product is the agent's name for people.
+	Product string
+	// File returns the file to edit or to write.
+	File   func(Getenv) string
+	Events []Event
+	// Timeout is each entry's limit, in the agent's own unit.
+	Timeout int
+	// Plugin is the file's JavaScript, with HOOK_PATH for an expression that gives the hook's path.
+	Plugin string
+	// Note is what the person must know after the install.
+	Note string
+}
+
+// Event is a hook event to register, for the tools that Matcher names if it is set.
+type Event struct {
+	Name    string
+	Matcher string
+}

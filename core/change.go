@@ -1,0 +1,53 @@
+package core
+
+// Change is a pane as it was read, and the record to write on it.
+type Change struct {
+	Before Pane
+	After  Record
+}
+
+// Any reports whether there is something to write.
+func (c Change) Any() bool { return c.After != c.Before.Record }
+
+// Moved reports whether the state changed.
+func (c Change) Moved() bool { return c.After.State != c.Before.State }
+
+// Alerts reports whether the change is due an alert.
+func (c Change) Alerts() bool {
+	return c.Moved() && c.After.State != None && c.After.Silence == ""
+}
+
+// Now is the time of a decision, and the setting that bears on it.
+type Now struct {
+	Moment
+	QuestionIsBlocked bool
+}
+
+// enter moves the record to the state that a claim gives. Every change of
+// state passes through here, whoever noticed it.
+func (r Record) enter(claim Claim, cause string, watched bool, now Now) Record {
+	finished := claim.State == Idle && r.State.Active() && !claim.Quiet
+	question := finished && now.QuestionIsBlocked && claim.Question != "" && !watched
+	if question {
+		claim.State, claim.Message = Blocked, claim.Question
+	}
+	r.Message, r.Question = claim.Message, question
+	r.UntilSeen = question || claim.State == Blocked && !r.Native && !watched
+	if claim.State == r.State {
+		return r
+	}
+	r.State, r.Cause = claim.State, cause
+	r.Changed, r.Since = now.Moment, now.Time().Unix()
+	r.Unseen = finished && !question && !watched
+	switch {
+	case claim.Quiet:
+		r.Silence = "the change was a quiet one, such as an interrupt, a denial or a start"
+	case claim.State != Blocked && !finished:
+		r.Silence = "the agent neither became blocked nor finished a turn"
+	case watched:
+		r.Silence = "the pane was being watched"
+	default:
+		r.Silence = ""
+	}
+	return r
+}

@@ -1,0 +1,39 @@
+// Package config reads config.toml. Every key is optional.
+package config
+
+import "os"
+
+// Config is the user's settings, with the defaults filled in.
+type Config struct {
+	Discover          bool   `toml:"discover"`
+	QuestionIsBlocked bool   `toml:"question_is_blocked"`
+	History           bool   `toml:"history"`
+	Sound             Sound  `toml:"sound"`
+	Alerts            Alerts `toml:"alerts"`
+	Agents            []Rule `toml:"agent,omitempty"`
+}
+
+// Default returns the settings of a user with no config.toml.
+func Default() Config {
+	return Config{Discover: true, History: true, Sound: defaultSound(), Alerts: defaultAlerts()}
+}
+
+// Cache holds the config for a long-lived program.
+type Cache struct {
+	Config Config
+	loaded bool
+	file   os.FileInfo
+}
+
+// Refresh reads the config again if its file has changed, and reports whether it did.
+func (c *Cache) Refresh(path string) bool {
+	file, _ := os.Stat(path)
+	same := file == nil && c.file == nil ||
+		file != nil && c.file != nil && os.SameFile(file, c.file) && file.ModTime().Equal(c.file.ModTime()) && file.Size() == c.file.Size()
+	if c.loaded && same {
+		return false
+	}
+	c.Config, _ = Load(path)
+	c.loaded, c.file = true, file
+	return true
+}

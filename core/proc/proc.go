@@ -1,0 +1,75 @@
+// Package proc reads the system's processes without starting any, and starts our own detached.
+package proc
+
+import (
+	"os"
+	"strings"
+	"syscall"
+
+	"tmux-agent-state/core"
+)
+
+// Ancestors returns a process and those above it, nearest first, with their arguments.
+func Ancestors(pid int) []core.Process {
+	const maxDepth = 64
+	var chain []core.Process
+	for pid > 0 && len(chain) < maxDepth {
+		process, ok := Read(pid)
+		if !ok {
+			break
+		}
+		process.Args = Args(pid)
+		chain, pid = append(chain, process), process.Parent
+	}
+	return chain
+}
+
+// Env returns a reader of the environment that a process started with.
+// Where that cannot be read, ours stands in.
+func Env(pid int) core.Getenv {
+	return func(name string) string {
+		entries := environ(pid)
+		if len(entries) == 0 {
+			return os.Getenv(name)
+		}
+		for _, entry := range entries {
+			if value, ok := strings.CutPrefix(entry, name+"="); ok {
+				return value
+			}
+		}
+		return ""
+	}
+}
+
+// Detach starts a program in a session of its own, holding none of our files,
+// so that an agent neither waits for it nor takes it down.
+func Detach(env []string, path string, args ...string) error {
+	null, err := os.OpenFile(os.DevNull, os.O_RDWR, 0)
+	if err != nil {
+		return err
+	}
+	defer null.Close()
+	process, err := os.StartProcess(path, append([]string{path}, args...), &os.ProcAttr{
+		Dir: "/", Env: env, Files: []*os.File{null, null, null}, Sys: &syscall.SysProcAttr{Setsid: true},
+	})
+	if err != nil {
+		return err
+	}
+	go func() { _, _ = process.Wait() }() // a long-lived caller must leave no zombie
+	return nil
+}
+
+func splitNUL(data []byte) []string {
+	if text := strings.TrimRight(string(data), "\x00"); text != "" {
+		return strings.Split(text, "\x00")
+	}
+	return nil
+}
+
+func modified(path string) uint64 {
+	info, err := os.Stat(path)
+	if err != nil {
+		return 0
+	}
+	return uint64(info.ModTime().UnixNano())
+}

@@ -1,0 +1,58 @@
+package proc
+
+import "tmux-agent-state/core"
+
+// Tree holds each process's children at one moment, by pid.
+type Tree map[int][]core.Process
+
+// ReadTree reads every process.
+func ReadTree() Tree {
+	tree := Tree{}
+	for _, process := range all() {
+		if process.PID != process.Parent {
+			tree[process.Parent] = append(tree[process.Parent], process)
+		}
+	}
+	return tree
+}
+
+// Family returns a process and its descendants, outermost first, with their arguments.
+func (t Tree) Family(pid int) []core.Process {
+	const maxFamily = 512 // a build in the pane must not make a look at it slow
+	root, ok := Read(pid)
+	if !ok {
+		return nil
+	}
+	family := []core.Process{root}
+	for i := 0; i < len(family); i++ {
+		family[i].Args = Args(family[i].PID)
+		if len(family) < maxFamily {
+			family = append(family, t[family[i].PID]...)
+		}
+	}
+	return family
+}
+
+// Find returns the agent that runs in the pane whose process is host. That is
+// the outermost one, since agents start agents, but not its launcher or wrapper,
+// which looks like it and shares its process group.
+func (t Tree) Find(host int, agents []core.Agent) (agent core.Agent, process core.Process, ok bool) {
+	for _, member := range t.Family(host) {
+		if !member.Terminal || member.Stopped {
+			continue
+		}
+		if ok {
+			if member.Group == process.Group && agent.Runs(member) {
+				process = member
+			}
+			continue
+		}
+		for _, candidate := range agents {
+			if candidate.Runs != nil && candidate.Runs(member) {
+				agent, process, ok = candidate, member, true
+				break
+			}
+		}
+	}
+	return agent, process, ok
+}

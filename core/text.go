@@ -1,0 +1,62 @@
+package core
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+)
+
+const maxLine = 200
+
+// Line makes foreign text safe to show: one line of valid UTF-8, at most 200
+// characters, with nothing that a terminal would obey.
+func Line(text string) string {
+	line := make([]rune, 0, min(len(text), maxLine))
+	for _, r := range strings.TrimSpace(text) {
+		if len(line) == maxLine {
+			break
+		}
+		switch {
+		case !unicode.IsControl(r) && !unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp):
+			line = append(line, r)
+		case len(line) > 0 && line[len(line)-1] != ' ':
+			line = append(line, ' ')
+		}
+	}
+	return strings.TrimSpace(string(line))
+}
+
+// Asked returns the last sentence of a turn's text if it is a question, else "".
+func Asked(text string) string {
+	const emphasis = "*_` \t\r\n"
+	text = strings.TrimRight(text, emphasis)
+	if !strings.HasSuffix(text, "?") && !strings.HasSuffix(text, "？") {
+		return ""
+	}
+	body, start := strings.TrimRight(text, "?？!！"), 0
+	for _, end := range []string{"\n", ". ", "! ", "? ", "。", "！", "？"} {
+		if i := strings.LastIndex(body, end); i >= 0 {
+			start = max(start, i+len(end))
+		}
+	}
+	return Line(strings.TrimLeft(text[start:], emphasis))
+}
+
+// LastLines returns the last n lines of a screen that are not blank.
+func LastLines(screen string, n int) string {
+	var lines []string
+	for line := range strings.Lines(screen) {
+		if line = strings.TrimRight(line, " \n"); line != "" {
+			lines = append(lines, line)
+		}
+	}
+	return strings.Join(lines[max(0, len(lines)-n):], "\n")
+}
+
+// LastMatch returns the last match of a pattern in a screen, or "".
+func LastMatch(screen string, pattern *regexp.Regexp) string {
+	if matches := pattern.FindAllString(screen, -1); len(matches) > 0 {
+		return matches[len(matches)-1]
+	}
+	return ""
+}

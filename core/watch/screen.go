@@ -1,0 +1,65 @@
+package watch
+
+import (
+	"context"
+	"time"
+
+	"tmux-agent-state/core"
+	"tmux-agent-state/core/proc"
+)
+
+// screenKeeps is how long one capture serves, so that a beat's several looks at a pane share it.
+const screenKeeps = 40 * time.Millisecond
+
+// screen is the last capture of a pane, and what tells whether it is still good.
+type screen struct {
+	core.Screen
+	wanted  bool
+	tty     string
+	writers []int
+	checked core.Moment
+	output  uint64
+	// settled means that output stood still before the capture: tmux takes in what is written a moment later.
+	settled bool
+}
+
+// screen returns a pane's screen. When that takes a run of tmux, the other screens that have changed come with it.
+func (s *Set) screen(ctx context.Context, pane core.Pane, now core.Moment) core.Screen {
+	own := &s.watchers[pane.ID].screen
+	if own.writers == nil {
+		own.tty = pane.TTY
+		for _, member := range proc.ReadTree().Family(s.watchers[pane.ID].process.PID) {
+			own.writers = append(own.writers, member.PID)
+		}
+	}
+	if !own.stale(now) {
+		return own.Screen
+	}
+	stale := []string{pane.ID}
+	for id, other := range s.watchers {
+		if id != pane.ID && other.screen.wanted && other.screen.stale(now) {
+			stale = append(stale, id)
+		}
+	}
+	screens, _ := s.server.Screens(ctx, stale...)
+	for _, id := range stale {
+		if captured, ok := screens[id]; ok {
+			s.watchers[id].screen.Screen = captured
+		} else {
+			s.watchers[id].screen.settled = false
+		}
+	}
+	return own.Screen
+}
+
+// stale reports whether the screen must be captured again, and assumes that it will be.
+func (c *screen) stale(now core.Moment) bool {
+	if c.checked.Within(screenKeeps, now) {
+		return false
+	}
+	output, known := proc.Output(c.writers, c.tty)
+	still := known && output == c.output
+	stale := !still || !c.settled
+	c.checked, c.output, c.settled = now, output, still
+	return stale
+}

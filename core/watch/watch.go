@@ -1,0 +1,171 @@
+// Package watch looks at the agents of a server: their processes, and each one's authority.
+package watch
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"tmux-agent-state/core"
+	"tmux-agent-state/core/proc"
+	"tmux-agent-state/tmux"
+)
+
+// Set follows at most one agent process in each pane.
+type Set struct {
+	server   tmux.Server
+	agents   []core.Agent
+	watchers map[string]*watcher // by pane id
+}
+
+type watcher struct {
+	agent   string
+	process core.Process
+	read    func(core.View) core.Evidence // nil for an agent with no authority
+	// owned is true once the pane's record has named this process.
+	owned bool
+	// parent is the process's parent when it was last found to be in its pane.
+	parent int
+	screen screen
+}
+
+// New returns a Set that knows these agents.
+func New(server tmux.Server, agents []core.Agent) *Set {
+	return &Set{server: server, agents: agents, watchers: map[string]*watcher{}}
+}
+
+// Once takes a single look at a pane's recorded agent.
+func Once(ctx context.Context, server tmux.Server, agents []core.Agent, pane core.Pane) core.Sight {
+	set := New(server, agents)
+	set.Follow([]core.Pane{pane})
+	return set.Look(ctx, pane, core.At(time.Now()))
+}
+
+// Follow brings the Set in line with all the server's panes: it watches each recorded owner and forgets what has gone.
+func (s *Set) Follow(panes []core.Pane) {
+	watchers := make(map[string]*watcher, len(s.watchers))
+	for _, pane := range panes {
+		current := s.watchers[pane.ID]
+		switch {
+		case current != nil && current.process.ProcessID == pane.Owner && current.agent == pane.Agent:
+			current.owned = true
+		case pane.Owner.PID != 0 && (current == nil || current.owned || pane.State != core.None):
+			current = s.owner(pane)
+		case current != nil && current.owned && pane.Record == core.Record{}:
+			current = nil
+		}
+		if current != nil {
+			watchers[pane.ID] = current
+		}
+	}
+	s.watchers = watchers
+}
+
+func (s *Set) owner(pane core.Pane) *watcher {
+	process, _ := proc.Read(pane.Owner.PID)
+	process.ProcessID, process.Args = pane.Owner, proc.Args(pane.Owner.PID)
+	agent := core.Agent{Name: pane.Agent}
+	if i := slices.IndexFunc(s.agents, func(a core.Agent) bool { return a.Name == pane.Agent }); i >= 0 {
+		agent = s.agents[i]
+	}
+	owner := newWatcher(agent, process)
+	owner.owned = true
+	return owner
+}
+
+func newWatcher(agent core.Agent, process core.Process) *watcher {
+	w := &watcher{agent: agent.Name, process: process}
+	if agent.Watch != nil {
+		w.read = agent.Watch(process, proc.Env(process.PID))
+	}
+	return w
+}
+
+// Discover looks for the wanted agents in the panes that no running agent owns.
+// One that it finds gets the pane once its authority says something.
+func (s *Set) Discover(panes []core.Pane, wanted func(agent string) bool) {
+	var tree proc.Tree
+	for _, pane := range panes {
+		if pane.Dead || pane.Owner.PID != 0 && pane.State != core.None {
+			continue
+		}
+		if tree == nil {
+			tree = proc.ReadTree()
+		}
+		agent, process, found := tree.Find(pane.PID, s.agents)
+		current := s.watchers[pane.ID]
+		if found && agent.Watch != nil && wanted(agent.Name) && (current == nil || current.process.ProcessID != process.ProcessID) {
+			s.watchers[pane.ID] = newWatcher(agent, process)
+		}
+	}
+}
+
+// Has reports whether there is anything to watch in a pane.
+func (s *Set) Has(pane core.Pane) bool {
+	return s.watchers[pane.ID] != nil || pane.State != core.None || pane.Last.State != core.None
+}
+
+// Look returns what can be seen of a pane's agent now. It starts no process unless a screen is needed and has changed.
+func (s *Set) Look(ctx context.Context, pane core.Pane, now core.Moment) core.Sight {
+	w := s.watchers[pane.ID]
+	var sight core.Sight
+	if w != nil && w.process.ProcessID == pane.Owner {
+		sight.Life = w.life(pane, pane.Native)
+	} else {
+		sight.Life = ownerLife(pane)
+		if w != nil && w.life(pane, true) != core.Running {
+			delete(s.watchers, pane.ID)
+			return sight
+		}
+	}
+	if w == nil || w.read == nil || sight.Life != core.Running && w.process.ProcessID == pane.Owner {
+		return sight
+	}
+	sight.Agent, sight.Process = w.agent, w.process.ProcessID
+	wanted := false
+	sight.Evidence = w.read(core.View{Pane: pane, Now: now, Screen: func() core.Screen {
+		wanted = true
+		return s.screen(ctx, pane, now)
+	}})
+	w.screen.wanted = wanted
+	return sight
+}
+
+// ReadsScreen reports whether the last look at a pane needed its screen, whose changes nothing announces.
+func (s *Set) ReadsScreen(pane core.Pane) bool {
+	w := s.watchers[pane.ID]
+	return w != nil && w.screen.wanted
+}
+
+func (w *watcher) life(pane core.Pane, mustBeInPane bool) core.Life {
+	process, alive := proc.Read(w.process.PID)
+	if !alive || process.ProcessID != w.process.ProcessID {
+		return core.Dead
+	}
+	if mustBeInPane && process.Parent != w.parent { // an agent whose launcher was killed lives on, with no pane
+		if !slices.ContainsFunc(proc.Ancestors(process.PID), func(p core.Process) bool { return p.PID == pane.PID }) {
+			return core.Dead
+		}
+		w.parent = process.Parent
+	}
+	return lifeOf(process)
+}
+
+func ownerLife(pane core.Pane) core.Life {
+	pid := pane.Owner.PID
+	if pid == 0 {
+		pid = pane.PID
+	}
+	process, alive := proc.Read(pid)
+	if !alive || pane.Owner.PID != 0 && process.ProcessID != pane.Owner {
+		return core.Dead
+	}
+	return lifeOf(process)
+}
+
+func lifeOf(process core.Process) core.Life {
+	if process.Stopped {
+		return core.Suspended
+	}
+	return core.Running
+}

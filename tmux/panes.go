@@ -1,0 +1,138 @@
+package tmux
+
+import (
+	"context"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"strings"
+
+	"tmux-agent-state/core"
+)
+
+// Snapshot is a server at one moment.
+type Snapshot struct {
+	// Server has the socket and pid as the server itself gives them.
+	Server  Server
+	Panes   []core.Pane
+	Clients []Client
+	// stored holds each pane's options as they were read, by pane id.
+	stored map[string]options
+}
+
+// Client is an attached client that a person looks at: not one in control mode, nor a suspended one.
+type Client struct {
+	Name     string
+	PID      int
+	TTY      string
+	Term     string // its TERM
+	TermType string // what the terminal says it is, if it was asked and answered
+	Focused  bool
+	Session  string
+	WindowID string
+	Pane     string // the window's active pane
+	Zoomed   bool
+}
+
+// Shows reports whether the client is focused and has the pane on its screen.
+func (c Client) Shows(pane core.Pane) bool {
+	return c.Focused && c.WindowID == pane.WindowID && (!c.Zoomed || c.Pane == pane.ID)
+}
+
+// Pane returns the pane with an id.
+func (s Snapshot) Pane(id string) (core.Pane, bool) {
+	if i := slices.IndexFunc(s.Panes, func(pane core.Pane) bool { return pane.ID == id }); i >= 0 {
+		return s.Panes[i], true
+	}
+	return core.Pane{}, false
+}
+
+// Read returns the pane that target names, or with an empty target every pane, once each.
+func (s Server) Read(ctx context.Context, target string) (Snapshot, error) {
+	text, err := s.Run(ctx, query(target)...)
+	return parse(text), err
+}
+
+// Titles, names and paths may hold any character, so rows and fields are set apart by words that they cannot guess.
+var (
+	nonce     = strconv.FormatUint(rand.Uint64N(1<<40), 36)
+	separator = "<" + nonce + "|"
+	rowEnd    = "<" + nonce + ">"
+	queryEnd  = "<" + nonce + "."
+)
+
+var (
+	serverFields = []string{"version", "pid", "socket_path"}
+	clientFields = []string{"client_flags", "client_name", "client_pid", "client_tty", "client_termname", "client_termtype",
+		"session_name", "window_id", "pane_id", "window_zoomed_flag"}
+	// Only an agent's directory is asked for: tmux reads it from the system each time.
+	paneFields = []string{"pane_id", "pane_pid", "pane_dead", "pane_tty", "pane_title", "?" + recordOption + ",#{pane_current_path},",
+		"session_name", "window_id", "window_index", "window_name", tabOption, MutedOption, LabelOption}
+)
+
+func row(kind string, fields ...string) string {
+	return kind + separator + "#{" + strings.Join(fields, "}"+separator+"#{") + "}" + rowEnd
+}
+
+func query(target string) []Command {
+	paneRow := row("pane", slices.Concat(paneFields, optionNames[:])...)
+	panes := []Command{{"list-panes", "-a", "-F", paneRow}}
+	if target != "" {
+		// display-message falls back to another pane when its target is missing; list-panes fails.
+		panes = []Command{{"list-panes", "-t", target, "-F", rowEnd}, {"display-message", "-p", "-t", target, paneRow}}
+	}
+	return append(panes,
+		Command{"list-clients", "-F", row("client", clientFields...)},
+		Command{"display-message", "-p", row("server", serverFields...) + "\n" + queryEnd})
+}
+
+func parse(text string) Snapshot {
+	if strings.Contains(text, "server"+separator+"3.4"+separator) {
+		text = strings.ReplaceAll(text, `\$`, "$") // only this version prints "$x" as "\$x"
+	}
+	snapshot := Snapshot{stored: map[string]options{}}
+	for text := range strings.SplitSeq(text, rowEnd) {
+		kind, rest, _ := strings.Cut(strings.TrimPrefix(text, "\n"), separator)
+		switch f := strings.Split(rest, separator); {
+		case kind == "pane" && len(f) == len(paneFields)+len(optionNames):
+			snapshot.addPane(f)
+		case kind == "client" && len(f) == len(clientFields):
+			snapshot.addClient(f)
+		case kind == "server" && len(f) == len(serverFields):
+			snapshot.Server = Server{PID: number(f[1]), Socket: strings.Clone(f[2])}
+		}
+	}
+	for i, pane := range snapshot.Panes {
+		snapshot.Panes[i].Watched = slices.ContainsFunc(snapshot.Clients, func(c Client) bool { return c.Shows(pane) })
+	}
+	return snapshot
+}
+
+func (s *Snapshot) addPane(f []string) {
+	if _, listed := s.stored[f[0]]; listed { // linked windows and grouped sessions repeat a pane
+		return
+	}
+	stored := options(f[len(paneFields):])
+	s.stored[f[0]] = stored
+	s.Panes = append(s.Panes, core.Pane{
+		ID: f[0], PID: number(f[1]), Dead: f[2] == "1", TTY: f[3], Title: f[4], Dir: f[5],
+		Session: f[6], WindowID: f[7], WindowIndex: number(f[8]), Window: f[9], TabState: f[10],
+		Muted: f[11] == "1", Label: f[12], Record: stored.record(),
+	})
+}
+
+func (s *Snapshot) addClient(f []string) {
+	flags := strings.Split(f[0], ",")
+	if slices.Contains(flags, "control-mode") || slices.Contains(flags, "suspended") {
+		return
+	}
+	s.Clients = append(s.Clients, Client{
+		Focused: slices.Contains(flags, "focused"), Name: f[1], PID: number(f[2]), TTY: f[3], Term: f[4], TermType: f[5],
+		Session: f[6], WindowID: f[7], Pane: f[8], Zoomed: f[9] == "1",
+	})
+}
+
+func number(text string) int {
+	n, _ := strconv.Atoi(text)
+	return n
+}

@@ -1,0 +1,36 @@
+package tmux
+
+import "strings"
+
+var (
+	wordEscapes   = strings.NewReplacer(`\`, `\\`, `"`, `\"`, `$`, `\$`, `~`, `\176`, "\n", `\n`, "\r", `\r`)
+	formatEscapes = strings.NewReplacer("#", "##", ",", "#,", "}", "#}")
+)
+
+// Quote returns text as one word of a tmux config file.
+func Quote(text string) string { return `"` + wordEscapes.Replace(text) + `"` }
+
+// literal returns a format that expands to text, also inside a condition.
+func literal(text string) string { return formatEscapes.Replace(text) }
+
+// line returns commands as one line of a config file, which runs as one step.
+func line(commands ...Command) string {
+	var words []string
+	for i, command := range commands {
+		if i > 0 {
+			words = append(words, ";")
+		}
+		for _, arg := range command {
+			words = append(words, Quote(arg))
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+func script(commands []Command) string {
+	var text strings.Builder
+	for _, command := range commands {
+		text.WriteString(line(command) + "\n")
+	}
+	return text.String()
+}
