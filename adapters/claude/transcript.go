@@ -1,0 +1,72 @@
+package claude
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"tmux-agent-state/core"
+	"tmux-agent-state/core/tail"
+)
+
+const transcriptTail = 4 << 20
+
+// transcript returns the path of the session's transcript, or "". Its folder is
+// named after the directory in which the session began, in a way that varies with the version.
+func (s session) transcript(configDir string) string {
+	projects := filepath.Join(configDir, "projects")
+	folders, _ := os.ReadDir(projects)
+	for _, folder := range folders {
+		path := filepath.Join(projects, folder.Name(), filepath.Base(s.id)+".jsonl")
+		if _, err := os.Stat(path); err == nil {
+			return path
+		}
+	}
+	return ""
+}
+
+// outcome is how a turn ended. No hook that every version knows tells an interrupt from an answer.
+type outcome int
+
+const (
+	unknown outcome = iota // there is no transcript
+	unfinished
+	interrupted
+	finished
+)
+
+// turnEnd reads how the turn that ended at about the given time did so, and its closing question if it has one.
+func turnEnd(transcript string, ended core.Moment) (outcome, string) {
+	const slack = 3 * time.Second
+	result, current := unknown, false
+	for text := range tail.Lines(transcript, transcriptTail) {
+		result = unfinished
+		line := gjson.Parse(text)
+		kind := line.Get("type").Str
+		if kind != "user" && kind != "assistant" && kind != "system" || line.Get("isSidechain").Bool() || line.Get("isMeta").Bool() {
+			continue
+		}
+		written, err := time.Parse(time.RFC3339, line.Get("timestamp").Str)
+		if current = current || err != nil || written.After(ended.Time().Add(-slack)); !current {
+			break
+		}
+		content := line.Get("message.content")
+		said := cmp.Or(content.Str, content.Get(`@reverse|#(type=="text").text`).Str)
+		switch stop := line.Get("message.stop_reason").Str; {
+		case kind == "system":
+			continue
+		case kind == "user" && strings.HasPrefix(said, "[Request interrupted"):
+			return interrupted, ""
+		case kind == "user" && strings.HasPrefix(said, "<local-command-stdout>"): // such as /compact
+			return finished, ""
+		case kind == "assistant" && stop != "tool_use" && !line.Get("isAbortedMidStream").Bool():
+			return finished, core.Asked(said)
+		}
+		break
+	}
+	return result, ""
+}

@@ -1,0 +1,56 @@
+package claude
+
+import (
+	"time"
+
+	"tmux-agent-state/core"
+)
+
+const (
+	// clearTakes outlasts the moment for which /clear makes the file say busy.
+	clearTakes = 150 * time.Millisecond
+	// transcriptLags is how long after the file the transcript may tell how a turn ended.
+	transcriptLags = 500 * time.Millisecond
+)
+
+func watch(process core.Process, getenv core.Getenv) func(core.View) core.Evidence {
+	file, dir := newSessionFile(process.ProcessID, getenv), configDir(getenv)
+	var starting, ending core.Pause
+	return func(view core.View) core.Evidence {
+		session := file.read()
+		evidence := core.Evidence{Source: "the session file", File: file.path}
+		claim := core.Claim{State: session.state(), At: session.changed}
+		ended := claim.State == core.Idle && view.Pane.State == core.Working
+		outcome := unknown
+		if ended {
+			outcome, claim.Question = turnEnd(session.transcript(dir), session.changed)
+		}
+		started := claim.State == core.Working && view.Pane.State == core.Idle
+		evidence.Settling = starting.Holds(started, clearTakes, view.Now)
+		evidence.Settling = ending.Holds(outcome == unfinished && !session.menuOpen(), transcriptLags, view.Now) || evidence.Settling
+		if evidence.Settling || outcome == unfinished && session.menuOpen() { // a menu opened in mid-turn hides the status
+			return evidence
+		}
+		// With no transcript: hooks that began a turn would have ended it, had it finished.
+		claim.Quiet = ended && outcome != finished && (outcome != unknown || view.Pane.Last.State.Active())
+		if claim.State == core.Blocked {
+			claim.Message = session.waitingFor
+		}
+		evidence.Claim = claim
+		return evidence
+	}
+}
+
+func (s session) menuOpen() bool { return s.status == "waiting" && s.waitingFor == "dialog open" }
+
+func (s session) state() core.State {
+	switch {
+	case s.status == "idle" || s.status == "shell" || s.menuOpen():
+		return core.Idle
+	case s.status == "busy":
+		return core.Working
+	case s.status == "waiting":
+		return core.Blocked
+	}
+	return core.None
+}

@@ -1,0 +1,73 @@
+package codex
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+	"time"
+
+	"tmux-agent-state/core"
+)
+
+const (
+	// screenLags is how long after the title the screen may show how a turn ended.
+	screenLags = 120 * time.Millisecond
+	// menuLags is how long after a turn the plan menu may still appear.
+	menuLags = 1500 * time.Millisecond
+	planMenu = "Implement this plan?"
+)
+
+var (
+	footerSigns = sync.OnceValue(func() core.Signs {
+		return core.Signs{
+			core.Blocked: regexp.MustCompile(`to confirm or esc to cancel|enter to submit (answer|all)`),
+			core.Working: regexp.MustCompile(`esc to interrupt`),
+			core.Idle:    regexp.MustCompile(`\? for shortcuts`),
+		}
+	})
+	turnMarks = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^(■ .*|• |.*Worked for )`) })
+)
+
+func watch(core.Process, core.Getenv) func(core.View) core.Evidence {
+	var ending core.Pause
+	asking := false
+	return func(view core.View) core.Evidence {
+		pane := view.Pane
+		state := titleSigns().Read(pane.Title)
+		evidence := core.Evidence{Source: "the title", Titled: state == core.Working}
+		asking = state == core.Blocked || asking && pane.State == core.Blocked
+		evidence.Settling = ending.Holds(state == core.None && pane.Titled && pane.State.Active(), screenLags, view.Now)
+		switch {
+		case state != core.None:
+			evidence.State = state
+		case evidence.Settling || pane.Titled && pane.Title == "": // it empties the title as it quits
+		case pane.Titled && pane.State == core.Idle && !pane.Changed.Within(menuLags, view.Now):
+			evidence.State = core.Idle
+		default:
+			evidence.Claim, evidence.Source = readScreen(view.Screen().Text, pane, asking), "the title and the screen"
+		}
+		return evidence
+	}
+}
+
+// readScreen is for a plain title. That means idle only in a pane that has shown a spinner, since the spinner can be turned off.
+func readScreen(screen string, pane core.Pane, wasAsking bool) core.Claim {
+	const menuLines, footerLines = 10, 7
+	if menu := core.LastLines(screen, menuLines); strings.Contains(menu, planMenu) && strings.Contains(menu, "1. Yes") {
+		return core.Claim{State: core.Blocked, Message: planMenu}
+	}
+	state := core.Idle
+	if !pane.Titled {
+		state = footerSigns().Read(core.LastLines(screen, footerLines))
+	}
+	if state == core.None && wasAsking { // the title has stopped asking, so the dialog is gone
+		state = core.Idle
+		if pane.Last.State.Active() {
+			state = core.Working
+		}
+	}
+	interrupted := strings.Contains(core.LastMatch(screen, turnMarks()), "interrupted")
+	// The spinner also turns at start-up, when the banner shows and the only prompt is the empty one.
+	starting := strings.Contains(screen, ">_ OpenAI Codex") && strings.Count(screen, "\n› ") <= 1
+	return core.Claim{State: state, Quiet: state == core.Idle && (interrupted || starting)}
+}

@@ -1,0 +1,92 @@
+// Package hook is the main of every agent-hook program. An agent takes a hook's
+// error as a veto and its output as input, so nothing here fails or prints.
+package hook
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"sync"
+	"time"
+
+	"tmux-agent-state/core"
+	"tmux-agent-state/core/journal"
+	"tmux-agent-state/core/proc"
+	"tmux-agent-state/core/wake"
+	"tmux-agent-state/tmux"
+)
+
+// deadline leaves time to clean up and still be gone within a second.
+const deadline = 850 * time.Millisecond
+
+// Run handles one call of an agent's hook, with the payload on standard input.
+func Run(agent core.Agent) {
+	began := core.At(time.Now())
+	ctx, cancel := context.WithTimeout(context.Background(), deadline)
+	defer cancel()
+	const cleanUp = 100 * time.Millisecond
+	time.AfterFunc(deadline+cleanUp, func() { os.Exit(0) })
+	guard(agent, func() error {
+		payload, err := readPayload(ctx, os.Stdin)
+		server, inside := tmux.Current()
+		switch {
+		case !inside:
+			return nil
+		case err != nil:
+			return err
+		}
+		return handle(ctx, server, agent, payload, began)
+	})
+}
+
+// guard logs what goes wrong in work, a panic too.
+func guard(agent core.Agent, work func() error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			journal.Error(agent.Name+" hook", fmt.Errorf("panic: %v", cause))
+		}
+	}()
+	if err := work(); err != nil {
+		journal.Error(agent.Name+" hook", err)
+	}
+}
+
+func handle(ctx context.Context, server tmux.Server, agent core.Agent, payload string, began core.Moment) error {
+	journal.Payload(agent.Name, payload)
+	ancestors := sync.OnceValue(func() []core.Process { return proc.Ancestors(os.Getppid()) })
+	news := wake.Exist
+	report, ok := agent.Hook(core.Call{Payload: payload, Getenv: os.Getenv, Ancestors: ancestors, Peers: func() []core.Pane {
+		news = wake.Reason(agent.Name)
+		return peers(ctx, server, agent)
+	}})
+	if !ok {
+		if server.PID <= 1 {
+			return nil
+		}
+		return wake.Call(server, news)
+	}
+	report.At = began
+	if report.Pane == "" {
+		if report, ok = place(report, agent, ancestors(), server); !ok {
+			return nil
+		}
+	}
+	return send(ctx, agent, report)
+}
+
+func peers(ctx context.Context, server tmux.Server, agent core.Agent) []core.Pane {
+	snapshot, _ := server.Read(ctx, "")
+	tree := sync.OnceValue(proc.ReadTree)
+	var panes []core.Pane
+	for _, pane := range snapshot.Panes {
+		if pane.Owner.PID == 0 {
+			if _, process, found := tree().Find(pane.PID, []core.Agent{agent}); found {
+				pane.Agent, pane.Owner = agent.Name, process.ProcessID
+			}
+		}
+		if pane.Agent == agent.Name && pane.Owner.PID != 0 {
+			panes = append(panes, pane)
+		}
+	}
+	return panes
+}

@@ -1,0 +1,57 @@
+package hook
+
+import (
+	"os"
+	"slices"
+
+	"tmux-agent-state/core"
+	"tmux-agent-state/tmux"
+)
+
+// place fills in whose report it is, from the processes above the hook. It returns false if that is nobody's in a pane.
+func place(report core.Report, agent core.Agent, ancestors []core.Process, server tmux.Server) (core.Report, bool) {
+	report.Pane = os.Getenv("TMUX_PANE")
+	top := slices.IndexFunc(ancestors, func(p core.Process) bool { return p.PID == server.PID })
+	if top >= 0 && server.PID > 1 {
+		ancestors = ancestors[:top]
+	} else if !report.Native {
+		return report, report.Pane != "" // a script may name any pane, as it may with agent-report
+	}
+	report.Hosts = []int{}
+	for _, process := range ancestors {
+		report.Hosts = append(report.Hosts, process.PID)
+	}
+	at := owner(report, agent, ancestors)
+	if at < 0 {
+		report.Owner = core.ProcessID{}
+		return report, report.Pane != "" && !report.Headless
+	}
+	process := ancestors[at]
+	report.Owner, report.Ancestors = process.ProcessID, []core.ProcessID{}
+	for _, above := range ancestors[at+1:] {
+		if launcher := above.Group == process.Group && agent.Runs != nil && agent.Runs(above); !launcher || report.Headless {
+			report.Ancestors = append(report.Ancestors, above.ProcessID)
+		}
+	}
+	// An agent's tools run with no terminal, so this also catches one started by an agent that we do not know.
+	return report, report.Pane != "" && (process.Terminal || !report.Headless)
+}
+
+// owner returns the index of the agent among the hook's ancestors, or -1 if there are only shells.
+func owner(report core.Report, agent core.Agent, ancestors []core.Process) int {
+	if at := slices.IndexFunc(ancestors, func(p core.Process) bool { return p.PID == report.Owner.PID }); at >= 0 {
+		return at
+	}
+	if agent.Runs != nil {
+		if at := slices.IndexFunc(ancestors, agent.Runs); at >= 0 {
+			return at
+		}
+	}
+	// What lies between the hook and the program that the person started may be short-lived.
+	for at, process := range slices.Backward(ancestors) {
+		if !process.IsShell() {
+			return at
+		}
+	}
+	return -1
+}

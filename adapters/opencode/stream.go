@@ -1,0 +1,130 @@
+package opencode
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"tmux-agent-state/adapters/tool"
+	"tmux-agent-state/core"
+)
+
+// request is an open permission dialog or question.
+type request struct{ id, session, text string }
+
+// sessions is what the events have told of one opencode process.
+type sessions struct {
+	busy     map[string]bool
+	children map[string]bool
+	requests []request // oldest first, which is the one on screen
+	ending   core.Claim
+	aborted  bool
+	usage    core.Usage
+	windows  map[string]int64 // by model
+}
+
+func stream(process core.Process) func(string) (core.Report, bool) {
+	// A server's plugin sees the server's pane, while the sessions are shown in others.
+	serves := subcommand(process, "serve", "web", "acp")
+	s := &sessions{busy: map[string]bool{}, children: map[string]bool{}, windows: map[string]int64{}, ending: core.Claim{Quiet: true}}
+	return func(line string) (core.Report, bool) {
+		switch payload := gjson.Parse(line); payload.Get("hook").Str {
+		case "event":
+			s.take(payload.Get("event.type").Str, payload.Get("event.properties"))
+		case "chat.params":
+			s.windows[payload.Get("input.model.id").Str] = payload.Get("input.model.limit.context").Int()
+		}
+		s.usage.Window = s.windows[s.usage.Model]
+		return core.Report{Claim: s.claim(), Usage: s.usage, Native: true, Headless: subcommand(process, "run")}, !serves
+	}
+}
+
+// subcommand reports whether the first argument that is not a flag or a flag's value is one of the names.
+func subcommand(process core.Process, names ...string) bool {
+	args := process.Command()
+	for i, arg := range args[1:] {
+		if slices.Contains(names, arg) && args[i] != "--prompt" {
+			return true
+		}
+		if !strings.HasPrefix(arg, "-") && !strings.HasPrefix(args[i], "-") {
+			break
+		}
+	}
+	return false
+}
+
+func (s *sessions) claim() core.Claim {
+	switch {
+	case len(s.requests) > 0:
+		return core.Claim{State: core.Blocked, Message: s.requests[0].text}
+	case len(s.busy) > 0:
+		return core.Claim{State: core.Working}
+	}
+	ending := s.ending
+	ending.State = core.Idle
+	return ending
+}
+
+func (s *sessions) take(kind string, event gjson.Result) {
+	session := cmp.Or(event.Get("sessionID").Str, event.Get("info.sessionID").Str, event.Get("info.id").Str)
+	switch kind {
+	case "session.created":
+		if event.Get("info.parentID").Str != "" {
+			s.children[session] = true
+		}
+	case "session.status":
+		s.setStatus(session, event.Get("status.type").Str)
+	case "session.idle", "session.deleted":
+		s.setStatus(session, "idle")
+	case "permission.asked", "question.asked":
+		s.requests = append(s.requests, request{event.Get("id").Str, session, describe(event)})
+	case "permission.replied", "question.replied", "question.rejected":
+		s.requests = slices.DeleteFunc(s.requests, func(r request) bool { return r.id == event.Get("requestID").Str })
+	}
+	if !s.children[session] {
+		s.takeEnding(kind, event)
+	}
+}
+
+func (s *sessions) setStatus(session, status string) {
+	switch status {
+	case "busy", "retry":
+		if len(s.busy) == 0 {
+			s.ending, s.aborted = core.Claim{}, false
+		}
+		s.busy[session] = true
+	case "idle":
+		delete(s.busy, session)
+		s.aborted = s.aborted && s.children[session] // another session's turn may go on
+		s.requests = slices.DeleteFunc(s.requests, func(r request) bool { return r.session == session })
+	}
+}
+
+// takeEnding keeps how the turn would end if it ended now, and what it has used.
+func (s *sessions) takeEnding(kind string, event gjson.Result) {
+	switch {
+	case len(s.busy) == 0 || s.aborted: // events go on coming after the end
+	case kind == "session.error" && event.Get("error.name").Str == "MessageAbortedError":
+		s.ending, s.aborted = core.Claim{Quiet: true}, true
+	case kind == "question.rejected", event.Get("reply").Str == "reject",
+		event.Get("status.type").Str == "retry": // an interrupt between two tries has no error of its own
+		s.ending = core.Claim{Quiet: true}
+	case kind == "session.error":
+		s.ending = core.Claim{Message: tool.Label("Error", event.Get("error.data.message").Str)}
+	case kind == "message.part.updated" && event.Get("part.type").Str == "text" && event.Get("part.time.end").Exists():
+		s.ending = core.Claim{Question: core.Asked(event.Get("part.text").Str)}
+	}
+	if info := event.Get("info"); kind == "message.updated" && info.Get("role").Str == "assistant" && info.Get("finish").Exists() {
+		s.usage = s.usage.With(core.Usage{Model: info.Get("modelID").Str, Used: info.Get("tokens.total").Int()})
+	}
+}
+
+func describe(asked gjson.Result) string {
+	if question := asked.Get("questions.0.question").Str; question != "" {
+		return question
+	}
+	subject := cmp.Or(asked.Get("metadata.command").Str, asked.Get("metadata.filepath").Str, asked.Get("patterns.0").Str)
+	return tool.Label(asked.Get("permission").Str, subject)
+}

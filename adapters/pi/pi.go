@@ -1,0 +1,31 @@
+// Package pi is the adapter for pi. Its authority is its own stream of events.
+package pi
+
+import (
+	"cmp"
+	_ "embed"
+	"path/filepath"
+
+	"tmux-agent-state/adapters/feed"
+	"tmux-agent-state/core"
+)
+
+//go:embed extension.js
+var extension string
+
+// Agent returns the adapter.
+func Agent() core.Agent {
+	return core.Agent{
+		Name:   "pi",
+		Runs:   func(process core.Process) bool { return process.Program() == "pi" },
+		Stream: stream,
+		Setup: core.Setup{
+			Product: "pi",
+			File: func(getenv core.Getenv) string {
+				dir := cmp.Or(getenv("PI_CODING_AGENT_DIR"), filepath.Join(getenv("HOME"), ".pi", "agent"))
+				return filepath.Join(dir, "extensions", "agent-state.js")
+			},
+			Plugin: feed.Script + extension,
+		},
+	}
+}

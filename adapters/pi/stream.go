@@ -1,0 +1,83 @@
+package pi
+
+import (
+	"github.com/tidwall/gjson"
+
+	"tmux-agent-state/adapters/tool"
+	"tmux-agent-state/core"
+)
+
+// run is what the events have told of one pi process.
+type run struct {
+	running, compacting, asking bool
+	question                    string
+	// ending is how the run would end if it ended now.
+	ending core.Claim
+	// concluded means that pi itself ended the run. An interrupt between two tries says nothing else of itself.
+	concluded bool
+	quit      bool
+	usage     core.Usage
+}
+
+func stream(core.Process) func(string) (core.Report, bool) {
+	r := &run{ending: core.Claim{Quiet: true}}
+	return func(line string) (core.Report, bool) {
+		event, ctx := gjson.Get(line, "event"), gjson.Get(line, "ctx")
+		if !event.Exists() {
+			return core.Report{}, false
+		}
+		r.take(event)
+		r.usage = r.usage.With(core.Usage{
+			Model: ctx.Get("model.id").Str, Used: ctx.Get("contextUsage.tokens").Int(), Window: ctx.Get("contextUsage.contextWindow").Int(),
+		})
+		headless := ctx.Get("hasUI").Type == gjson.False || ctx.Get("mode").Str == "rpc"
+		return core.Report{Claim: r.claim(), Usage: r.usage, Native: true, Headless: headless}, true
+	}
+}
+
+func (r *run) claim() core.Claim {
+	switch {
+	case r.quit:
+		return core.Claim{}
+	case r.running && r.asking: // outside a run it is a menu that the person opened
+		return core.Claim{State: core.Blocked, Message: r.question}
+	case r.running || r.compacting:
+		return core.Claim{State: core.Working}
+	}
+	ending := r.ending
+	ending.State = core.Idle
+	return ending
+}
+
+func (r *run) take(event gjson.Result) {
+	switch event.Get("type").Str {
+	case "agent_start":
+		r.running, r.concluded, r.ending = true, false, core.Claim{}
+	case "agent_before_settle":
+		r.concluded = true
+	case "agent_settled": // agent_end is not the end: retries and compaction follow it
+		r.running = false
+		if event.Get("aborted").Bool() || !r.concluded && r.ending.Message != "" {
+			r.ending = core.Claim{Quiet: true}
+		}
+	case "ui_prompt_start":
+		r.asking, r.question = true, event.Get("title").Str
+	case "ui_prompt_end":
+		r.asking = false
+	case "session_before_compact":
+		r.compacting = true
+	case "session_compact", "session_compact_failed":
+		if r.compacting = false; !r.running {
+			r.ending = core.Claim{Quiet: event.Get("aborted").Bool()}
+		}
+	case "message_end":
+		if message := event.Get("message"); message.Get("role").Str == "assistant" {
+			r.ending = core.Claim{Question: core.Asked(message.Get(`content|@reverse|#(type=="text").text`).Str)}
+			if failure := message.Get("errorMessage").Str; failure != "" {
+				r.ending = core.Claim{Message: tool.Label("Error", failure)}
+			}
+		}
+	case "session_shutdown":
+		*r = run{ending: core.Claim{Quiet: true}, quit: event.Get("reason").Str == "quit"}
+	}
+}

@@ -1,0 +1,35 @@
+// Package tool words a tool call for a person, from the payload shape that most agents' hooks share.
+package tool
+
+import (
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+// subjects are the inputs that say what a call is about, the most telling first.
+var subjects = []string{"command", "cmd", "file_path", "notebook_path", "path", "url", "query", "pattern", "description"}
+
+// Describe returns what a payload's tool call asks for, such as "Bash: make test", or the question that it puts.
+func Describe(payload gjson.Result) string {
+	name, input := payload.Get("tool_name").String(), payload.Get("tool_input")
+	for _, path := range []string{"questions.0.question", "questions.0.title"} {
+		if question := input.Get(path); question.Str != "" {
+			return question.Str
+		}
+	}
+	for _, key := range subjects {
+		if subject := input.Get(key); subject.Str != "" {
+			return Label(name, subject.Str)
+		}
+	}
+	return name
+}
+
+// Label joins a tool's name and its subject, either of which may be empty.
+func Label(name, subject string) string {
+	if name == "" || strings.TrimSpace(subject) == "" {
+		return name + subject
+	}
+	return name + ": " + subject
+}

@@ -1,0 +1,11 @@
+// Command agent-hook-pi reads the events that our pi extension feeds it.
+package main
+
+import (
+	"tmux-agent-state/adapters/hook"
+	"tmux-agent-state/adapters/pi"
+)
+
+func main() {
+	hook.Stream(pi.Agent())
+}

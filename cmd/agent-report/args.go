@@ -1,0 +1,69 @@
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"time"
+
+	"tmux-agent-state/core"
+	"tmux-agent-state/core/proc"
+)
+
+const (
+	usage = "agent-report [--agent NAME] [--pid PID] [--quiet] PANE STATE [MESSAGE]"
+	help  = "Usage: " + usage + `
+
+Sets the state of a tmux pane. Outside tmux it does nothing.
+
+  PANE          a tmux target, such as %3; "" is $TMUX_PANE
+  STATE         working, blocked, idle, or gone to clear
+  MESSAGE       what is being asked, cut to 200 characters
+  --agent NAME  the agent's name, for alerts and lists
+  --pid PID     clear the state when this process ends (default: the pane's own)
+  --quiet       change the state with no alert and no unseen mark
+
+Example: agent-report --agent deploy --pid $$ "" blocked "Deploy to production?"
+`
+)
+
+var errUsage = errors.New("usage: " + usage)
+
+// read returns the report that a hook has handed over, or else the one that the arguments give.
+func read(args []string) (core.Report, error) {
+	var report core.Report
+	if handed := os.Getenv(core.HandoverVariable); handed != "" {
+		_ = os.Unsetenv(core.HandoverVariable) // what we start must not inherit it
+		err := json.Unmarshal([]byte(handed), &report)
+		return report, err
+	}
+	flags := flag.NewFlagSet("agent-report", flag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	flags.StringVar(&report.Agent, "agent", "", "")
+	flags.BoolVar(&report.Quiet, "quiet", false, "")
+	pid := flags.Int("pid", 0, "")
+	if err := flags.Parse(args); err != nil {
+		return report, fmt.Errorf("%w; %w", err, errUsage)
+	}
+	if flags.NArg() < 2 {
+		return report, errUsage
+	}
+	report.Pane, report.At = cmp.Or(flags.Arg(0), os.Getenv("TMUX_PANE")), core.At(time.Now())
+	report.State, report.Message = core.ParseState(flags.Arg(1)), strings.Join(flags.Args()[2:], " ")
+	switch owner, alive := proc.Read(*pid); {
+	case report.State == core.None && flags.Arg(1) != "gone":
+		return report, fmt.Errorf("unknown state %q: use working, blocked, idle or gone", flags.Arg(1))
+	case report.Pane == "":
+		return report, errors.New("no pane was given and $TMUX_PANE is not set: name one, such as %3")
+	case *pid != 0 && alive:
+		report.Owner = owner.ProcessID
+	case *pid != 0 && report.State != core.None:
+		return report, fmt.Errorf("--pid %d: no such process", *pid)
+	}
+	return report, nil
+}
