@@ -110,11 +110,15 @@ func (r Record) yieldsTo(evidence Evidence, now Now) bool {
 // explain completes an authority's claim with the reason that a hook gave for the same state.
 func (r Record) explain(claim Claim, now Now) Claim {
 	claim.Message, claim.Question = Line(claim.Message), Line(claim.Question)
-	if r.Last.State == claim.State && (r.Last.At.Within(reasonHolds, now.Moment) || r.State == None) {
+	foretold := r.Last.State == claim.State && (r.Last.At.Within(reasonHolds, now.Moment) || r.State == None)
+	if foretold {
 		claim.Message = cmp.Or(r.Last.Message, claim.Message)
 		claim.Question = cmp.Or(r.Last.Question, claim.Question)
+	}
+	switch {
+	case foretold && (r.Last.At > r.Changed || r.State == None):
 		claim.Quiet = r.Last.Quiet
-	} else if r.State == Blocked && claim.State == Idle {
+	case r.State == Blocked && claim.State == Idle:
 		claim.Quiet = true // only a refusal leads from a dialog straight to idle
 	}
 	return claim

@@ -1,6 +1,7 @@
 package test
 
 import (
+	"strings"
 	"testing"
 	"time"
 )
@@ -57,4 +58,9 @@ func (r *rig) keepsState(pane, state string) {
 func (r *rig) wantSounds(count int) {
 	r.t.Helper()
 	steadily(r.t, "sounds", count, func() int { return len(r.sounds()) })
+}
+
+func (r *rig) wantLog(text string) {
+	r.t.Helper()
+	eventually(r.t, "the log holds "+text, true, func() bool { return strings.Contains(r.read(".local/state/agent-state/log"), text) })
 }

@@ -29,7 +29,7 @@ var (
 	screenSigns = sync.OnceValue(func() core.Signs {
 		return core.Signs{
 			core.Blocked: regexp.MustCompile(`1\. Allow once|Enter to select`),
-			core.Working: regexp.MustCompile(`esc to cancel|Executing Hook`),
+			core.Working: regexp.MustCompile(`esc to cancel|[⠀-⣿] Executing Hook`),
 			core.Idle:    regexp.MustCompile(`Type your message`),
 		}
 	})

@@ -85,6 +85,8 @@ func (s *sessions) take(kind string, event gjson.Result) {
 	}
 	if !s.children[session] {
 		s.takeEnding(kind, event)
+	} else if isAbort(event) { // an interrupt is reported only by the session that was running
+		s.ending = core.Claim{Quiet: true}
 	}
 }
 
@@ -106,7 +108,7 @@ func (s *sessions) setStatus(session, status string) {
 func (s *sessions) takeEnding(kind string, event gjson.Result) {
 	switch {
 	case len(s.busy) == 0 || s.aborted: // events go on coming after the end
-	case kind == "session.error" && event.Get("error.name").Str == "MessageAbortedError":
+	case isAbort(event):
 		s.ending, s.aborted = core.Claim{Quiet: true}, true
 	case kind == "question.rejected", event.Get("reply").Str == "reject",
 		event.Get("status.type").Str == "retry": // an interrupt between two tries has no error of its own
@@ -120,6 +122,8 @@ func (s *sessions) takeEnding(kind string, event gjson.Result) {
 		s.usage = s.usage.With(core.Usage{Model: info.Get("modelID").Str, Used: info.Get("tokens.total").Int()})
 	}
 }
+
+func isAbort(event gjson.Result) bool { return event.Get("error.name").Str == "MessageAbortedError" }
 
 func describe(asked gjson.Result) string {
 	if question := asked.Get("questions.0.question").Str; question != "" {

@@ -1,4 +1,4 @@
-const EVENTS = `session_start session_shutdown agent_start agent_before_settle agent_settled ui_prompt_start ui_prompt_end
+const EVENTS = `session_start session_shutdown agent_start agent_settled ui_prompt_start ui_prompt_end
   session_before_compact session_compact session_compact_failed message_end`.split(/\s+/)
 
 export default function (pi) {
@@ -6,10 +6,10 @@ export default function (pi) {
     pi.on(type, (event, ctx) => {
       try {
         // Some events hold the whole conversation, so only these fields go.
-        const { reason, title, aborted, outcome, message } = event
+        const { reason, title, aborted, message } = event
         const text = message?.role === "assistant" ? message.content.filter((part) => part.type === "text") : undefined
         feed({
-          event: { type, reason, title, aborted, outcome, message: text && { role: "assistant", content: text, errorMessage: message.errorMessage } },
+          event: { type, reason, title, aborted, message: text && { role: "assistant", content: text, errorMessage: message.errorMessage } },
           ctx: { mode: ctx.mode, hasUI: ctx.hasUI, isIdle: ctx.isIdle(), model: { id: ctx.model?.id }, contextUsage: ctx.getContextUsage?.() },
         })
       } catch {}

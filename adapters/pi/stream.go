@@ -13,10 +13,8 @@ type run struct {
 	question                    string
 	// ending is how the run would end if it ended now.
 	ending core.Claim
-	// concluded means that pi itself ended the run. An interrupt between two tries says nothing else of itself.
-	concluded bool
-	quit      bool
-	usage     core.Usage
+	quit   bool
+	usage  core.Usage
 }
 
 func stream(core.Process) func(string) (core.Report, bool) {
@@ -52,12 +50,10 @@ func (r *run) claim() core.Claim {
 func (r *run) take(event gjson.Result) {
 	switch event.Get("type").Str {
 	case "agent_start":
-		r.running, r.concluded, r.ending = true, false, core.Claim{}
-	case "agent_before_settle":
-		r.concluded = true
+		r.running, r.ending = true, core.Claim{}
 	case "agent_settled": // agent_end is not the end: retries and compaction follow it
 		r.running = false
-		if event.Get("aborted").Bool() || !r.concluded && r.ending.Message != "" {
+		if event.Get("aborted").Bool() {
 			r.ending = core.Claim{Quiet: true}
 		}
 	case "ui_prompt_start":

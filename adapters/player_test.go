@@ -1,0 +1,173 @@
+package adapters_test
+
+import (
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"tmux-agent-state/core"
+)
+
+// player feeds a recording to the real adapter and the real core, on a clock of its own.
+type player struct {
+	t       *testing.T
+	agent   core.Agent
+	events  recording
+	hooks   bool
+	home    string
+	epoch   time.Time
+	process core.Process
+	session string // Claude Code's own, as against that of one it starts
+	read    func(core.View) core.Evidence
+	stream  func(string) (core.Report, bool)
+	life    core.Life
+
+	pane, neighbour core.Pane
+	due             []core.Moment
+	// What came of it, by time in milliseconds.
+	shown  map[int64]core.Record
+	sounds []int64
+}
+
+const (
+	stepMS     = 50
+	alertWaits = 400 * time.Millisecond
+)
+
+func play(t *testing.T, agent core.Agent, events recording, hooks bool) *player {
+	p := &player{t: t, agent: agent, events: events, hooks: hooks, home: t.TempDir(), epoch: time.Now(), shown: map[int64]core.Record{}}
+	p.process = core.Process{ProcessID: core.ProcessID{PID: 100, Start: 1}, Args: []string{agent.Name}}
+	if file, seen := events.session(); file.Exists() {
+		p.process.ProcessID = core.ProcessID{PID: int(file.Get("pid").Int()), Start: file.Get("procStart").Uint()}
+		p.epoch = time.UnixMilli(file.Get("startedAt").Int() - seen + stepMS)
+	}
+	p.pane = core.Pane{ID: "%1", PID: 1, Dir: "/home/user/project"}
+	if agent.Watch != nil {
+		p.read = agent.Watch(p.process, p.getenv(nil))
+	}
+	if agent.Stream != nil {
+		p.stream = agent.Stream(p.process)
+	}
+	for ms, next := int64(0), 0; next < len(events); ms += stepMS {
+		for ; next < len(events) && events[next].ms <= ms; next++ {
+			p.take(events[next])
+		}
+		p.beat(ms)
+	}
+	return p
+}
+
+func (p *player) now(ms int64) core.Now {
+	return core.Now{Moment: core.At(p.epoch.Add(time.Duration(ms) * time.Millisecond))}
+}
+
+func (p *player) getenv(more map[string]string) core.Getenv {
+	return func(name string) string {
+		if name == "HOME" {
+			return p.home
+		}
+		return more[name]
+	}
+}
+
+func (p *player) take(e event) {
+	switch e.kind {
+	case "title":
+		p.pane.Title = e.Get("value").Str
+	case "other":
+		if e.Get("event.type").Str == "title" {
+			p.neighbour = core.Pane{ID: "%2", Dir: p.pane.Dir, Title: e.Get("event.value").Str}
+		}
+	case "truth":
+		if e.Get("state").Str == "gone" {
+			p.life = core.Dead
+		}
+	case "file", "append":
+		p.writeFile(e)
+	case "hook":
+		if report, ok := p.hook(e); ok && p.hooks && p.life == core.Running {
+			report.Agent, report.At = p.agent.Name, p.now(e.ms).Moment
+			change, _ := core.Apply(p.pane, report, p.now(e.ms))
+			p.commit(change)
+		}
+	}
+}
+
+func (p *player) writeFile(e event) {
+	path := filepath.Join(p.home, strings.TrimPrefix(e.Get("path").Str, "/home/user"))
+	text, mode := e.Get("text").Str, os.O_TRUNC
+	if e.kind == "append" {
+		text, mode = e.Get("line").Str+"\n", os.O_APPEND
+	} else if file := gjson.Parse(text); int(file.Get("pid").Int()) == p.process.PID {
+		p.session = file.Get("sessionId").Str
+	}
+	if text == "" {
+		_ = os.Remove(path)
+		return
+	}
+	_ = os.MkdirAll(filepath.Dir(path), 0o700)
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|mode, 0o600)
+	if err != nil {
+		p.t.Fatal(err)
+	}
+	defer file.Close()
+	if _, err := file.WriteString(text); err != nil {
+		p.t.Fatal(err)
+	}
+}
+
+// hook stands in for the part of package hook that reads processes.
+func (p *player) hook(e event) (core.Report, bool) {
+	payload := e.Get("payload")
+	if p.stream != nil {
+		report, ok := p.stream(payload.Raw)
+		report.Owner = p.process.ProcessID
+		return report, ok
+	}
+	caller, env := p.process, map[string]string{}
+	if id := payload.Get("session_id").Str; p.session != "" && id != p.session && payload.Get("source").Str != "clear" {
+		caller.PID++
+		env["CLAUDE_CODE_ENTRYPOINT"] = "sdk-cli"
+	}
+	env["CLAUDE_PID"] = strconv.Itoa(caller.PID)
+	if e.Get("parent").Str == "daemon" {
+		caller.Args = []string{"codex", "app-server"}
+	}
+	report, ok := p.agent.Hook(core.Call{
+		Payload: payload.Raw, Getenv: p.getenv(env),
+		Ancestors: func() []core.Process { return []core.Process{caller} },
+		Peers:     func() []core.Pane { return []core.Pane{p.pane, p.neighbour} },
+	})
+	report.Owner = caller.ProcessID
+	return report, ok && (report.Pane == "" || report.Pane == p.pane.ID)
+}
+
+func (p *player) beat(ms int64) {
+	now := p.now(ms)
+	sight := core.Sight{Life: p.life, Agent: p.agent.Name, Process: p.process.ProcessID}
+	if p.read != nil && p.life == core.Running {
+		sight.Evidence = p.read(core.View{Pane: p.pane, Now: now.Moment, Screen: func() core.Screen {
+			return core.Screen{Title: p.pane.Title, Text: p.events.screenAt(ms)}
+		}})
+	}
+	p.commit(core.Reconcile(p.pane, sight, now))
+	if len(p.due) > 0 && !p.due[0].Within(alertWaits, now.Moment) {
+		if p.due[0] == p.pane.Changed && !p.pane.Contradicts(sight.Evidence) {
+			p.sounds = append(p.sounds, ms)
+		}
+		p.due = p.due[1:]
+	}
+	p.shown[ms] = p.pane.Record
+}
+
+func (p *player) commit(change core.Change) {
+	p.pane.Record = change.After
+	if change.Alerts() {
+		p.due = append(p.due, change.After.Changed)
+	}
+}

@@ -1,0 +1,100 @@
+package adapters_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/tidwall/gjson"
+
+	"tmux-agent-state/core"
+)
+
+// event is a line of a recording; testdata/README.md has the format.
+type event struct {
+	ms   int64
+	kind string
+	gjson.Result
+}
+
+type recording []event
+
+func load(t testing.TB, path string) recording {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var events recording
+	for line := range strings.Lines(string(text)) {
+		parsed := gjson.Parse(line)
+		events = append(events, event{parsed.Get("t").Int(), parsed.Get("type").Str, parsed})
+	}
+	return events
+}
+
+func recordings(t testing.TB, agent string) []string {
+	paths, _ := filepath.Glob("../testdata/" + agent + "/*.jsonl")
+	if len(paths) == 0 {
+		t.Fatalf("no recordings of %s", agent)
+	}
+	return paths
+}
+
+// span is a stretch of time in one true state. An agent that is gone has state None.
+type span struct {
+	from, to int64
+	state    core.State
+}
+
+func (r recording) truth() []span {
+	var spans []span
+	for _, e := range r {
+		state := core.ParseState(e.Get("state").Str)
+		if e.kind != "truth" || len(spans) > 0 && spans[len(spans)-1].state == state {
+			continue
+		}
+		if len(spans) > 0 {
+			spans[len(spans)-1].to = e.ms
+		}
+		spans = append(spans, span{e.ms, r[len(r)-1].ms, state})
+	}
+	return spans
+}
+
+// screenAt returns the screen at a time. One was kept a while after each truth, which may itself be a little late.
+func (r recording) screenAt(ms int64) string {
+	const late = 300
+	screen, wanted := "", false
+	for _, e := range r {
+		switch {
+		case e.kind == "truth" && e.ms > ms+late:
+			return screen
+		case e.kind == "truth":
+			wanted = true
+		case e.kind == "screen" && wanted:
+			screen, wanted = e.Get("text").Str, false
+		}
+	}
+	return screen
+}
+
+// pressedKeys reports whether the person pressed keys, other than to send a prompt, between two times.
+func (r recording) pressedKeys(from, to int64) bool {
+	for _, e := range r {
+		if e.kind == "keys" && from <= e.ms && e.ms <= to {
+			return true
+		}
+	}
+	return false
+}
+
+// session returns the first version of Claude Code's session file, and when it was seen.
+func (r recording) session() (gjson.Result, int64) {
+	for _, e := range r {
+		if e.kind == "file" {
+			return gjson.Parse(e.Get("text").Str), e.ms
+		}
+	}
+	return gjson.Result{}, 0
+}

@@ -1,0 +1,39 @@
+package test
+
+import (
+	"os"
+	"strings"
+	"time"
+
+	"tmux-agent-state/core"
+	"tmux-agent-state/core/proc"
+)
+
+// ours returns the running processes of this rig whose program's name begins with prefix.
+func (r *rig) ours(prefix string) []core.Process {
+	var found []core.Process
+	for _, children := range proc.ReadTree() {
+		for _, process := range children {
+			process.Args = proc.Args(process.PID)
+			if strings.HasPrefix(process.Program(), prefix) && proc.Env(process.PID)("TMUX_TMPDIR") == r.root {
+				found = append(found, process)
+			}
+		}
+	}
+	return found
+}
+
+// countTmuxRuns makes the tmux on the rig's PATH count the runs that our programs make.
+func (r *rig) countTmuxRuns() {
+	must(r.t, os.Remove(r.root+"/bin/tmux"))
+	r.script("tmux", `case "$*" in *source-file\ -|*list-clients*) printf . >>`+r.root+`/runs;; esac; exec `+quote(tmuxPath)+` "$@"`)
+}
+
+func (r *rig) tmuxRuns() int { return len(r.read(r.root + "/runs")) }
+
+// tmuxRests reports whether our programs go a while without running tmux.
+func (r *rig) tmuxRests() bool {
+	before := r.tmuxRuns()
+	time.Sleep(settleTime)
+	return r.tmuxRuns() == before
+}
