@@ -1,0 +1,85 @@
+//go:build live
+
+package live
+
+import "time"
+
+// scenario is something that a user does. Its name is also that of its recording.
+type scenario struct {
+	name    string
+	sample  bool                // it runs under -short
+	applies func(a *agent) bool // nil for every agent
+	play    func(p *pane)
+}
+
+// Which sounds are due follows from the states and keys that a scenario notes: see dueSounds.
+var scenarios = []scenario{
+	{name: "plain", play: func(p *pane) {
+		p.start()
+		p.ask("plain")
+		p.finish(lastWords)
+	}},
+	{name: "approve", sample: true, play: func(p *pane) {
+		p.start()
+		p.ask("command")
+		p.awaitPermission(shortCommand)
+		p.accept()
+		p.finish(lastWords)
+	}},
+	{name: "deny", play: func(p *pane) {
+		p.start()
+		p.ask("command")
+		p.awaitPermission(shortCommand)
+		p.deny()
+		p.hold(3 * time.Second) // past Claude Code's late notice of the dialog
+	}},
+	{name: "interrupt-stream", sample: true, play: func(p *pane) {
+		p.start()
+		p.ask("endless")
+		p.interrupt()
+	}},
+	{name: "interrupt-tool", play: func(p *pane) {
+		p.start()
+		p.ask("long-command")
+		p.awaitPermission(longCommand)
+		p.accept()
+		p.interrupt()
+	}},
+	{name: "ask-question", play: func(p *pane) {
+		p.start()
+		p.allowQuestions()
+		p.ask("question")
+		p.awaitQuestion()
+		p.accept()
+		p.finish(lastWords)
+	}},
+	{name: "subagent", applies: func(a *agent) bool { return a.tools.delegate != nil }, play: func(p *pane) {
+		p.start()
+		p.ask("delegate")
+		p.awaitPermission(shortCommand)
+		p.accept()
+		p.finish(lastWords)
+	}},
+	{name: "api-error", play: func(p *pane) {
+		p.start()
+		p.ask("failure")
+		p.finish(refusal)
+	}},
+	{name: "kill", play: func(p *pane) {
+		p.start()
+		p.ask("endless")
+		p.kill()
+	}},
+	{name: "two-panes", play: func(p *pane) {
+		// The other one starts first, so Codex's daemon runs every hook with that pane's environment.
+		other := p.newPane()
+		other.start()
+		p.start()
+		p.ask("command")
+		p.awaitPermission(shortCommand)
+		other.ask("plain")
+		other.finish(lastWords)
+		p.accept()
+		p.finish(lastWords)
+	}},
+}
