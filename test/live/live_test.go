@@ -60,7 +60,7 @@ func prepareFor(a *agent) error {
 	if err := installAgent(a); err != nil || *record {
 		return err
 	}
-	return buildPlugin()
+	return fetchModules()
 }
 
 // check has the scenario played in a process of its own, then keeps or judges its trace.

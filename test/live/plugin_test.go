@@ -10,13 +10,13 @@ import (
 	"sync"
 )
 
-// buildPlugin fills Go's module and build caches, so that install.sh needs no network.
-var buildPlugin = sync.OnceValue(func() error {
+// fetchModules fills Go's module cache, so that install.sh needs no network.
+var fetchModules = sync.OnceValue(func() error {
 	// "go test" reuses a result until something that the test itself read has changed.
 	if err := filepath.WalkDir(repository, func(string, fs.DirEntry, error) error { return nil }); err != nil {
 		return err
 	}
-	_, err := output(exec.Command("go", "-C", repository, "build", "./cmd/..."))
+	_, err := output(exec.Command("go", "-C", repository, "list", "-deps", "./cmd/..."))
 	return err
 })
 
