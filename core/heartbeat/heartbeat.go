@@ -54,15 +54,17 @@ func Run(server tmux.Server, agents Agents, reason wake.Reason) error {
 		}
 		h.hear(wake.Sweep)
 		idle := h.serve(post.Calls)
-		post.Leave()
+		for _, missed := range post.Leave() {
+			h.hear(missed)
+		}
 		if idle {
-			h.beat(due{survey: true, sweep: true, all: true}) // a call may have come as we were leaving
+			h.beat(due{survey: true, sweep: true}) // a call may have come as we were leaving
 		}
 		if _, alive := proc.Read(server.PID); !alive {
 			wake.RemoveFiles(server)
 			return nil
 		}
-		if !idle || !h.hasWork() {
+		if !idle || !h.hasWork() && !h.plan.pending() {
 			return nil
 		}
 	}

@@ -1,11 +1,14 @@
 package heartbeat
 
-import "time"
+import (
+	"time"
+
+	"tmux-agent-state/core/watch"
+)
 
 const (
-	settlingBeat = 50 * time.Millisecond
-	fastBeat     = 250 * time.Millisecond
-	slowBeat     = 900 * time.Millisecond
+	fastBeat = 250 * time.Millisecond
+	slowBeat = 900 * time.Millisecond
 	// reportedDelay lets a burst of reports share a survey. A report stands for longer than this anyway.
 	reportedDelay = 200 * time.Millisecond
 	// surveyGap keeps a storm of calls from keeping the tmux server busy.
@@ -45,7 +48,7 @@ func (p *plan) sweepSoon(now time.Time) {
 
 func (p *plan) lookAgain(now time.Time, restless, lively bool) {
 	if restless {
-		p.restless = earliest(p.restless, now.Add(settlingBeat))
+		p.restless = earliest(p.restless, now.Add(watch.SettlingBeat))
 	}
 	if lively {
 		p.lively = earliest(p.lively, now.Add(fastBeat))

@@ -14,7 +14,6 @@ type Post struct {
 	// Calls is closed when the heartbeat is asked to retire.
 	Calls      <-chan Reason
 	lock, fifo *os.File
-	left       chan struct{}
 }
 
 // Take claims the server's post. If another heartbeat holds it, Take passes the reason on and returns nil.
@@ -31,14 +30,16 @@ func Take(server tmux.Server, reason Reason) (*Post, error) {
 		knock(server, reason)
 		return nil, lock.Close()
 	}
-	_ = syscall.Mkfifo(File(server, "fifo"), 0o600) // it is there already, or opening it fails
+	// A new FIFO, because the last holder may still be reading the old one.
+	_ = os.Remove(File(server, "fifo"))
+	_ = syscall.Mkfifo(File(server, "fifo"), 0o600) // if this fails, so does opening it
 	// Opened for writing too, it never reads as ended between two callers.
 	fifo, err := os.OpenFile(File(server, "fifo"), os.O_RDWR, 0)
 	if err != nil {
 		return nil, errors.Join(err, lock.Close())
 	}
 	calls := make(chan Reason)
-	post := &Post{Calls: calls, lock: lock, fifo: fifo, left: make(chan struct{})}
+	post := &Post{Calls: calls, lock: lock, fifo: fifo}
 	go post.listen(calls)
 	return post, nil
 }
@@ -46,22 +47,20 @@ func Take(server tmux.Server, reason Reason) (*Post, error) {
 func (p *Post) listen(calls chan<- Reason) {
 	defer close(calls)
 	for lines := bufio.NewScanner(p.fifo); lines.Scan() && Reason(lines.Text()) != retire; {
-		select {
-		case calls <- Reason(lines.Text()):
-		case <-p.left:
-			return
-		}
+		calls <- Reason(lines.Text())
 	}
 }
 
-// Leave gives the post up. The lock goes first: whoever then finds no reader can take it.
-func (p *Post) Leave() {
+// Leave gives the post up, and returns the calls that were not yet taken.
+// The lock goes first: whoever then finds no reader can take it.
+func (p *Post) Leave() []Reason {
 	_ = p.lock.Close()
-	close(p.left)
-	// On macOS closing a FIFO does not end a read of it, and waits for that read: give the reader a last line.
-	go func() { _, _ = p.fifo.WriteString("\n") }()
-	for range p.Calls {
-		continue
+	// On macOS closing a FIFO does not end a read of it, so the reader is told to stop.
+	go func() { _, _ = p.fifo.WriteString(string(retire) + "\n") }()
+	var missed []Reason
+	for reason := range p.Calls {
+		missed = append(missed, reason)
 	}
 	_ = p.fifo.Close()
+	return missed
 }

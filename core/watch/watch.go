@@ -11,6 +11,9 @@ import (
 	"tmux-agent-state/tmux"
 )
 
+// SettlingBeat is how soon to look again at evidence that is Settling.
+const SettlingBeat = 50 * time.Millisecond
+
 // Set follows at most one agent process in each pane.
 type Set struct {
 	server   tmux.Server
@@ -34,11 +37,17 @@ func New(server tmux.Server, agents []core.Agent) *Set {
 	return &Set{server: server, agents: agents, watchers: map[string]*watcher{}}
 }
 
-// Once takes a single look at a pane's recorded agent.
+// Once looks at a pane's recorded agent, for as long as its authority takes to settle.
 func Once(ctx context.Context, server tmux.Server, agents []core.Agent, pane core.Pane) core.Sight {
 	set := New(server, agents)
 	set.Follow([]core.Pane{pane})
-	return set.Look(ctx, pane, core.At(time.Now()))
+	for {
+		sight := set.Look(ctx, pane, core.At(time.Now()))
+		if !sight.Settling || ctx.Err() != nil {
+			return sight
+		}
+		time.Sleep(SettlingBeat)
+	}
 }
 
 // Follow brings the Set in line with all the server's panes: it watches each recorded owner and forgets what has gone.
