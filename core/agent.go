@@ -42,24 +42,3 @@ type Screen struct {
 	Title string
 	Text  string
 }
-
-// Setup says how an agent is made to call its hook: by entries in a JSON file, or by a plugin file.
-type Setup struct {
-	// Product is the agent's name for people.
-	Product string
-	// File returns the file to edit or to write.
-	File   func(Getenv) string
-	Events []Event
-	// Timeout is each entry's limit, in the agent's own unit.
-	Timeout int
-	// Plugin is the file's JavaScript, with HOOK_PATH for an expression that gives the hook's path.
-	Plugin string
-	// Note is what the person must know after the install.
-	Note string
-}
-
-// Event is a hook event to register, for the tools that Matcher names if it is set.
-type Event struct {
-	Name    string
-	Matcher string
-}

@@ -10,14 +10,20 @@ import (
 func setup() core.Setup {
 	return core.Setup{
 		Product: "Gemini CLI",
-		File: func(getenv core.Getenv) string {
-			return filepath.Join(cmp.Or(getenv("GEMINI_CLI_HOME"), getenv("HOME")), ".gemini", "settings.json")
-		},
+		File:    settingsFile,
 		Events: []core.Event{
 			{Name: "BeforeAgent"}, {Name: "BeforeTool", Matcher: questionTool}, {Name: "Notification"},
 			{Name: "AfterTool"}, {Name: "AfterAgent"},
 		},
-		Timeout: 5000, // milliseconds
-		Note:    "Gemini CLI runs no hook in a folder that you have not trusted. There the dots work, but do not say what is asked.",
+		Timeout:  5000,          // milliseconds
+		HookName: "agent-state", // the status row shows it in place of the command
+		Off: func(getenv core.Getenv, _ core.Hook) []core.Setting {
+			return []core.Setting{{File: settingsFile(getenv), Key: []string{"hooksConfig", "enabled"}, Value: "false"}}
+		},
+		Note: "Gemini CLI runs no hook in a folder that you have not trusted. There the dots work, but do not say what is asked.",
 	}
+}
+
+func settingsFile(getenv core.Getenv) string {
+	return filepath.Join(cmp.Or(getenv("GEMINI_CLI_HOME"), getenv("HOME")), ".gemini", "settings.json")
 }

@@ -25,8 +25,9 @@ func Agent() core.Agent {
 				base := cmp.Or(getenv("XDG_CONFIG_HOME"), filepath.Join(getenv("HOME"), ".config"))
 				return filepath.Join(base, "opencode", "plugins", "agent-state.js")
 			},
-			Plugin: feed.Script + plugin,
-			Note:   "With any plugin, opencode's next start first waits for an npm install of its own: a blank screen, for over a minute at each start while offline.",
+			Plugin:     feed.Script + plugin,
+			OldPlugins: []string{"tmux-agent-state.js", "gentle-agent-state.js"},
+			Note:       "With any plugin, opencode's next start first waits for an npm install of its own: a blank screen, for over a minute at each start while offline.",
 		},
 	}
 }

@@ -25,7 +25,8 @@ func Agent() core.Agent {
 				dir := cmp.Or(getenv("PI_CODING_AGENT_DIR"), filepath.Join(getenv("HOME"), ".pi", "agent"))
 				return filepath.Join(dir, "extensions", "agent-state.js")
 			},
-			Plugin: feed.Script + extension,
+			Plugin:     feed.Script + extension,
+			OldPlugins: []string{"tmux-agent-state.ts", "gentle-agent-state.ts"},
 		},
 	}
 }

@@ -1,0 +1,47 @@
+package core
+
+// Setup says how an agent is made to call its hook: by entries in a JSON file, or by a plugin file.
+type Setup struct {
+	// Product is the agent's name for people.
+	Product string
+	// File returns the file to edit or to write.
+	File   func(Getenv) string
+	Events []Event
+	// Timeout is each entry's limit, in the agent's own unit.
+	Timeout int
+	// HookName is each entry's name, for an agent that shows one.
+	HookName string
+	// Plugin is the file's JavaScript, with HOOK_PATH for an expression that gives the hook's path.
+	// Its first line names tmux-agent-state, by which the installer knows the file again.
+	Plugin string
+	// OldPlugins are the files that the shell version of this tool put beside File.
+	OldPlugins []string
+	// Note is what the person must know after the install.
+	Note string
+	// Off returns the settings, any of which keeps a hook from running. It may be nil.
+	Off func(Getenv, Hook) []Setting
+	// Trust returns where the agent notes that the person trusts a hook. The file holds
+	// "sha256:" and the hex digest of Value. It is nil for an agent that does not ask.
+	Trust func(Getenv, Hook) Setting
+}
+
+// Event is a hook event to register, for the tools that Matcher names if it is set.
+type Event struct {
+	Name    string
+	Matcher string
+}
+
+// Hook is an entry in an agent's JSON file: the Index-th hook of an event's Group-th group.
+type Hook struct {
+	Event
+	Group, Index int
+	Command      string
+	Timeout      int
+}
+
+// Setting is a value at a key in one of an agent's own JSON or TOML files.
+type Setting struct {
+	File  string
+	Key   []string
+	Value string
+}
