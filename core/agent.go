@@ -14,6 +14,10 @@ type Agent struct {
 	Stream func(Process) func(event string) (Report, bool)
 	// Watch returns a reader of the authority of one running agent.
 	Watch func(Process, Getenv) func(View) Evidence
+	// Dialog reads the dialog that a screen ends in. The screen may hold colours, as capture-pane -e prints them.
+	Dialog func(screen string) (Dialog, bool)
+	// Usage returns a pane's Usage, completed from the agent's files. It is too slow for a hook.
+	Usage func(Pane, Getenv) Usage
 	// Titles are POSIX extended patterns. The heartbeat is woken when a title moves from one to another.
 	Titles []string
 	Setup  Setup

@@ -18,6 +18,8 @@ func Agent() core.Agent {
 		Runs:   runs,
 		Hook:   hook,
 		Watch:  watch,
+		Dialog: dialog,
+		Usage:  usage,
 		Titles: []string{"^✳ "}, // it shows no state, only that Claude Code has started
 		Setup:  setup(),
 	}

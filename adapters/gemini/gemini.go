@@ -15,6 +15,8 @@ func Agent() core.Agent {
 		Runs:   runs,
 		Hook:   hook,
 		Watch:  watch,
+		Dialog: dialog,
+		Usage:  usage,
 		Titles: []string{workingTitle, blockedTitle, idleTitle},
 		Setup:  setup(),
 	}

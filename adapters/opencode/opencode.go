@@ -19,6 +19,7 @@ func Agent() core.Agent {
 		Name:   "opencode",
 		Runs:   func(process core.Process) bool { return process.Program() == "opencode" },
 		Stream: stream,
+		Dialog: dialog,
 		Setup: core.Setup{
 			Product: "opencode",
 			File: func(getenv core.Getenv) string {

@@ -19,6 +19,7 @@ func Agent() core.Agent {
 		Name:   "pi",
 		Runs:   func(process core.Process) bool { return process.Program() == "pi" },
 		Stream: stream,
+		Dialog: dialog,
 		Setup: core.Setup{
 			Product: "pi",
 			File: func(getenv core.Getenv) string {

@@ -1,0 +1,49 @@
+package claude
+
+import (
+	"slices"
+	"strings"
+
+	"tmux-agent-state/adapters/menu"
+	"tmux-agent-state/adapters/tool"
+	"tmux-agent-state/core"
+)
+
+// dialog reads a permission prompt, a question or a plan's approval. Each runs from a rule to a line of key hints.
+func dialog(screen string) (core.Dialog, bool) {
+	lines := menu.Lines(screen)
+	foot := menu.Last(lines, func(line string) bool { return line == "" }) + 1 // the hints may wrap
+	hints := strings.ToLower(menu.Join(lines[foot:]))
+	if !strings.Contains(hints, "esc to cancel") || strings.Contains(hints, "enter to save") || slices.ContainsFunc(lines[foot:], menu.IsRule) {
+		return core.Dialog{}, false
+	}
+	list, ok := menu.Numbered(lines[:foot], "❯")
+	if !ok {
+		return core.Dialog{}, false
+	}
+	body := lines[menu.Last(lines[:list.Top], menu.IsRule)+1 : list.Top]
+	text := menu.Text(body)
+	if len(text) == 0 {
+		return core.Dialog{}, false
+	}
+	return core.Dialog{Subject: core.Line(subject(body)), Text: text, Options: list.Options("Type something", "Tell Claude")}, true
+}
+
+// subject is the tool and what stands between the dashed rules, or else the question.
+func subject(body []string) string {
+	dashed := func(line string) bool { return strings.HasPrefix(line, "╌") }
+	from, to := slices.IndexFunc(body, dashed), menu.Last(body, dashed)
+	if from < 1 || from == to {
+		paragraphs := strings.Split(strings.TrimSpace(strings.Join(body, "\n")), "\n\n")
+		return menu.Join(paragraphs[len(paragraphs)-1:])
+	}
+	if question := menu.Join(body[to+1:]); question != "Do you want to proceed?" {
+		return question // an edit's names the file
+	}
+	name, _, _ := strings.Cut(strings.TrimSpace(body[0]), " ")
+	call := menu.Join(body[from+1 : to])
+	if strings.HasPrefix(call, name+"(") {
+		return call
+	}
+	return tool.Label(name, call)
+}

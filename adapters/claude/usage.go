@@ -1,0 +1,37 @@
+package claude
+
+import (
+	"path/filepath"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"tmux-agent-state/core"
+	"tmux-agent-state/core/tail"
+)
+
+// usage reads the last answer in the transcript. Only a hook tells the size of the window.
+func usage(pane core.Pane, getenv core.Getenv) core.Usage {
+	known := pane.Usage
+	// The session file knows of a /clear or a /resume that no hook has told.
+	if current := newSessionFile(pane.Owner, getenv).read(); current.id != "" && filepath.Base(known.Transcript) != current.id+".jsonl" {
+		known.Transcript = current.transcript(configDir(getenv))
+	}
+	var compacted int64
+	for text := range tail.Lines(known.Transcript, transcriptTail) {
+		if !strings.Contains(text, `"usage"`) && !strings.Contains(text, `"compact_boundary"`) || gjson.Get(text, "isSidechain").Bool() || !gjson.Valid(text) {
+			continue
+		}
+		line := gjson.Parse(text)
+		if compacted == 0 {
+			compacted = line.Get("compactMetadata.postTokens").Int()
+		}
+		tokens := line.Get("message.usage")
+		used := tokens.Get("input_tokens").Int() + tokens.Get("cache_creation_input_tokens").Int() + tokens.Get("cache_read_input_tokens").Int()
+		if line.Get("type").Str == "assistant" && used > 0 { // an API error is written as an answer that used nothing
+			known = known.With(core.Usage{Model: line.Get("message.model").Str, Used: used})
+			break
+		}
+	}
+	return known.With(core.Usage{Used: compacted})
+}

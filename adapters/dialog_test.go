@@ -1,0 +1,136 @@
+package adapters_test
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/tidwall/gjson"
+
+	"tmux-agent-state/adapters"
+	"tmux-agent-state/core"
+)
+
+// recordedScreens returns the screens of a recording that were taken while the agent was blocked, and the others.
+func recordedScreens(t testing.TB, path string) (blocked, others []string) {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	truth := ""
+	for line := range strings.Lines(string(text)) {
+		switch kind := gjson.Get(line, "type").Str; {
+		case kind == "truth":
+			truth = gjson.Get(line, "state").Str
+		case kind == "screen" && truth == "blocked":
+			blocked = append(blocked, gjson.Get(line, "text").Str)
+		case kind == "screen" && truth != "gone":
+			others = append(others, gjson.Get(line, "text").Str)
+		}
+	}
+	return blocked, others
+}
+
+func recordingsOf(agent core.Agent) []string {
+	paths, _ := filepath.Glob("../testdata/" + agent.Name + "/*.jsonl")
+	return paths
+}
+
+func adapterOf(recording string) core.Agent {
+	agents := adapters.Native()
+	return agents[slices.IndexFunc(agents, func(a core.Agent) bool { return a.Name == filepath.Dir(recording) })]
+}
+
+func outline(dialog core.Dialog) string {
+	parts := []string{dialog.Subject}
+	for _, option := range dialog.Options {
+		parts = append(parts, option.Label+" <"+strings.Join(option.Keys, " ")+">")
+	}
+	return strings.Join(parts, " | ")
+}
+
+func TestDialogsAreReadWordForWord(t *testing.T) {
+	const auto = "Yes, and switch to auto mode · auto mode handles these prompts for you <3> | No <4>"
+	const bash = "Bash: touch made.txt && sleep 5 | Yes <1> | Yes, and always allow access to /home/user/project from this project <2> | " + auto
+	for recording, want := range map[string]string{
+		"claude/approve":         bash,
+		"claude/approve-2.1.286": bash,
+		"claude/tool-fails": "Bash: touch made.txt && sleep 1 && exit 3 | Yes <1> | " +
+			"Yes, and don't ask again for touch made.txt and exit 3 commands in /home/user/project <2> | " + auto,
+		"claude/parallel":     "Read(/etc/shells) | Yes <1> | Yes, allow reading from /etc during this session <2> | No <3>",
+		"claude/ask-question": "Which colour do you prefer? | Red Warm <1> | Blue Cool <2> | Type something else <>",
+		"claude/plan": "Would you like to proceed? | Yes, and use auto mode <1> | Yes, manually approve edits <2> | " +
+			"Tell Claude what to change shift+tab to approve with this feedback <>",
+		"codex/approve": "sleep 5; touch one | Yes, proceed (y) <1> | Yes, and don't ask again for commands that start with `sleep 5` (p) <2> | " +
+			"No, and tell Codex what to do differently (esc) <3>",
+		"codex/ask-question": "Which colour do you want? | Red A warm one. <1> | Blue A cold one. <2> | " +
+			"None of the above Optionally, add details in notes (tab) <3>",
+		"gemini/approve":        "Shell: sleep 5; touch one | Allow once <1> | Allow for this session <2> | No, suggest changes (esc) <3>",
+		"gemini/ask-question":   "Which colour do you want? | Red A warm one. <1> | Blue A cold one. <2> | Enter a custom value <>",
+		"opencode/approve":      "sleep 5; touch one | Allow once <> | Allow always <> | Reject <>", // the recording has no colours
+		"opencode/ask-question": "Which colour? | Red warm <1> | Blue cold <2> | Type your own answer <>",
+		"pi/approve":            "Allow this command? sleep 5; touch one | Yes <Enter> | No <Down Enter>",
+	} {
+		blocked, _ := recordedScreens(t, "../testdata/"+recording+".jsonl")
+		if dialog, _ := adapterOf(recording).Dialog(blocked[len(blocked)-1]); outline(dialog) != want {
+			t.Errorf("%s:\n got %s\nwant %s", recording, outline(dialog), want)
+		}
+	}
+}
+
+func TestADialogIsFoundExactlyWhenTheAgentIsBlocked(t *testing.T) {
+	// Two prompts with no list of options, and two lists that the agent does not wait on.
+	exceptions := []string{"mcp-elicitation.jsonl", "ask-async.jsonl", "idle-dialog.jsonl", "abort-dialog.jsonl"}
+	for _, agent := range adapters.Native() {
+		for _, path := range recordingsOf(agent) {
+			if slices.Contains(exceptions, filepath.Base(path)) {
+				continue
+			}
+			blocked, others := recordedScreens(t, path)
+			for i, screen := range slices.Concat(blocked, others) {
+				if _, found := agent.Dialog(screen); found != (i < len(blocked)) {
+					t.Errorf("%s: found a dialog: %v, in\n%s", path, found, screen)
+				}
+			}
+		}
+	}
+}
+
+func TestQueuedDialogsDiffer(t *testing.T) {
+	for _, recording := range []string{"claude/two-dialogs-queued", "opencode/parallel", "pi/parallel"} {
+		blocked, _ := recordedScreens(t, "../testdata/"+recording+".jsonl")
+		first, _ := adapterOf(recording).Dialog(blocked[0])
+		last, _ := adapterOf(recording).Dialog(blocked[len(blocked)-1])
+		if first.Same(last) || !first.Same(first) {
+			t.Errorf("%s: %+v and %+v are not told apart", recording, first, last)
+		}
+	}
+}
+
+func FuzzDialog(f *testing.F) {
+	agents := adapters.Native()
+	for _, agent := range agents {
+		for _, scenario := range []string{"approve", "ask-question"} {
+			blocked, _ := recordedScreens(f, "../testdata/"+agent.Name+"/"+scenario+".jsonl")
+			f.Add(core.LastLines(blocked[0], 1))
+			f.Add(blocked[0])
+		}
+	}
+	f.Fuzz(func(t *testing.T, screen string) {
+		for _, agent := range agents {
+			dialog, found := agent.Dialog(screen)
+			if found && (len(dialog.Options) == 0 || len(dialog.Text) == 0 || dialog.Subject != core.Line(dialog.Subject)) {
+				t.Errorf("%s read %+v", agent.Name, dialog)
+			}
+			for _, option := range dialog.Options {
+				for _, key := range option.Keys {
+					if !slices.Contains(strings.Fields("Up Down Left Right Enter Escape 1 2 3 4 5 6 7 8 9"), key) {
+						t.Errorf("%s would press %q", agent.Name, key)
+					}
+				}
+			}
+		}
+	})
+}

@@ -1,0 +1,88 @@
+package menu
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"tmux-agent-state/core"
+)
+
+// List is a dialog's numbered options.
+type List struct {
+	// Top is the index of the first option's line.
+	Top    int
+	labels []string
+	marked int
+}
+
+// Numbered reads the list that the lines end in: "1. …", "2. …" and so on, each with the deeper lines below it.
+// Exactly one option must begin with mark, unless that is empty.
+func Numbered(lines []string, mark string) (List, bool) {
+	list := List{Top: Last(lines, func(line string) bool {
+		_, _, ok := item(line, mark, 1)
+		return ok
+	})}
+	if list.Top < 0 {
+		return List{}, false
+	}
+	column, marks := indent(lines[list.Top], mark), 0
+	for _, line := range lines[list.Top:] {
+		label, marked, ok := item(line, mark, len(list.labels)+1)
+		switch depth := indent(line, mark); {
+		case ok && depth == column:
+			if marked {
+				list.marked, marks = len(list.labels), marks+1
+			}
+			list.labels = append(list.labels, label)
+		case Text([]string{line}) == nil:
+		case depth > column:
+			list.labels[len(list.labels)-1] += " " + strings.TrimSpace(line)
+		default:
+			return List{}, false
+		}
+	}
+	const maxDigit = 9
+	return list, len(list.labels) > 1 && len(list.labels) <= maxDigit && (marks == 1 || mark == "")
+}
+
+func item(line, mark string, number int) (label string, marked, ok bool) {
+	rest, marked := strings.CutPrefix(strings.TrimLeft(line, " "), mark)
+	label, ok = strings.CutPrefix(strings.TrimLeft(rest, " "), strconv.Itoa(number)+". ")
+	return strings.TrimSpace(label), marked && mark != "", ok
+}
+
+// indent returns the column of a line's first character other than the mark.
+func indent(line, mark string) int {
+	if mark != "" {
+		line = strings.Replace(line, mark, " ", 1)
+	}
+	return len(line) - len(strings.TrimLeft(line, " "))
+}
+
+// Options returns the options, each chosen by its digit. Those that begin with one of typed take typing, and have no keys.
+// The mark is first taken back to the top, because on a text field a digit would only be typed.
+func (l List) Options(typed ...string) []core.Option {
+	options := make([]core.Option, len(l.labels))
+	typed = append(typed, "[") // a digit only ticks a checkbox
+	for i, label := range l.labels {
+		options[i].Label = Join([]string{label})
+		if !slices.ContainsFunc(typed, func(start string) bool { return strings.HasPrefix(label, start) }) {
+			options[i].Keys = append(slices.Repeat([]string{"Up"}, l.marked), strconv.Itoa(i+1))
+		}
+	}
+	return options
+}
+
+// Arrowed returns options that are chosen by moving the mark and pressing Enter. They have no keys if marked is -1.
+func Arrowed(labels []string, marked int, back, forth string) []core.Option {
+	options := make([]core.Option, len(labels))
+	for i, label := range labels {
+		options[i].Label = label
+		if marked >= 0 {
+			options[i].Keys = slices.Concat(
+				slices.Repeat([]string{back}, max(0, marked-i)), slices.Repeat([]string{forth}, max(0, i-marked)), []string{"Enter"})
+		}
+	}
+	return options
+}

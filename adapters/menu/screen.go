@@ -1,0 +1,53 @@
+// Package menu holds what the agents' dialogs have in common: lines, rules, and lists with a mark.
+package menu
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// escapes are what capture-pane -e adds to the text: colours, links and shifts of character set.
+var escapes = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\x1b\[[0-9;:]*m|\x1b\][^\x1b\n]*\x1b\\|[\x00-\x08\x0b-\x1f\x7f]`)
+})
+
+// Plain returns text without its colours.
+func Plain(text string) string { return escapes().ReplaceAllString(text, "") }
+
+// Lines returns a screen's lines without colours and trailing spaces, down to the last that is not blank.
+func Lines(screen string) []string {
+	lines := strings.Split(strings.TrimRight(Plain(screen), " \n"), "\n")
+	for i, line := range lines {
+		lines[i] = strings.TrimRight(line, " ")
+	}
+	return lines
+}
+
+// Last returns the index of the last line that matches, or -1.
+func Last(lines []string, matches func(string) bool) int {
+	for i, line := range slices.Backward(lines) {
+		if matches(line) {
+			return i
+		}
+	}
+	return -1
+}
+
+// IsRule reports whether a line is a solid rule from the screen's left edge.
+func IsRule(line string) bool { return strings.HasPrefix(line, "────") }
+
+// Text returns the lines that say something, trimmed.
+func Text(lines []string) []string {
+	var text []string
+	for _, line := range lines {
+		if strings.Trim(line, " ─╌╭╮╰╯") != "" {
+			text = append(text, strings.TrimSpace(line))
+		}
+	}
+	return text
+}
+
+// Join makes one line of several, with single spaces.
+func Join(lines []string) string { return strings.Join(strings.Fields(strings.Join(lines, " ")), " ") }

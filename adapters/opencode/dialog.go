@@ -1,0 +1,100 @@
+package opencode
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"tmux-agent-state/adapters/menu"
+	"tmux-agent-state/core"
+)
+
+const (
+	bar         = "┃"
+	buttonHints = "⇆ select"
+)
+
+var (
+	foreground = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[(3[0-9]|9[0-7])(;[0-9;]+)?m`) })
+	gap        = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`  +`) })
+)
+
+// dialog reads a permission prompt, its second step, or a question.
+func dialog(screen string) (core.Dialog, bool) {
+	lines := panel(menu.Lines(screen))
+	foot := menu.Last(lines, func(line string) bool { return line != "" })
+	if foot < 1 {
+		return core.Dialog{}, false
+	}
+	body, hints := lines[:foot], lines[foot]
+	var options []core.Option
+	switch {
+	case strings.Contains(hints, buttonHints) && strings.Contains(hints, "enter confirm"):
+		if buttons(hints) == nil { // a narrow pane has the hints on a line of their own
+			foot = max(0, menu.Last(body, func(line string) bool { return line != "" }))
+			body = body[:foot]
+		}
+		labels := buttons(lines[foot])
+		options = menu.Arrowed(labels, highlighted(screen, labels), "Left", "Right")
+	case strings.Contains(hints, "enter confirm  esc cancel"): // a subagent's rejection asks for a reason, which may stay empty
+		options = []core.Option{{Label: "confirm", Keys: []string{"Enter"}}, {Label: "cancel", Keys: []string{"Escape"}}}
+	case strings.Contains(hints, "esc dismiss"):
+		if list, ok := menu.Numbered(body, ""); ok {
+			body, options = body[:list.Top], list.Options("Type your own answer")
+		}
+	}
+	text := menu.Text(body)
+	if len(text) == 0 || len(options) < 2 {
+		return core.Dialog{}, false
+	}
+	return core.Dialog{Subject: core.Line(subject(text)), Text: text, Options: options}, true
+}
+
+// panel returns the last lines that have a bar at their left, without the bar and without the sidebar of a wide pane.
+func panel(lines []string) []string {
+	barred := func(line string) bool { return strings.HasPrefix(line, "  "+bar) }
+	lines = lines[:menu.Last(lines, barred)+1]
+	lines = lines[menu.Last(lines, func(line string) bool { return !barred(line) })+1:]
+	for i, line := range lines {
+		lines[i] = strings.TrimRight(strings.TrimPrefix(line, "  "+bar), " ")
+	}
+	return lines
+}
+
+// buttons returns the labels that stand before the key hints on a line.
+func buttons(line string) []string {
+	var labels []string
+	for _, label := range gap().Split(strings.TrimSpace(line), -1) {
+		if label == "" || label[0] < 'A' || label[0] > 'Z' {
+			break
+		}
+		labels = append(labels, label)
+	}
+	return labels
+}
+
+// highlighted returns the index of the marked button, or -1. Only colour tells it: the others are as dim as the key hints.
+func highlighted(screen string, labels []string) int {
+	colour := func(word string) string {
+		return core.LastMatch(screen[:max(0, strings.LastIndex(screen, word))], foreground())
+	}
+	screen = screen[:strings.LastIndex(screen, "select")+1]
+	dim := core.LastMatch(screen, foreground())
+	bright := func(label string) bool { return colour(label) != dim }
+	marked := slices.IndexFunc(labels, bright)
+	if slices.ContainsFunc(labels[marked+1:], bright) {
+		return -1
+	}
+	return marked
+}
+
+func subject(text []string) string {
+	if at := slices.IndexFunc(text, func(line string) bool { return strings.HasPrefix(line, "$ ") }); at >= 0 {
+		return strings.TrimPrefix(menu.Join(text[at:]), "$ ")
+	}
+	if strings.Contains(text[0], "Permission required") && len(text) > 1 {
+		return text[1]
+	}
+	return strings.TrimPrefix(menu.Join(text), "△ ")
+}
