@@ -12,6 +12,8 @@ import (
 const (
 	// screenLags is how long after the title the screen may show how a turn ended.
 	screenLags = 120 * time.Millisecond
+	// startTakes outlasts the moment for which the spinner may turn at start-up.
+	startTakes = 250 * time.Millisecond
 	// menuLags is how long after a turn the plan menu may still appear.
 	menuLags = 1500 * time.Millisecond
 	planMenu = "Implement this plan?"
@@ -29,11 +31,14 @@ var (
 )
 
 func watch(core.Process, core.Getenv) func(core.View) core.Evidence {
-	var ending core.Pause
+	var starting, ending core.Pause
 	asking := false
 	return func(view core.View) core.Evidence {
 		pane := view.Pane
 		state := titleSigns().Read(pane.Title)
+		if starting.Holds(state == core.Working && !pane.Titled && !pane.State.Active(), startTakes, view.Now) {
+			return core.Evidence{Settling: true}
+		}
 		evidence := core.Evidence{Source: "the title", Titled: state == core.Working}
 		asking = state == core.Blocked || asking && pane.State == core.Blocked
 		evidence.Settling = ending.Holds(state == core.None && pane.Titled && pane.State.Active(), screenLags, view.Now)
