@@ -156,7 +156,7 @@ blocked_screen = 'Go on\? \[y/n\]\z'
 func TestNothingIsRunWhileNothingChanges(t *testing.T) {
 	r := bareRig(t)
 	r.countTmuxRuns()
-	r.start("source-file " + quote(built+"/agents.conf"))
+	r.start(sourceLine())
 	claude, ringko := r.claude(), r.standIn("ringko")
 	r.window()
 	claude.prompt()

@@ -20,6 +20,10 @@ var (
 )
 
 func TestMain(m *testing.M) {
+	if plan := os.Getenv(timingVariable); plan != "" {
+		timeHooks(plan)
+		return
+	}
 	// The tests mostly wait, so more of them can run at once than there are cores.
 	_ = flag.Set("test.parallel", "6")
 	flag.Parse()

@@ -1,7 +1,10 @@
 package test
 
 import (
+	"bytes"
+	"encoding/base64"
 	"os"
+	"regexp"
 	"strings"
 	"time"
 
@@ -36,4 +39,17 @@ func (r *rig) tmuxRests() bool {
 	before := r.tmuxRuns()
 	time.Sleep(settleTime)
 	return r.tmuxRuns() == before
+}
+
+// editRecord rewrites the private part of a pane's record, and tells the heartbeat.
+func (r *rig) editRecord(pane, pattern, replacement string) {
+	r.t.Helper()
+	record, err := base64.RawURLEncoding.DecodeString(r.format(pane, "#{@agent_record}"))
+	must(r.t, err)
+	edited := regexp.MustCompile(pattern).ReplaceAll(record, []byte(replacement))
+	if bytes.Equal(edited, record) {
+		r.t.Fatalf("no %s in %s", pattern, record)
+	}
+	r.tmux("set", "-p", "-t", pane, "@agent_record", base64.RawURLEncoding.EncodeToString(edited))
+	r.ok("agent-heartbeat")
 }

@@ -29,7 +29,7 @@ type rig struct {
 // newRig returns a parallel test's rig, with a running server that has read agents.conf. Its one pane is %0.
 func newRig(t testing.TB) *rig {
 	r := bareRig(t)
-	r.start("source-file " + quote(built+"/agents.conf"))
+	r.start(sourceLine())
 	return r
 }
 

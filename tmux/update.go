@@ -82,7 +82,10 @@ func write(change core.Change, stored options) Command {
 		steps = append(steps, setTab(pane))
 	}
 	steps = append(steps, Command{"display-message", "-p", "-t", pane, "#{pane_id}"})
-	unchanged := "#{==:#{pane_id}#{" + recordOption + "}," + pane + literal(stored.private()) + "}"
+	unchanged := "#{==:#{pane_id}#{" + recordOption + "}," + pane + stored.private() + "}"
+	if strings.ContainsAny(stored.private(), "#,}\\") { // no writer of ours left that, and no format can match it
+		unchanged = "#{==:#{pane_id}," + pane + "}"
+	}
 	return Command{"if-shell", "-F", "-t", pane, unchanged, line(steps...)}
 }
 

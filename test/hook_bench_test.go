@@ -1,0 +1,97 @@
+package test
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/tidwall/gjson"
+)
+
+// timingVariable makes the test program play Claude Code in a pane, because a hook checks where it is run from.
+const timingVariable = "AGENT_STATE_TIME_HOOKS"
+
+// BenchmarkHook times the installed Claude Code hook as a whole process, beside `tmux display -p x`, on a server with 100 panes.
+func BenchmarkHook(b *testing.B) {
+	r := bareRig(b)
+	r.ok("agent-state", "install", "--with-claude")
+	r.start()
+	for range 98 {
+		r.window()
+	}
+	r.attach("main")
+	self, err := os.Executable()
+	must(b, err)
+	must(b, os.Symlink(self, r.root+"/bin/claude"))
+	r.window(timingVariable + "=" + r.path("times") + " claude")
+
+	var times map[string]float64
+	for deadline := time.Now().Add(3 * time.Minute); json.Unmarshal([]byte(r.read("times")), &times) != nil; time.Sleep(time.Second) {
+		if time.Now().After(deadline) {
+			b.Fatalf("no timings: %s", r.read("times"))
+		}
+	}
+	if log := r.read(".local/state/agent-state/log"); log != "" || times["missed"] > 0 {
+		b.Fatalf("%v hooks did not do their work: %s", times["missed"], log)
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(times["tmux"], "ms/tmux")
+	for _, name := range []string{"tool-call", "start", "finish"} {
+		b.ReportMetric(times[name]/times["tmux"], name+"/tmux")
+	}
+}
+
+// timeHooks runs the hooks of settings.json turn by turn, and writes each kind's median in milliseconds.
+func timeHooks(resultFile string) {
+	home := os.Getenv("HOME")
+	settings, _ := os.ReadFile(home + "/.claude/settings.json")
+	_ = os.Setenv("CLAUDE_PID", fmt.Sprint(os.Getpid()))
+	_ = os.MkdirAll(home+"/.claude/sessions", 0o700)
+	status := func(status string) {
+		text := fmt.Sprintf(`{"sessionId":"s","status":%q,"statusUpdatedAt":%d}`, status, time.Now().UnixMilli())
+		_ = os.WriteFile(fmt.Sprintf("%s/.claude/sessions/%d.json", home, os.Getpid()), []byte(text), 0o600)
+	}
+	samples, medians := map[string][]float64{}, map[string]float64{}
+	shell := func(command, stdin string) float64 {
+		time.Sleep(20 * time.Millisecond) // what the last command set off must not be charged to this one
+		sh, began := exec.Command("sh", "-c", command), time.Now()
+		sh.Stdin = strings.NewReader(stdin)
+		_ = sh.Run()
+		return float64(time.Since(began)) / float64(time.Millisecond)
+	}
+	hooks := func(name, state string, events ...string) {
+		total := 0.0
+		for _, event := range events {
+			for _, command := range gjson.GetBytes(settings, "hooks."+event+".#.hooks.#.command|@flatten").Array() {
+				total += shell(command.Str, `{"hook_event_name":"`+event+`","tool_name":"Bash","tool_input":{"command":"make test"}}`)
+			}
+		}
+		samples[name] = append(samples[name], total)
+		if shown, _ := exec.Command("tmux", "display", "-p", "#{@agent_state}").Output(); string(shown) != state+"\n" {
+			medians["missed"]++
+		}
+	}
+	status("idle")
+	for range 150 {
+		hooks("start", "working", "UserPromptSubmit")
+		status("busy")
+		samples["tmux"] = append(samples["tmux"], shell("tmux display -p x", ""))
+		hooks("tool-call", "working", "PreToolUse", "PostToolUse", "PostToolBatch")
+		hooks("finish", "idle", "Stop")
+		status("idle")
+	}
+	for name, times := range samples {
+		medians[name] = percentile(times, 50)
+	}
+	text, _ := json.Marshal(medians)
+	_ = os.WriteFile(resultFile, text, 0o600)
+}
+
+func percentile(samples []float64, percent int) float64 {
+	return slices.Sorted(slices.Values(samples))[len(samples)*percent/100]
+}

@@ -1,0 +1,106 @@
+package test
+
+import (
+	"os/exec"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+
+	"tmux-agent-state/adapters/opencode"
+	"tmux-agent-state/adapters/pi"
+	"tmux-agent-state/core"
+)
+
+// hosts load our JavaScript as each agent does, and define emit for the code that is typed to them.
+var hosts = map[string]string{
+	"opencode": `const hooks = await Object.values(plugin)[0]({}); const emit = (type, properties) => hooks.event({ event: { type, properties } })`,
+	"pi": `const on = {}; plugin.default({ on: (type, handler) => (on[type] = handler) })
+const emit = (type, more) => on[type]?.({ type, ...more }, { mode: "tui", hasUI: true, isIdle: () => false })`,
+}
+
+// host runs an agent's plugin under Node in a new window. It evaluates each line typed, and ends with its input.
+func (r *rig) host(agent core.Agent, hookPath string, args ...string) (pane string, evaluate func(string)) {
+	r.t.Helper()
+	node, err := exec.LookPath("node")
+	if err != nil {
+		r.t.Skip("Node.js is not installed")
+	}
+	r.write("plugin.mjs", strings.ReplaceAll(agent.Setup.Plugin, "HOOK_PATH", strconv.Quote(hookPath)))
+	script := r.write(agent.Name+".mjs", `import * as plugin from "./plugin.mjs"; import readline from "node:readline"
+`+hosts[agent.Name]+`
+for await (const line of readline.createInterface({ input: process.stdin })) await eval(line)`)
+	pane = r.window()
+	evaluate = func(line string) { r.tmux("send-keys", "-t", pane, "-l", line+"\n") }
+	evaluate(node + " " + script + " " + strings.Join(args, " ") + " >said 2>&1; echo exit $? >>said")
+	r.want(pane, "#{pane_current_command}", "node")
+	return pane, evaluate
+}
+
+func TestOpencodeThroughItsPlugin(t *testing.T) {
+	r := newRig(t)
+	pane, evaluate := r.host(opencode.Agent(), built+"/bin/agent-hook-opencode")
+	r.want(pane, "#{@agent_name} #{@agent_state}", "opencode idle")
+	evaluate(`for (const sessionID of ["parent", "child"]) emit("session.status", { sessionID, status: { type: "busy" } })`)
+	evaluate(`emit("permission.asked", { id: "p", sessionID: "child", permission: "bash", metadata: { command: "make" } })`)
+	r.want(pane, "#{@agent_state} #{@agent_msg}", "blocked bash: make")
+	r.wantSounds(1)
+
+	for _, adapter := range r.ours("agent-hook-opencode") {
+		must(t, syscall.Kill(adapter.PID, syscall.SIGKILL))
+	}
+	r.keepsState(pane, "blocked")
+	evaluate(`emit("session.idle", { sessionID: "child" })`)
+	r.wantState(pane, "working")
+	r.wantSounds(1)
+
+	r.tmux("send-keys", "-t", pane, "C-d")
+	eventually(t, "what the agent printed", "exit 0\n", func() string { return r.read("said") })
+	r.wantState(pane, "")
+	eventually(t, "adapters left", 0, func() int { return len(r.ours("agent-hook-")) })
+}
+
+func TestAnOpencodeServerMarksNoPane(t *testing.T) {
+	r := newRig(t)
+	pane, evaluate := r.host(opencode.Agent(), built+"/bin/agent-hook-opencode", "--port", "4096", "serve")
+	evaluate(`emit("session.status", { sessionID: "s", status: { type: "busy" } })`)
+	eventually(t, "adapters", 1, func() int { return len(r.ours("agent-hook-")) })
+	r.keepsState(pane, "")
+}
+
+func TestPiThroughItsExtension(t *testing.T) {
+	r := newRig(t)
+	pane, evaluate := r.host(pi.Agent(), built+"/bin/agent-hook-pi")
+	evaluate(`emit("agent_start"); emit("ui_prompt_start", { title: "Allow?" })`)
+	r.want(pane, "#{@agent_name} #{@agent_state} #{@agent_msg}", "pi blocked Allow?")
+	evaluate(`emit("ui_prompt_end"); emit("agent_end"); emit("message_end", { message: { role: "assistant", content: 7 } })`)
+	r.keepsState(pane, "working")
+	evaluate(`emit("agent_settled", { aborted: false })`)
+	r.want(pane, "#{@agent_state} #{@agent_unseen}", "idle 1")
+}
+
+func TestAHeadlessPiUnderAnotherAgentReportsNothing(t *testing.T) {
+	r := newRig(t)
+	claude := r.claude()
+	claude.prompt()
+	headless := r.newStandIn("pi")
+	claude.do(headless.commandLine("-p") + " &")
+	headless.await(claude.pane)
+	headless.do(`echo '{"event":{"type":"agent_settled"},"ctx":{"hasUI":false}}' | agent-hook-pi`)
+	if got := r.format(claude.pane, "#{@agent_name} #{@agent_state}"); got != "claude working" {
+		t.Fatalf("the pane is %q", got)
+	}
+}
+
+func TestAPluginOutlivesItsProgram(t *testing.T) {
+	for _, agent := range []core.Agent{opencode.Agent(), pi.Agent()} {
+		t.Run(agent.Name, func(t *testing.T) {
+			r := newRig(t)
+			pane, evaluate := r.host(agent, "/deleted/agent-hook")
+			evaluate(`emit("agent_start"); emit("session.idle", {})`)
+			evaluate(`emit("agent_settled"); emit("session.idle")`)
+			r.tmux("send-keys", "-t", pane, "C-d")
+			eventually(t, "what the agent printed", "exit 0\n", func() string { return r.read("said") })
+		})
+	}
+}
