@@ -3,6 +3,7 @@ module tmux-agent-state
 go 1.26.0
 
 require (
+	github.com/aymanbagabas/go-udiff v0.4.2 // indirect
 	github.com/creack/pty v1.1.24 // indirect
 	github.com/fsnotify/fsnotify v1.10.1 // indirect
 	github.com/gopxl/beep/v2 v2.1.1 // indirect

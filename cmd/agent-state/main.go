@@ -7,6 +7,9 @@ import (
 	"tmux-agent-state/cmd/agent-state/internal/cli"
 )
 
+// version is set by the linker.
+var version string
+
 func main() {
-	os.Exit(cli.Run(os.Args[1:]))
+	os.Exit(cli.Run(version, os.Args[1:]))
 }

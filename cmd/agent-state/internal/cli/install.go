@@ -5,24 +5,57 @@ import (
 
 	"tmux-agent-state/adapters"
 	"tmux-agent-state/cmd/agent-state/internal/install"
-	"tmux-agent-state/core"
 )
 
 func installCommand() *cobra.Command {
-	command := &cobra.Command{Use: "install", Short: "Install the programs, and hook the agents that you name", Args: cobra.NoArgs}
-	all := command.Flags().Bool("all", false, "hook every agent")
-	with := map[string]*bool{}
-	for _, agent := range adapters.Native() {
-		with[agent.Name] = command.Flags().Bool("with-"+agent.Name, false, "hook "+agent.Setup.Product)
+	options := install.Options{Known: adapters.Native()}
+	command := &cobra.Command{
+		Use:   "install",
+		Short: "Install or upgrade, and hook the agents that you name",
+		Long: `Installs the programs, adds one line to your tmux.conf and applies it to running servers.
+It touches only the agents that you name, and backs up each file that it changes.
+A file that cannot be edited safely is left alone, and you are shown what to add by hand.`,
+		Example: `  agent-state install --all
+  agent-state install --with-claude --with-codex --dry-run`,
+		Args: cobra.NoArgs,
 	}
-	command.RunE = func(*cobra.Command, []string) error {
-		var chosen []core.Agent
-		for _, agent := range adapters.Native() {
+	flags := command.Flags()
+	flags.SortFlags = false
+	all := flags.Bool("all", false, "hook every agent below")
+	with := map[string]*bool{}
+	for _, agent := range options.Known {
+		with[agent.Name] = flags.Bool("with-"+agent.Name, false, "hook "+agent.Setup.Product)
+	}
+	flags.BoolVar(&options.DryRun, "dry-run", false, "show each change as a diff, and make none")
+	flags.BoolVar(&options.Migrate, "migrate", false, "take out the shell version's line, and its hooks for the agents named")
+	flags.BoolVar(&options.ProgramsOnly, "programs-only", false, "")
+	_ = flags.MarkHidden("programs-only") // for agent-state.tmux
+	command.RunE = func(command *cobra.Command, _ []string) error {
+		for _, agent := range options.Known {
 			if *all || *with[agent.Name] {
-				chosen = append(chosen, agent)
+				options.Chosen = append(options.Chosen, agent)
 			}
 		}
-		return install.Install(chosen)
+		options.Out, options.Err = command.OutOrStdout(), command.ErrOrStderr()
+		return install.Install(options)
 	}
+	return command
+}
+
+func uninstallCommand() *cobra.Command {
+	options := install.Options{Known: adapters.Native()}
+	command := &cobra.Command{
+		Use:   "uninstall",
+		Short: "Remove the programs and hooks, also from running servers",
+		Example: `  agent-state uninstall --dry-run
+  agent-state uninstall --purge`,
+		Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			options.Out, options.Err = command.OutOrStdout(), command.ErrOrStderr()
+			return install.Uninstall(options)
+		},
+	}
+	command.Flags().BoolVar(&options.DryRun, "dry-run", false, "show each change as a diff, and make none")
+	command.Flags().BoolVar(&options.Purge, "purge", false, "also remove config.toml, the history, the log and the backups")
 	return command
 }

@@ -2,23 +2,36 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"os"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 )
 
 // Run runs the command that the arguments name, and returns the exit status.
-func Run(args []string) int {
+func Run(version string, args []string) int {
+	if build, ok := debug.ReadBuildInfo(); ok {
+		version = cmp.Or(version, build.Main.Version)
+	}
 	root := &cobra.Command{
-		Use:           "agent-state",
-		Short:         "Shows on tmux's tabs which AI agent needs you",
+		Use:   "agent-state",
+		Short: "Shows on tmux's tabs which AI agent needs you",
+		Example: `  agent-state install --all    hook every agent
+  agent-state demo             see each mark and hear each sound
+  agent-state doctor           find out why nothing shows`,
+		Version:       version,
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
 	root.AddCommand(
 		installCommand(),
+		uninstallCommand(),
 	)
+	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see %s --help", err, command.CommandPath())
+	})
 	root.SetArgs(args)
 	if err := root.Execute(); err != nil {
 		fmt.Fprintln(os.Stderr, "agent-state:", err)

@@ -1,84 +1,97 @@
-// Package install puts our files in place and hooks the agents.
+// Package install puts our files in place, hooks the agents, and undoes both.
 package install
 
 import (
-	"bytes"
-	"cmp"
-	"encoding/json"
-	"fmt"
-	"os"
-	"path/filepath"
-	"strconv"
+	"context"
+	"io"
 	"strings"
 
-	agentstate "tmux-agent-state"
-	"tmux-agent-state/cmd/agent-state/internal/hookfile"
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/paths"
 	"tmux-agent-state/tmux"
 )
 
-// Install installs the core and hooks the agents.
-func Install(agents []core.Agent) error {
-	programs, _ := filepath.Glob(paths.Program("agent-*"))
-	bin, conf := filepath.Join(paths.Data(), "bin"), filepath.Join(paths.Data(), "agents.conf")
-	for _, program := range programs {
-		data, err := os.ReadFile(program)
-		if err == nil {
-			err = write(filepath.Join(bin, filepath.Base(program)), data, 0o755)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	if err := write(conf, agentstate.Conf, 0o644); err != nil {
-		return err
-	}
-	tmuxConf, line := filepath.Join(os.Getenv("HOME"), ".tmux.conf"), "source-file -q "+tmux.Quote(conf)+"\n"
-	if old, _ := os.ReadFile(tmuxConf); !bytes.Contains(old, []byte(line)) {
-		if err := write(tmuxConf, append(old, line...), 0o644); err != nil {
-			return err
-		}
-	}
-	for _, agent := range agents {
-		if err := hook(agent.Setup, filepath.Join(bin, "agent-hook-"+agent.Name)); err != nil {
-			return err
-		}
-	}
-	return nil
+// Options are the choices of one install or uninstall.
+type Options struct {
+	// Known are all the agents that have a hook program, and Chosen those to hook.
+	Known, Chosen []core.Agent
+	DryRun        bool
+	Migrate       bool
+	// ProgramsOnly leaves tmux.conf and the running servers to the caller, who is a plugin manager.
+	ProgramsOnly bool
+	// Purge has an uninstall remove the config, the history and the backups too.
+	Purge bool
+	// Out is told what is done, and Err what could not be.
+	Out, Err io.Writer
 }
 
-func hook(setup core.Setup, program string) error {
-	path := setup.File(os.Getenv)
-	if setup.Plugin != "" {
-		return write(path, []byte(strings.ReplaceAll(setup.Plugin, "HOOK_PATH", strconv.Quote(program))), 0o644)
+// Install installs or upgrades. It goes on past a file that it must leave alone, and then returns an error.
+func Install(options Options) error {
+	j, err := begin(options)
+	if err != nil {
+		return err
 	}
-	old, _ := os.ReadFile(path)
-	text := cmp.Or(string(old), "{}")
-	if !json.Valid([]byte(text)) {
-		return fmt.Errorf("%s is not valid JSON", path)
+	defer j.unlock()
+	upgraded, err := j.placePrograms()
+	if err != nil {
+		return err
 	}
-	program = strings.Replace(program, os.Getenv("HOME"), "$HOME", 1)
-	command := fmt.Sprintf(`test ! -x "%s" || exec "%s"`, program, program)
-	for _, event := range setup.Events {
-		group := map[string]any{"hooks": []any{map[string]any{"type": "command", "command": command, "timeout": setup.Timeout}}}
-		if event.Matcher != "" {
-			group["matcher"] = event.Matcher
+	j.linkCommands()
+	if j.ProgramsOnly {
+		if upgraded {
+			j.eachServer("stop", "stopped", retire)
 		}
-		var err error
-		if text, err = hookfile.Add(text, event.Name, command, group); err != nil {
-			return err
-		}
+		return nil
 	}
-	return write(path, []byte(text), 0o600)
+	j.checkTmux()
+	conf := j.addTmuxLine()
+	for _, agent := range j.Chosen {
+		j.hook(agent)
+	}
+	if j.Migrate {
+		j.migrateCore()
+	}
+	j.loadServers(conf, upgraded)
+	j.mentionOldVersion()
+	if len(j.Chosen) == 0 {
+		j.note("No agent's files were touched. To hook agents, add --all or a flag such as --with-%s.", j.Known[0].Name)
+	}
+	if j.failures == 0 && !j.DryRun {
+		j.note("Done. `agent-state demo` in tmux shows the marks, and `agent-state doctor` checks everything.")
+	}
+	return j.finish()
 }
 
-func write(path string, data []byte, mode os.FileMode) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
+func (j *job) checkTmux() {
+	ctx, cancel := context.WithTimeout(context.Background(), tmuxDeadline)
+	defer cancel()
+	if version, err := tmux.Version(ctx); err != nil {
+		j.note("tmux is not on your PATH. Install tmux 3.2 or later.")
+	} else if !tmux.Supported(version) {
+		j.note("Your tmux is %s, and the marks need 3.2 or later.", version)
 	}
-	if err := os.WriteFile(path+".new", data, mode); err != nil {
-		return err
+}
+
+func (j *job) addTmuxLine() (path string) {
+	conf := TmuxConf()
+	if strings.HasPrefix(conf.Text, "\xef\xbb\xbf") {
+		j.note("%s starts with a byte-order mark, so tmux rejects the whole file. Save it as UTF-8 without one.", conf.Path)
 	}
-	return os.Rename(path+".new", path)
+	j.add(tmuxPart(conf.Path))
+	return conf.Path
+}
+
+func (j *job) hook(agent core.Agent) {
+	part := agentPart(agent, agentFile(agent))
+	if j.Migrate {
+		part = withoutOldHooks(agent, part)
+	}
+	if !j.add(part) {
+		return
+	}
+	if j.Migrate {
+		j.removeOldPlugins(agent)
+	}
+	if agent.Setup.Note != "" {
+		j.note("%s", agent.Setup.Note)
+	}
 }

@@ -1,0 +1,36 @@
+#!/bin/sh
+# TPM's entry point. It loads agents.conf, and builds in the background first if it must. It edits no dotfile and no agent.
+here=$(CDPATH='' cd -- "$(dirname -- "$0")" && pwd)
+case ${XDG_DATA_HOME-} in
+/*) data=$XDG_DATA_HOME/agent-state ;;
+*) data=$HOME/.local/share/agent-state ;;
+esac
+
+# source-file takes a pattern.
+load() { tmux source-file "$(printf '%s\n' "$data/agents.conf" | sed 's/[][*?\\]/\\&/g')"; }
+
+# While tmux starts there is nobody to tell, so the message waits for a client.
+say() {
+	tmux set-hook -g 'client-session-changed[78]' "set-hook -gu 'client-session-changed[78]' ; display-message -d 10000 'tmux-agent-state: $1'"
+	[ -z "$(tmux list-clients)" ] || tmux set-hook -gu 'client-session-changed[78]' \; display-message -d 10000 "tmux-agent-state: $1"
+}
+
+# The time of bin/ is that of the last install.
+current() {
+	[ -x "$data/bin/agent-heartbeat" ] && [ -f "$data/agents.conf" ] &&
+		[ -z "$(find "$here/." \( -name '.?*' -o -name testdata -o -name docs -o -name bin \) -prune -o -type f -newer "$data/bin" -print)" ]
+}
+
+build() {
+	if [ -f "$here/go.mod" ] && ! command -v go >/dev/null; then
+		say 'cannot build without Go. Install Go and reload tmux.conf, or run install.sh from a release archive.'
+	elif sh "$here/install.sh" --programs-only; then
+		touch "$data/bin"
+		load
+	else
+		say 'the build failed. Run install.sh in the folder of the plugin to see why.'
+	fi
+}
+
+[ ! -f "$data/agents.conf" ] || load
+current || build </dev/null >/dev/null 2>&1 &

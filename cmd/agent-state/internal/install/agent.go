@@ -1,0 +1,123 @@
+package install
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"tmux-agent-state/cmd/agent-state/internal/dotfile"
+	"tmux-agent-state/cmd/agent-state/internal/hookfile"
+	"tmux-agent-state/core"
+)
+
+// signature is in the first lines of each file that is wholly ours.
+const signature = "Installed by tmux-agent-state"
+
+// Hooking is how far an agent is hooked.
+type Hooking struct {
+	File string
+	// Hooked means that the file has something of ours, and Current that an install would not change it.
+	Hooked, Current bool
+	// Hooks are our entries in a JSON file.
+	Hooks []core.Hook
+}
+
+// Inspect reads an agent's file. Where that fails, Hooked is a guess from its text.
+func Inspect(agent core.Agent) (Hooking, error) {
+	p := agentPart(agent, agentFile(agent))
+	file, err := dotfile.Read(p.path)
+	hooking := Hooking{File: p.path, Hooked: strings.Contains(file.Text, p.clue)}
+	if err == nil && !p.whole {
+		if hooking.Hooks, err = hookfile.Find(file.Text, ownsHook(agent)); err == nil {
+			hooking.Hooked = len(hooking.Hooks) > 0
+		}
+	}
+	text, _ := p.add(file.Text)
+	hooking.Current = hooking.Hooked && text == file.Text
+	return hooking, err
+}
+
+func agentFile(agent core.Agent) string { return agent.Setup.File(os.Getenv) }
+
+func hookProgram(agent core.Agent) string { return "agent-hook-" + agent.Name }
+
+func agentPart(agent core.Agent, path string) part {
+	if agent.Setup.Plugin != "" {
+		return pluginPart(agent, path)
+	}
+	command, owns := hookCommand(Program(hookProgram(agent))), ownsHook(agent)
+	return part{
+		kind: agent.Name, path: path, clue: "/agent-state/bin/" + hookProgram(agent), mode: 0o600,
+		snippet: hookfile.Snippet(agent.Setup, command),
+		add:     func(text string) (string, error) { return hookfile.Add(text, agent.Setup, command, owns) },
+		remove:  func(text, original string) (string, error) { return hookfile.Remove(text, original, owns) },
+	}
+}
+
+func pluginPart(agent core.Agent, path string) part {
+	plugin := strings.ReplaceAll(agent.Setup.Plugin, "HOOK_PATH", javaScriptPath(Program(hookProgram(agent))))
+	return part{
+		kind: agent.Name, path: path, clue: signature, snippet: plugin, whole: true, mode: 0o644,
+		add: func(text string) (string, error) {
+			if text != "" && !strings.Contains(text, signature) {
+				return "", errors.New("it is not ours; give it another name")
+			}
+			return plugin, nil
+		},
+		remove: func(text, _ string) (string, error) {
+			if strings.Contains(text, signature) {
+				return "", nil
+			}
+			return text, nil
+		},
+	}
+}
+
+// hookCommand starts no process but the hook, and ends well without it. Codex asks for trust again if this text changes.
+func hookCommand(program string) string {
+	return fmt.Sprintf("test ! -x %[1]s || exec %[1]s", shellPath(program))
+}
+
+var shellWord = regexp.MustCompile(`(?:"(?:[^"\\]|\\.)*"|'[^']*'|\\.|[^\s;])+`)
+
+// ownsHook accepts a command that runs our hook, from wherever it was installed and however guarded, and does nothing else.
+func ownsHook(agent core.Agent) hookfile.Owns {
+	guards := strings.Fields("test [ ] ! -x || && exec true exit 0 >/dev/null 2>/dev/null 2>&1")
+	return func(command string) bool {
+		words := slices.DeleteFunc(shellWord.FindAllString(command, -1), func(word string) bool { return slices.Contains(guards, word) })
+		return len(words) > 0 && !slices.ContainsFunc(words, func(word string) bool {
+			return !strings.HasSuffix(strings.TrimRight(word, `"'`), "/agent-state/bin/"+hookProgram(agent))
+		})
+	}
+}
+
+// belowHome splits off HOME, so that a synced dotfile also works where HOME is another.
+func belowHome(path string) (rest string, below bool) {
+	if rest, below := strings.CutPrefix(path, filepath.Clean(os.Getenv("HOME"))+"/"); below {
+		return "/" + rest, true
+	}
+	return path, false
+}
+
+func shellPath(path string) string {
+	rest, below := belowHome(path)
+	rest = strings.NewReplacer(`\`, `\\`, `"`, `\"`, `$`, `\$`, "`", "\\`").Replace(rest)
+	if below {
+		return `"$HOME` + rest + `"`
+	}
+	return `"` + rest + `"`
+}
+
+func javaScriptPath(path string) string {
+	rest, below := belowHome(path)
+	literal, _ := json.Marshal(rest)
+	if below {
+		return "process.env.HOME + " + string(literal)
+	}
+	return string(literal)
+}

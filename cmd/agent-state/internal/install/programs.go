@@ -1,0 +1,142 @@
+package install
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	agentstate "tmux-agent-state"
+	"tmux-agent-state/cmd/agent-state/internal/dotfile"
+	"tmux-agent-state/core"
+	"tmux-agent-state/core/paths"
+)
+
+// commands are the programs that people and their scripts run.
+var commands = []string{"agent-state", "agent-report"}
+
+// Programs returns the names of all our programs.
+func Programs(known []core.Agent) []string {
+	names := slices.Concat(commands, []string{"agent-heartbeat", "agent-alert", "agent-hook-generic"})
+	for _, agent := range known {
+		names = append(names, hookProgram(agent))
+	}
+	return names
+}
+
+// Program returns where a program is installed.
+func Program(name string) string { return filepath.Join(paths.Data(), "bin", name) }
+
+// ConfPath returns where agents.conf is installed.
+func ConfPath() string { return filepath.Join(paths.Data(), "agents.conf") }
+
+func linkPath(command string) string {
+	return filepath.Join(os.Getenv("HOME"), ".local", "bin", command)
+}
+
+// placePrograms installs the programs that lie beside this one, and agents.conf. It reports whether anything differed.
+func (j *job) placePrograms() (changed bool, err error) {
+	type file struct {
+		path string
+		data []byte
+		mode os.FileMode
+	}
+	var files []file
+	for _, name := range Programs(j.Known) {
+		data, err := os.ReadFile(paths.Program(name))
+		if err != nil {
+			return false, fmt.Errorf("%w; the programs are installed together, so run ./install.sh in the source or in a release archive", err)
+		}
+		files = append(files, file{Program(name), data, 0o755})
+	}
+	files = slices.DeleteFunc(append(files, file{ConfPath(), agentstate.Conf, 0o644}), func(f file) bool {
+		data, _ := os.ReadFile(f.path)
+		info, err := os.Stat(f.path)
+		return err == nil && info.Mode()&0o100 == f.mode&0o100 && bytes.Equal(data, f.data)
+	})
+	if len(files) == 0 {
+		j.unchanged(paths.Data())
+		return false, nil
+	}
+	if !j.DryRun {
+		if err := j.makeFolder(Program("")); err != nil {
+			return false, err
+		}
+		for _, f := range files {
+			if err := dotfile.Write(f.path, f.data, f.mode); err != nil {
+				return false, fmt.Errorf("write %s: %w", f.path, err)
+			}
+		}
+	}
+	j.did("install", "installed", paths.Data())
+	return true, nil
+}
+
+func (j *job) makeFolder(path string) error {
+	if err := j.receipt.makeFolder(path, 0o755); err != nil {
+		return err
+	}
+	return j.receipt.save()
+}
+
+func (j *job) linkCommands() {
+	for _, command := range commands {
+		link := linkPath(command)
+		target, _ := os.Readlink(link)
+		if _, err := os.Lstat(link); err == nil && !ourLink(command) {
+			j.note("%s was there already and is left as it is. Ours is %s.", link, Program(command))
+		} else if target != Program(command) {
+			if err := j.link(command); err != nil {
+				j.note("%s could not be linked (%v). Put %s on your PATH.", link, err, Program(""))
+			}
+		}
+	}
+	dir := filepath.Dir(linkPath(commands[0]))
+	if !slices.ContainsFunc(filepath.SplitList(os.Getenv("PATH")), func(entry string) bool { return filepath.Clean(entry) == dir }) {
+		j.note(`The dots work as it is, but to type agent-state you need this in your shell's profile: export PATH="$HOME/.local/bin:$PATH"`)
+	}
+}
+
+func (j *job) link(command string) error {
+	if !j.DryRun {
+		if err := j.makeFolder(filepath.Dir(linkPath(command))); err != nil {
+			return err
+		}
+		_ = os.Remove(linkPath(command)) // ours, from another XDG_DATA_HOME
+		if err := os.Symlink(Program(command), linkPath(command)); err != nil {
+			return err
+		}
+	}
+	j.did("link", "linked", linkPath(command))
+	return nil
+}
+
+func ourLink(command string) bool {
+	target, _ := os.Readlink(linkPath(command))
+	return strings.HasSuffix(target, "/agent-state/bin/"+command)
+}
+
+// removePrograms removes only what an install puts there: people clone the source into that folder too.
+func (j *job) removePrograms() {
+	for _, command := range commands {
+		if ourLink(command) {
+			j.delete(linkPath(command), os.Remove)
+		}
+	}
+	j.delete(Program(""), func(bin string) error {
+		for _, name := range Programs(j.Known) {
+			if err := os.Remove(Program(name)); err != nil && !os.IsNotExist(err) {
+				return err
+			}
+		}
+		_ = syscall.Rmdir(bin)
+		return nil
+	})
+	j.delete(ConfPath(), os.Remove)
+	if !j.DryRun {
+		_ = syscall.Rmdir(paths.Data())
+	}
+}

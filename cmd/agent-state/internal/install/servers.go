@@ -1,0 +1,94 @@
+package install
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"time"
+
+	agentstate "tmux-agent-state"
+	"tmux-agent-state/core/wake"
+	"tmux-agent-state/tmux"
+)
+
+const tmuxDeadline = 10 * time.Second
+
+// eachServer does work on each running server that has our HOME. One with another HOME is another install's.
+func (j *job) eachServer(verb, past string, work func(context.Context, tmux.Origin) error) {
+	home, _ := os.Stat(os.Getenv("HOME"))
+	for _, server := range tmux.Sockets() {
+		ctx, cancel := context.WithTimeout(context.Background(), tmuxDeadline)
+		origin, running, err := server.Origin(ctx)
+		theirs, _ := os.Stat(origin.Home)
+		switch {
+		case !running || !tmux.Supported(origin.Version):
+		case !os.SameFile(home, theirs):
+			j.note("The tmux server at %s has another HOME, and was left alone.", server.Socket)
+		default:
+			if !j.DryRun {
+				err = work(ctx, origin)
+			}
+			if err == nil {
+				j.did(verb, past, "the running tmux at "+server.Socket)
+			}
+		}
+		if err != nil && !errors.Is(err, exec.ErrNotFound) {
+			j.note("The tmux server at %s is not up to date (%v). It will be once it is restarted.", server.Socket, err)
+		}
+		cancel()
+	}
+}
+
+func (j *job) loadServers(conf string, upgraded bool) {
+	j.eachServer("update", "updated", func(ctx context.Context, server tmux.Origin) error {
+		if server.Configs != "" && !readsUsualConf(server) {
+			j.note("The tmux at %s was started with %s and not %s. If you start it with -f, add this line there:\n%s",
+				server.Socket, server.Configs, conf, TmuxLine())
+		}
+		if j.Migrate {
+			if err := unloadOldVersion(ctx, server.Server); err != nil {
+				return err
+			}
+		}
+		if upgraded {
+			if err := retire(ctx, server); err != nil {
+				return err
+			}
+		}
+		return server.SourceFile(ctx, ConfPath())
+	})
+}
+
+func readsUsualConf(server tmux.Origin) bool {
+	for _, path := range tmuxConfPaths() {
+		if real, _ := filepath.EvalSymlinks(path); strings.Contains(server.Configs, path) || real != "" && strings.Contains(server.Configs, real) {
+			return true
+		}
+	}
+	return strings.HasSuffix(server.Configs, "/etc/tmux.conf") // the only one that was there
+}
+
+// retire ends the heartbeat that is running now. Any that starts afterwards runs the programs that are there now.
+func retire(ctx context.Context, server tmux.Origin) error {
+	for wake.Retire(server.Server) {
+		select {
+		case <-ctx.Done():
+			return errors.New("its heartbeat does not stop")
+		case <-time.After(20 * time.Millisecond):
+		}
+	}
+	return nil
+}
+
+func unload(ctx context.Context, server tmux.Origin) error {
+	defer wake.RemoveFiles(server.Server)
+	defaults := map[string]string{}
+	for _, option := range regexp.MustCompile(`(?m)^set -ogq (@\S+) '?(.*?)'?$`).FindAllSubmatch(agentstate.Conf, -1) {
+		defaults[string(option[1])] = string(option[2])
+	}
+	return errors.Join(server.RemoveHooks(ctx, tmux.Hook.Ours), retire(ctx, server), server.Unload(ctx, defaults))
+}

@@ -1,0 +1,99 @@
+package install
+
+import (
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"syscall"
+
+	"tmux-agent-state/cmd/agent-state/internal/tmuxconf"
+	"tmux-agent-state/core/paths"
+)
+
+// Uninstall undoes every install for this HOME. It goes on past a file that it must leave alone, and then returns an error.
+func Uninstall(options Options) error {
+	j, err := begin(options)
+	if err != nil {
+		return err
+	}
+	defer j.unlock()
+	for _, part := range j.parts() {
+		j.remove(part)
+	}
+	j.removePrograms() // before the servers, so that nothing can start another heartbeat
+	j.eachServer("clean", "cleaned", unload)
+	if j.Purge {
+		j.delete(paths.Config(), os.Remove)
+		j.delete(paths.State(), os.RemoveAll)
+	} else if _, err := os.Stat(paths.State()); err == nil {
+		j.note("Your config, history and backups are kept, in %s and %s. Uninstalling with --purge removes them.", filepath.Dir(paths.Config()), paths.State())
+	}
+	if !j.DryRun {
+		j.removeEmptyFolders()
+	}
+	if tmuxconf.HasPlugin(TmuxConf().Text) {
+		j.note("Take the @plugin line for tmux-agent-state out of your tmux.conf, or TPM will install it again.")
+	}
+	if j.lines == 0 && j.failures == 0 {
+		j.note("Nothing was installed.")
+	}
+	return j.finish()
+}
+
+// parts returns every place where we may have written: where an install would now, and where the receipt says that one did.
+func (j *job) parts() []part {
+	kinds := map[string]string{}
+	for _, path := range tmuxConfPaths() {
+		kinds[path], kinds[path+".local"] = tmuxKind, tmuxKind
+	}
+	for _, agent := range j.Known {
+		kinds[agentFile(agent)] = agent.Name
+	}
+	for path, edit := range j.receipt.Edits {
+		kinds[path] = edit.Kind
+	}
+	var parts []part
+	for _, path := range slices.Sorted(maps.Keys(kinds)) {
+		switch kinds[path] {
+		case tmuxKind:
+			parts = append(parts, tmuxPart(path))
+		case forwarderKind:
+			parts = append(parts, forwarderPart(path))
+		}
+		for _, agent := range j.Known {
+			if agent.Name == kinds[path] {
+				parts = append(parts, agentPart(agent, path))
+			}
+		}
+	}
+	return parts
+}
+
+// delete removes something of our own, if it is there.
+func (j *job) delete(path string, remove func(string) error) {
+	if _, err := os.Lstat(path); err != nil {
+		return
+	}
+	if !j.DryRun {
+		if err := remove(path); err != nil {
+			j.fail(path, err, "Remove it by hand.", "")
+			return
+		}
+	}
+	j.did("remove", "removed", path)
+}
+
+// removeEmptyFolders removes those that an install made, unless something else has moved in.
+func (j *job) removeEmptyFolders() {
+	folders := j.receipt.Folders
+	if j.Purge {
+		folders = append(folders, filepath.Dir(paths.Config()))
+	} else if len(folders)+len(j.receipt.Edits) > 0 {
+		_ = j.receipt.save() // it now lists fewer edits, and a longer list does no harm
+	}
+	slices.Sort(folders)
+	for _, folder := range slices.Backward(folders) {
+		_ = syscall.Rmdir(folder)
+	}
+}

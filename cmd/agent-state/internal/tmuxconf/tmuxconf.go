@@ -1,0 +1,65 @@
+// Package tmuxconf adds one line to a tmux.conf and takes it out again, touching no other byte.
+package tmuxconf
+
+import (
+	"errors"
+	"regexp"
+	"strings"
+)
+
+var (
+	// ours is the line as Add writes it, wherever agents.conf was at the time.
+	ours = regexp.MustCompile(`(?m)^[ \t]*source-file -q "(?:[^"\\\n]|\\.)*/agent-state/agents\.conf" # tmux-agent-state[ \t\r]*$\n?`)
+	// loads is any line that reads our agents.conf, such as one that the user wrote.
+	loads = regexp.MustCompile(`(?m)^[^#\n]*source.*/agent-state/agents\.conf`)
+	// plugin is TPM's line for us.
+	plugin = regexp.MustCompile(`(?m)^[^#\n]*@plugin[ \t].*tmux-agent-state`)
+)
+
+// Line returns the line for the path of agents.conf, which must be quoted for tmux.
+func Line(quoted string) string { return "source-file -q " + quoted + " # tmux-agent-state" }
+
+// Loads reports whether the text reads agents.conf.
+func Loads(text string) bool { return loads.MatchString(text) }
+
+// HasPlugin reports whether the text has TPM load us.
+func HasPlugin(text string) bool { return plugin.MatchString(text) }
+
+// IsScript reports whether the text is Oh my tmux's, which sh reads too: all but a here-document at its top.
+func IsScript(text string) bool { return strings.HasPrefix(text, "# : <<") }
+
+// Add puts the line in the place of an older one, or else at the end.
+func Add(text, line string) (string, error) {
+	if strings.Contains(text, "\x00") {
+		return "", errors.New("it is saved as UTF-16 or is not text; save it as UTF-8")
+	}
+	newline := "\n"
+	if strings.Contains(text, "\r\n") {
+		newline = "\r\n"
+	}
+	if ours.MatchString(text) {
+		return ours.ReplaceAllStringFunc(text, func(old string) string { return strings.Replace(old, strings.TrimSpace(old), line, 1) }), nil
+	}
+	if Loads(text) {
+		return text, nil
+	}
+	if first, rest, found := strings.Cut(text, "\n"); found && IsScript(text) {
+		return first + "\n" + line + newline + rest, nil
+	}
+	if text != "" && !strings.HasSuffix(text, "\n") {
+		text += newline
+	}
+	if strings.HasSuffix(strings.TrimSuffix(text, newline), `\`) { // it would continue into our line
+		text += newline
+	}
+	return text + line + newline, nil
+}
+
+// Remove takes the line out. If nothing else has changed since original, the line ends that Add supplied go too.
+func Remove(text, original string) string {
+	line := strings.TrimSpace(ours.FindString(text))
+	if added, _ := Add(original, line); line != "" && added == text {
+		text = original
+	}
+	return ours.ReplaceAllString(text, "")
+}
