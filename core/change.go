@@ -31,6 +31,9 @@ func (r Record) enter(claim Claim, cause string, watched bool, now Now) Record {
 	if question {
 		claim.State, claim.Message = Blocked, claim.Question
 	}
+	if claim.State.Active() && claim.State != r.State && (!r.State.Active() || r.Question) {
+		r.Began = now.Moment
+	}
 	r.Message, r.Question = claim.Message, question
 	r.UntilSeen = question || claim.State == Blocked && !r.Native && !watched
 	if claim.State == r.State {

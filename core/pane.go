@@ -40,6 +40,8 @@ type Private struct {
 	Revision int `json:",omitzero"`
 	// Changed is when State last changed. It tells one alert from the next.
 	Changed Moment `json:",omitzero"`
+	// Began is when the latest turn began.
+	Began Moment `json:",omitzero"`
 	// Cause says what made that change, and Silence why it raised no alert.
 	Cause   string `json:",omitzero"`
 	Silence string `json:",omitzero"`
