@@ -1,14 +1,336 @@
 package test
 
 import (
+	"fmt"
+	"path/filepath"
+	"strconv"
 	"strings"
+	"sync"
+	"syscall"
 	"testing"
+	"time"
 )
 
-func TestABlockedPaneSoundsAndIsNamed(t *testing.T) {
+// wantFate polls until the note on a pane's last alert holds some words.
+func (r *rig) wantFate(pane, words string) {
+	r.t.Helper()
+	wantText(r.t, "@agent_alert of "+pane, words, func() string { return r.format(pane, "#{@agent_alert}") })
+}
+
+// wantText polls until got holds some words.
+func wantText(t testing.TB, what, words string, got func() string) {
+	t.Helper()
+	eventually(t, what, words, func() string {
+		if text := got(); !strings.Contains(text, words) {
+			return text
+		}
+		return words
+	})
+}
+
+// wantLastSounds checks that every agent-alert has ended, so that no sound can follow, and that so many have played.
+func (r *rig) wantLastSounds(count int) {
+	r.t.Helper()
+	eventually(r.t, "running agent-alerts", 0, func() int { return len(r.ours("agent-alert")) })
+	if got := r.sounds(); len(got) != count {
+		r.t.Fatalf("sounds: got %q, want %d", got, count)
+	}
+}
+
+func (r *rig) awaitSounds(count int) {
+	r.t.Helper()
+	eventually(r.t, "sounds", count, func() int { return len(r.sounds()) })
+}
+
+func (r *rig) killAlerts() {
+	for _, process := range r.ours("agent-alert") {
+		_ = syscall.Kill(process.PID, syscall.SIGKILL)
+	}
+}
+
+func (r *rig) alertLog() string { return r.read(".local/state/agent-state/log") }
+
+func TestADialogAndAFinishEachSoundOnceAndAreNamed(t *testing.T) {
+	r := newRig(t)
+	client, pane := r.attach("main"), r.window("-n", "api")
+	r.report("--agent", "make", pane, "blocked", "Run it?")
+	r.report(pane, "blocked", "Run it?")
+	wantText(t, "terminal", "make in 1:api needs you: Run it?", client.received)
+	r.wantFate(pane, "by sound, tmux message.")
+
+	r.tmux("set", "-p", "-t", pane, "@agent_label", "release")
+	r.report(pane, "working")
+	r.report(pane, "idle")
+	wantText(t, "terminal", "release (make) in 1:api finished", client.received)
+	r.wantLastSounds(2)
+	if got := r.sounds(); !strings.HasSuffix(got[0], "blocked.wav\n") || !strings.HasSuffix(got[1], "idle.wav\n") {
+		t.Errorf("played %q, want the blocked sound and then the idle one", got)
+	}
+}
+
+func TestTheMessageStaysText(t *testing.T) {
+	r := newRig(t)
+	r.tmux("set", "-g", "display-time", "60000")
+	screen := r.view("main")
+	text := "#(touch ~/ran) #{pane_id} #[fg=red] ##[x] ## #S %H %% $HOME \"; }\\"
+	r.report(r.window("-n", "w"), "blocked", text)
+	wantText(t, "status line", "An agent in 1:w needs you: "+text, func() string { return screen.bar() })
+}
+
+func TestOnlyAFocusedClientThatShowsThePaneIsWatching(t *testing.T) {
+	r := newRig(t)
+	shown, zoomedOver := r.window("-n", "shown"), r.split("%0")
+	background := r.window("-n", "background")
+	detached := r.tmux("new-session", "-d", "-s", "detached", "-P", "-F", "#{pane_id}")
+	unfocused := r.tmux("new-session", "-d", "-s", "unfocused", "-P", "-F", "#{pane_id}")
+	r.tmux("new-session", "-d", "-s", "second", "-t", "main")
+	r.tmux("select-window", "-t", "second:shown")
+	r.tmux("resize-pane", "-Z", "-t", "%0")
+	r.attach("main")
+	r.attach("second")
+	r.attach("unfocused").focus(false)
+
+	for _, pane := range []string{"%0", shown, zoomedOver, background, detached, unfocused} {
+		r.report(pane, "blocked")
+	}
+	for _, pane := range []string{zoomedOver, background, detached, unfocused} {
+		r.wantFate(pane, "was sent")
+	}
+	r.want("%0", "#{@agent_alert}", "")
+	r.want(shown, "#{@agent_alert}", "")
+}
+
+func TestTwentyPanesBlockingTogetherAreAtMostTwoSounds(t *testing.T) {
+	r := newRig(t)
+	r.configure("[alerts]\ncommand = ['sh', '-c', 'cat >>~/alerts']")
+	client := r.attach("main")
+	var panes []string
+	var reports sync.WaitGroup
+	for i := range 20 {
+		panes = append(panes, r.window("-n", fmt.Sprintf("job%02d", i), "cat"))
+	}
+	start := time.Now()
+	for _, pane := range panes {
+		reports.Go(func() { r.run("agent-report", pane, "blocked", "Go on?") })
+	}
+	reports.Wait()
+	most := 2 + int(time.Since(start)/(2*time.Second)) // on a busy machine the reports are not together
+	eventually(t, "running agent-alerts", 0, func() int { return len(r.ours("agent-alert")) })
+	messages := r.tmux("show-messages")
+	for i, pane := range panes {
+		if count := strings.Count(r.read("alerts"), `"pane":"`+pane+`"`); count != 1 {
+			t.Errorf("%s is in %d alerts, want 1", pane, count)
+		}
+		if name := fmt.Sprintf(":job%02d", i); !strings.Contains(messages, name) {
+			t.Errorf("no message names %s", name)
+		}
+	}
+	wantText(t, "terminal", "agents need you", client.received)
+	if got := len(r.sounds()); got < 1 || got > most {
+		t.Errorf("%d sounds, want 1 to %d", got, most)
+	}
+}
+
+func TestAHeldAlertIsDroppedOnceItNoLongerMatters(t *testing.T) {
+	r := newRig(t)
+	r.attach("main")
+	resumed, visited, closed := r.window(), r.window(), r.window()
+	r.ok("agent-state", "quiet", "on")
+	for _, pane := range []string{resumed, visited, closed} {
+		r.report(pane, "working")
+		r.report(pane, "idle")
+	}
+	r.wantFate(closed, "held until quiet ends")
+
+	r.report(resumed, "working")
+	r.tmux("select-window", "-t", visited)
+	r.want(visited, "#{@agent_unseen}", "")
+	r.tmux("select-window", "-t", "%0", ";", "kill-pane", "-t", closed)
+	r.ok("agent-state", "quiet", "off")
+	r.wantFate(resumed, "the state moved on")
+	r.wantFate(visited, "was looked at")
+	r.wantLastSounds(0)
+}
+
+func TestAnAlertWaitsForTheAgentToAgree(t *testing.T) {
+	r := newRig(t)
+	claude := r.standIn("claude")
+	claude.status("busy", "")
+	claude.hook("UserPromptSubmit", nil)
+	r.wantState(claude.pane, "working")
+	// With the heartbeat stopped, nothing but agent-alert can see that the Stop came early.
+	eventually(t, "heartbeats", 1, func() int { return len(r.ours("agent-heartbeat")) })
+	heartbeat := r.ours("agent-heartbeat")[0].PID
+	must(t, syscall.Kill(heartbeat, syscall.SIGSTOP))
+	defer syscall.Kill(heartbeat, syscall.SIGCONT) //nolint:errcheck // it may have gone
+	claude.hook("Stop", nil)
+	r.wantFate(claude.pane, "the agent itself shows another state")
+	r.awaitSounds(0)
+
+	claude.status("idle", "")
+	r.wantLastSounds(1)
+}
+
+func TestAFlappingPaneIsHeldBackButItsLastDialogIsNotLost(t *testing.T) {
+	r := newRig(t)
+	r.configure("[alerts]\ncooldown = '1h'")
+	r.report("%0", "blocked")
+	r.awaitSounds(1)
+	for range 3 {
+		r.report("%0", "working")
+		r.report("%0", "blocked")
+	}
+	r.wantFate("%0", "cooldown")
+	r.awaitSounds(1)
+
+	r.configure("[alerts]\ncooldown = '1s'")
+	r.wantLastSounds(2)
+}
+
+func TestMinTurnSilencesShortTurnsButNotTheirDialogs(t *testing.T) {
+	r := newRig(t)
+	r.configure("[alerts]\nmin_turn = '1h'")
+	asks := r.window()
+	r.report("%0", "working")
+	r.report("%0", "idle")
+	r.report(asks, "working")
+	r.report(asks, "blocked")
+	r.wantFate("%0", "shorter than min_turn")
+	r.want("%0", "#{@agent_unseen}", "1")
+	r.wantFate(asks, "was sent")
+	r.wantLastSounds(1)
+}
+
+func TestAReminderRingsWhileTheDialogStaysOpen(t *testing.T) {
+	r := newRig(t)
+	r.configure("[alerts]\nremind_after = ['1s', '1h']")
+	client, pane := r.attach("main"), r.window("-n", "api")
+	r.report(pane, "blocked")
+	wantText(t, "terminal", "1:api still needs you", client.received)
+	r.wantFate(pane, "A reminder was sent")
+
+	r.report(pane, "working")
+	r.wantLastSounds(2)
+}
+
+func TestQuietHoldsEverythingAndEndsInOneSummary(t *testing.T) {
 	r := newRig(t)
 	client := r.attach("main")
-	r.report(r.window("-n", "api"), "blocked", "Run make?")
-	r.wantSounds(1)
-	eventually(t, "message", true, func() bool { return strings.Contains(client.received(), "Run make?") })
+	before, during := r.window("-n", "before"), r.window("-n", "during")
+	r.report(before, "blocked")
+	r.awaitSounds(1)
+
+	r.ok("agent-state", "quiet", "on")
+	r.report(during, "working")
+	r.report(during, "idle")
+	r.wantFate(during, "held until quiet ends")
+	r.want(during, "#{@agent_unseen} #{?@agent_quiet,quiet,}", "1 quiet")
+	r.wantLastSounds(1)
+	if got := r.ok("agent-state", "quiet"); !strings.HasPrefix(got, "Quiet is on") {
+		t.Errorf("agent-state quiet: %q", got)
+	}
+
+	r.ok("agent-state", "quiet", "off")
+	r.ok("agent-state", "quiet", "off")
+	wantText(t, "terminal", "Quiet is over: 1 agent needs you, 1 finished (1:before, 2:during)", client.received)
+	r.wantLastSounds(2)
+}
+
+func TestQuietEndsByTheClock(t *testing.T) {
+	r := newRig(t)
+	r.report("--quiet", "%0", "blocked")
+	r.ok("agent-state", "quiet", "1s")
+	r.wantFate("%0", "The summary after quiet was sent")
+	r.want("%0", "#{@agent_quiet}", "")
+	r.wantLastSounds(1)
+}
+
+func TestMuteTogglesOnePane(t *testing.T) {
+	r := newRig(t)
+	r.ok("agent-state", "mute")
+	r.report("%0", "blocked")
+	r.wantFate("%0", "muted")
+	r.wantLastSounds(0)
+
+	r.ok("agent-state", "mute", "%0")
+	r.report("%0", "idle")
+	r.wantLastSounds(1)
+}
+
+func TestAlertCommandsSayWhatIsWrong(t *testing.T) {
+	r := newRig(t)
+	refused := func(want string, args ...string) {
+		t.Helper()
+		if got := r.run("agent-state", args...); got.code != 1 || !strings.Contains(got.stderr, want) {
+			t.Errorf("agent-state %q: %+v, want exit 1 and %q", args, got, want)
+		}
+	}
+	refused("such as 30m", "quiet", "30")
+	refused("such as 30m", "quiet", "0s")
+	refused("%99", "mute", "%99")
+	refused("unknown command", "alert", "tset")
+	r.stop()
+	refused("inside tmux", "quiet", "on")
+	refused("inside tmux", "alert", "test")
+	refused("name a pane", "mute")
+}
+
+func TestAKilledAgentAlertNeitherLosesNorRepeats(t *testing.T) {
+	r := newRig(t)
+	r.configure("[alerts]\ncooldown = '1h'\ncommand = ['sh', '-c', 'cat >>~/alerts']")
+	r.report("%0", "blocked", "first")
+	r.wantFate("%0", "by command")
+	r.report("%0", "working")
+	r.report("%0", "blocked", "held")
+	r.wantFate("%0", "cooldown")
+	r.killAlerts()
+	r.wantLastSounds(1)
+
+	r.configure("[alerts]\ncooldown = 0\ncommand = ['sh', '-c', 'cat >>~/alerts']")
+	var later sync.WaitGroup
+	for range 5 {
+		later.Go(func() { r.run("agent-alert") })
+	}
+	later.Wait()
+	r.wantLastSounds(2)
+	if got := r.read("alerts"); strings.Count(got, `"message":"first"`) != 1 || strings.Count(got, `"message":"held"`) != 1 {
+		t.Errorf("got %s, want each alert once", got)
+	}
+}
+
+func TestAlertsNeedNoFolderOfTheirOwn(t *testing.T) {
+	r := bareRig(t)
+	r.write(".local/state", "not a folder")
+	r.write(filepath.Dir(r.socket)+"/.agent-state-"+strconv.Itoa(syscall.Getuid()), "not a folder")
+	r.start("")
+	r.run("agent-report", "%0", "blocked")
+	var racers sync.WaitGroup
+	for range 5 {
+		racers.Go(func() { r.run("agent-alert") })
+	}
+	racers.Wait()
+	r.wantLastSounds(1)
+}
+
+func TestAWaitingAgentAlertEndsWithItsServerOrItsOptions(t *testing.T) {
+	for name, end := range map[string]func(*rig){
+		"server": (*rig).stop,
+		"options": func(r *rig) {
+			r.report("%0", "gone")
+			r.tmux("set", "-gu", "@agent_quiet", ";", "set", "-gu", "@agent_ledger")
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t)
+			r.ok("agent-state", "quiet", "1h")
+			r.report("%0", "blocked")
+			r.wantFate("%0", "held until quiet ends")
+			eventually(t, "running agent-alerts", 1, func() int { return len(r.ours("agent-alert")) })
+			end(r)
+			r.wantLastSounds(0)
+			if log := r.alertLog(); strings.Contains(log, "agent-alert") {
+				t.Errorf("logged %s", log)
+			}
+		})
+	}
 }

@@ -1,61 +1,54 @@
-// Command agent-alert tells the person of changes that they cannot see.
+// Command agent-alert tells the person of changes that they cannot see. Our other programs start it:
+// with a PANE@CHANGED for each change that is due an alert, with nothing to take up what is pending, or with --test PANE.
 package main
 
 import (
-	"context"
 	"fmt"
 	"os"
 	"strconv"
 	"strings"
-	"sync"
-	"time"
 
 	"tmux-agent-state/adapters"
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/alert/sound"
-	"tmux-agent-state/core/config"
+	"tmux-agent-state/core/alert/dispatch"
 	"tmux-agent-state/core/journal"
-	"tmux-agent-state/core/paths"
-	"tmux-agent-state/core/wake"
-	"tmux-agent-state/core/watch"
 	"tmux-agent-state/tmux"
 )
 
-func main() {
+func main() { os.Exit(run(os.Args[1:])) }
+
+func run(args []string) int {
 	server, inside := tmux.Current()
-	if !inside {
-		return
+	announced, understood := parseChanges(args)
+	var err error
+	switch ok := false; {
+	case inside && len(args) == 2 && args[0] == "--test":
+		if ok, err = dispatch.Sample(server, args[1], os.Stdout); !ok && err == nil {
+			return 1
+		}
+	case !understood:
+		fmt.Fprintln(os.Stderr, "agent-alert: this program is started by itself; to try your alerts, run: agent-state alert test")
+		return 2
+	case inside:
+		err = dispatch.Run(server, adapters.All, announced)
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
-	defer cancel()
-	time.Sleep(400 * time.Millisecond)
-	var group sync.WaitGroup
-	for _, change := range os.Args[1:] {
-		group.Go(func() { settle(ctx, server, change) })
+	if err != nil {
+		journal.Error("agent-alert", err)
+		fmt.Fprintln(os.Stderr, "agent-alert:", err)
+		return 1
 	}
-	group.Wait()
+	return 0
 }
 
-func settle(ctx context.Context, server tmux.Server, change string) {
-	id, changed, _ := strings.Cut(change, "@")
-	settings, _ := config.Load(paths.Config())
-	for ; ctx.Err() == nil; time.Sleep(200 * time.Millisecond) {
-		snapshot, _ := server.Read(ctx, id)
-		pane, found := snapshot.Pane(id)
-		if !found || fmt.Sprint(pane.Changed) != changed || pane.Watched || pane.Muted || pane.State == core.Idle && !pane.Unseen {
-			return
+func parseChanges(args []string) (map[string]core.Moment, bool) {
+	changes := map[string]core.Moment{}
+	for _, arg := range args {
+		pane, text, _ := strings.Cut(arg, "@")
+		changed, err := strconv.ParseInt(text, 10, 64)
+		if err != nil {
+			return nil, false
 		}
-		if sight := watch.Once(ctx, server, adapters.All(settings), pane); sight.Life != core.Running || pane.Contradicts(sight.Evidence) {
-			continue
-		}
-		text := strings.NewReplacer("#", "##", "%", "%%").Replace(core.Line(pane.Window + ": " + pane.State.String() + " " + pane.Message))
-		for _, client := range snapshot.Clients {
-			_, _ = server.Run(ctx, tmux.Command{"display-message", "-t", client.Name, "--", text})
-		}
-		_ = wake.MakeFolder(server)
-		if err := sound.Play(ctx, pane.State, wake.File(server, strconv.Itoa(os.Getpid())+".wav")); err != nil {
-			journal.Error("agent-alert", err)
-		}
-		return
+		changes[pane] = core.Moment(changed)
 	}
+	return changes, true
 }

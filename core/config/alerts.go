@@ -1,16 +1,132 @@
 package config
 
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+)
+
 // Sound is the [sound] table.
 type Sound struct {
-	Enabled bool `toml:"enabled"`
+	Enabled bool    `toml:"enabled"`
+	Volume  float64 `toml:"volume"`
+	Blocked string  `toml:"blocked"`
+	Idle    string  `toml:"idle"`
+	Player  Words   `toml:"player"`
 }
 
-func defaultSound() Sound { return Sound{Enabled: true} }
+func defaultSound() Sound { return Sound{Enabled: true, Volume: 1} }
 
 // Alerts is the [alerts] table.
-type Alerts struct{}
+type Alerts struct {
+	Desktop bool `toml:"desktop"`
+	// Terminal is nil unless the user has chosen: it then depends on where the clients are.
+	Terminal    *bool      `toml:"terminal"`
+	NtfyURL     string     `toml:"ntfy_url"`
+	NtfyToken   string     `toml:"ntfy_token"`
+	WebhookURL  string     `toml:"webhook_url"`
+	Command     []string   `toml:"command"`
+	Cooldown    Duration   `toml:"cooldown"`
+	MinTurn     Duration   `toml:"min_turn"`
+	RemindAfter []Duration `toml:"remind_after"`
+}
 
-func defaultAlerts() Alerts { return Alerts{} }
+func defaultAlerts() Alerts { return Alerts{Cooldown: "5s", MinTurn: "0s"} }
+
+// Duration is a length of time as the user wrote it, such as "30s". It is
+// checked after the file is read, so that a bad one costs no other setting.
+type Duration string
+
+// UnmarshalText also takes a bare number, which the check can then explain.
+func (d *Duration) UnmarshalText(text []byte) error {
+	*d = Duration(text)
+	return nil
+}
+
+// Length returns the Duration's value.
+func (d Duration) Length() time.Duration {
+	length, _ := time.ParseDuration(string(d))
+	return length
+}
+
+func (d Duration) valid() bool {
+	length, err := time.ParseDuration(string(d))
+	return err == nil && length >= 0
+}
+
+// Words is a program and its arguments: a list, or one string to be split at its spaces.
+type Words []string
+
+// UnmarshalText reads the string form.
+func (w *Words) UnmarshalText(text []byte) error {
+	*w = strings.Fields(string(text))
+	return nil
+}
 
 // checkAlerts returns what is wrong with the values under [sound] and [alerts], and puts defaults in their place.
-func (c *Config) checkAlerts() []fault { return nil }
+// No fault repeats a value, since a URL or a token is a secret.
+func (c *Config) checkAlerts() []fault {
+	const (
+		duration = `be a length of time with its unit, such as "30s" or "2m"`
+		address  = "be an address that starts with https:// or http://"
+		program  = "start with the name of a program"
+	)
+	var faults []fault
+	wrong := func(ok bool, key, rule string) bool {
+		if !ok {
+			faults = append(faults, fault{key, fmt.Sprintf("%s must %s", key, rule)})
+		}
+		return !ok
+	}
+	sound, alerts := &c.Sound, &c.Alerts
+	if wrong(sound.Volume >= 0 && sound.Volume <= 1, "sound.volume", "be a number from 0 to 1, such as 0.5") {
+		sound.Volume = defaultSound().Volume
+	}
+	if wrong(slices.Index(sound.Player, "") != 0, "sound.player", program) {
+		sound.Player = nil
+	}
+	if wrong(slices.Index(alerts.Command, "") != 0, "alerts.command", program) {
+		alerts.Command = nil
+	}
+	if wrong(emptyOrWeb(alerts.NtfyURL), "alerts.ntfy_url", address) {
+		alerts.NtfyURL = ""
+	}
+	if wrong(oneWord(alerts.NtfyToken), "alerts.ntfy_token", "be one word, with no space or line break") {
+		alerts.NtfyToken = ""
+	}
+	if wrong(emptyOrWeb(alerts.WebhookURL), "alerts.webhook_url", address) {
+		alerts.WebhookURL = ""
+	}
+	if wrong(alerts.Cooldown.valid(), "alerts.cooldown", duration) {
+		alerts.Cooldown = defaultAlerts().Cooldown
+	}
+	if wrong(alerts.MinTurn.valid(), "alerts.min_turn", duration) {
+		alerts.MinTurn = defaultAlerts().MinTurn
+	}
+	if wrong(rising(alerts.RemindAfter), "alerts.remind_after", `list times that each are longer than the last, such as ["30s", "2m"]`) {
+		alerts.RemindAfter = nil
+	}
+	return faults
+}
+
+// emptyOrWeb does without net/url, because every report links this package.
+func emptyOrWeb(address string) bool {
+	scheme, rest, _ := strings.Cut(address, "://")
+	return address == "" || (scheme == "https" || scheme == "http") && rest != "" && rest[0] != '/' && oneWord(rest)
+}
+
+func oneWord(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return r <= ' ' || r == 0x7f })
+}
+
+func rising(durations []Duration) bool {
+	var last time.Duration
+	for _, duration := range durations {
+		if duration.Length() <= last {
+			return false
+		}
+		last = duration.Length()
+	}
+	return true
+}

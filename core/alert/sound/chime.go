@@ -30,12 +30,12 @@ var chimes = map[core.State][]note{
 	},
 }
 
-func chime(state core.State) beep.Streamer {
+func chime(state core.State) clip {
 	var voices []beep.Streamer
 	for _, note := range chimes[state] {
 		voices = append(voices, beep.Seq(beep.Silence(chimeRate.N(note.start)), note.strike()))
 	}
-	return beep.Mix(voices...)
+	return newClip(beep.Mix(voices...), chimeRate)
 }
 
 func (n note) strike() beep.Streamer {

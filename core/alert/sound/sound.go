@@ -1,35 +1,113 @@
-// Package sound makes the two sounds and hands them to the system's player.
+// Package sound makes the two sounds and hands them to the system's player, always as WAV.
 package sound
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"os"
-	"os/exec"
-
-	"github.com/gopxl/beep/v2"
-	"github.com/gopxl/beep/v2/wav"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
 
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/alert/program"
+	"tmux-agent-state/core/config"
+	"tmux-agent-state/core/paths"
 )
+
+// playerGrace is how much longer than its sound a player may run.
+const playerGrace = 3 * time.Second
 
 var players = [][]string{{"afplay"}, {"pw-play"}, {"paplay"}, {"canberra-gtk-play", "-f"}, {"aplay", "-q"}}
 
-// Play plays a state's sound, by way of a WAV file at path.
-func Play(ctx context.Context, state core.State, path string) error {
-	file, err := os.Create(path)
+// Speaker plays the sounds. Only Settings need be set.
+type Speaker struct {
+	Settings config.Sound
+	Env      program.Env
+	// Prefix starts the path of each WAV file. Without it, or if nothing can be written there, a temporary file serves.
+	Prefix string
+}
+
+// Player returns the path of the first player that is installed.
+func (s Speaker) Player() (string, error) {
+	installed, err := s.players()
 	if err != nil {
-		return err
+		return "", err
 	}
-	defer os.Remove(path)
-	defer file.Close()
-	if err := wav.Encode(file, chime(state), beep.Format{SampleRate: chimeRate, NumChannels: 1, Precision: 2}); err != nil {
-		return err
+	path, _ := s.Env.Find(installed[0][0])
+	return path, nil
+}
+
+// Play plays the sound of core.Blocked or core.Idle to its end, and returns the name of the player that worked.
+// If the user's own file is at fault it plays the built-in sound, and returns both a name and an error.
+func (s Speaker) Play(ctx context.Context, state core.State) (player string, err error) {
+	installed, err := s.players()
+	if err != nil {
+		return "", err
 	}
-	for _, player := range players {
-		if exec.CommandContext(ctx, player[0], append(player[1:], path)...).Run() == nil {
-			return nil
+	clip, fileErr := s.clip(state)
+	path := s.Prefix + state.String() + ".wav"
+	if s.Prefix == "" || clip.write(path, s.Settings.Volume) != nil {
+		folder, err := os.MkdirTemp("", "agent-state")
+		if err != nil {
+			return "", err
+		}
+		defer os.RemoveAll(folder)
+		path = filepath.Join(folder, state.String()+".wav")
+		if err := clip.write(path, s.Settings.Volume); err != nil {
+			return "", err
 		}
 	}
-	return errors.New("no sound player works")
+	var failures []string
+	for _, words := range installed {
+		limit, cancel := context.WithTimeout(ctx, clip.length()+playerGrace)
+		err := s.Env.Run(limit, nil, slices.Concat(words, []string{path})...)
+		cancel()
+		if err == nil {
+			return filepath.Base(words[0]), fileErr
+		}
+		if failures = append(failures, err.Error()); ctx.Err() != nil {
+			break
+		}
+	}
+	return "", fmt.Errorf("no player works (%s)", strings.Join(failures, "; "))
+}
+
+func (s Speaker) players() ([][]string, error) {
+	missing := func(words []string) bool {
+		_, found := s.Env.Find(words[0])
+		return !found
+	}
+	if own := s.Settings.Player; len(own) > 0 {
+		if missing(own) {
+			return nil, fmt.Errorf("sound.player names %q, which is not a program on the PATH, nor the full path of one", own[0])
+		}
+		return [][]string{own}, nil
+	}
+	if installed := slices.DeleteFunc(slices.Clone(players), missing); len(installed) > 0 {
+		return installed, nil
+	}
+	return nil, errors.New("no player is installed; install pw-play, paplay or aplay, or set sound.player")
+}
+
+// clip always returns a sound: the user's, or else the built-in one.
+func (s Speaker) clip(state core.State) (clip, error) {
+	path := cmp.Or(s.Env.Get("AGENT_SOUND_IDLE"), s.Settings.Idle)
+	if state == core.Blocked {
+		path = cmp.Or(s.Env.Get("AGENT_SOUND_BLOCKED"), s.Settings.Blocked)
+	}
+	if path == "" {
+		return chime(state), nil
+	}
+	if path = s.Env.Expand(path); !filepath.IsAbs(path) {
+		path = filepath.Join(filepath.Dir(paths.Config()), path)
+	}
+	own, err := readClip(path)
+	if err != nil {
+		return chime(state), fmt.Errorf("%s: %w; the built-in sound played instead", path, err)
+	}
+	return own, nil
 }

@@ -28,6 +28,7 @@ func Run(version string, args []string) int {
 	root.AddCommand(
 		installCommand(),
 		uninstallCommand(),
+		quietCommand(), muteCommand(), alertCommand(),
 	)
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, command.CommandPath())

@@ -1,0 +1,46 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"tmux-agent-state/core"
+	"tmux-agent-state/tmux"
+)
+
+func muteCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "mute [PANE]",
+		Short: "Turn one pane's alerts off, or on again",
+		Long: `Turn one pane's alerts off, or on again. Its dot goes on.
+PANE is any target that tmux knows. Without it, this pane is meant.`,
+		Example: "  agent-state mute\n  agent-state mute %3\n  agent-state mute work:2.0",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			target := os.Getenv("TMUX_PANE")
+			if len(args) > 0 {
+				target = args[0]
+			}
+			if target == "" {
+				return errors.New("name a pane, as in: agent-state mute %3; agent-state list shows them")
+			}
+			ctx, cancel := context.WithTimeout(context.Background(), alertsDeadline)
+			defer cancel()
+			server, _ := tmux.Current()
+			pane, err := server.ToggleMute(ctx, target)
+			if err != nil {
+				return fmt.Errorf("%w; agent-state list shows the panes", err)
+			}
+			outcome := "alerts again."
+			if pane.Muted {
+				outcome = "is muted. To undo that: agent-state mute " + pane.ID
+			}
+			fmt.Fprintf(command.OutOrStdout(), "Pane %s (%d:%s) %s\n", pane.ID, pane.WindowIndex, core.Line(pane.Window), outcome)
+			return nil
+		},
+	}
+}

@@ -1,0 +1,110 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"tmux-agent-state/core"
+	"tmux-agent-state/core/alert"
+	"tmux-agent-state/core/paths"
+	"tmux-agent-state/core/proc"
+	"tmux-agent-state/tmux"
+)
+
+func quietCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "quiet [on|off|DURATION]",
+		Short: "Hold all alerts, while the dots go on",
+		Long: `Hold the alerts of this tmux server on every channel, while the dots go on.
+When quiet ends, one summary tells of what still needs you.
+With no argument, say whether quiet is on.`,
+		Example:   "  agent-state quiet on\n  agent-state quiet 30m\n  agent-state quiet off",
+		Args:      cobra.MaximumNArgs(1),
+		ValidArgs: []string{"on", "off", "30m", "1h"},
+		RunE: func(command *cobra.Command, args []string) error {
+			now := time.Now()
+			quiet, err := runQuiet(args, core.At(now))
+			if err == nil {
+				fmt.Fprintln(command.OutOrStdout(), describeQuiet(quiet, now))
+			}
+			return err
+		},
+	}
+}
+
+func runQuiet(args []string, now core.Moment) (alert.Quiet, error) {
+	var quiet alert.Quiet
+	if len(args) > 0 {
+		var err error
+		if quiet, err = parseQuiet(args[0], now); err != nil {
+			return "", err
+		}
+	}
+	server, state, err := reachAlerts()
+	if err != nil {
+		return "", err
+	}
+	if len(args) == 0 {
+		quiet = alert.Quiet(state.Quiet)
+	} else {
+		ctx, cancel := context.WithTimeout(context.Background(), alertsDeadline)
+		defer cancel()
+		if err := server.SetQuiet(ctx, string(quiet)); err != nil {
+			return "", err
+		}
+	}
+	if quiet == alert.QuietOff && state.Quiet == "" {
+		return quiet, nil
+	}
+	// agent-alert keeps the clock, and sends the summary.
+	if err := proc.Detach(server.Environ(), paths.Program("agent-alert")); err != nil {
+		return "", fmt.Errorf("start agent-alert, without which there is no summary (install again): %w", err)
+	}
+	return quiet, nil
+}
+
+func parseQuiet(arg string, now core.Moment) (alert.Quiet, error) {
+	switch length, err := time.ParseDuration(arg); {
+	case arg == "on":
+		return alert.QuietOn, nil
+	case arg == "off":
+		return alert.QuietOff, nil
+	case err == nil && length > 0:
+		return alert.QuietFor(length, now), nil
+	}
+	return "", fmt.Errorf("quiet takes on, off or a length of time such as 30m or 1h30m, not %q", arg)
+}
+
+func describeQuiet(quiet alert.Quiet, now time.Time) string {
+	left := quiet.Left(core.At(now))
+	switch {
+	case left >= 24*time.Hour:
+		return "Quiet is on until " + now.Add(left).Format("15:04 on 2 January") + "."
+	case left > 0:
+		return fmt.Sprintf("Quiet is on until %s.", now.Add(left).Format("15:04"))
+	case quiet.On(core.At(now)):
+		return "Quiet is on. End it with: agent-state quiet off"
+	}
+	return "Quiet is off."
+}
+
+// Only a server that hangs takes so long.
+const alertsDeadline = 5 * time.Second
+
+// reachAlerts returns the server in $TMUX, or else the default one, with its socket and pid filled in.
+func reachAlerts() (tmux.Server, tmux.AlertState, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), alertsDeadline)
+	defer cancel()
+	server, _ := tmux.Current()
+	state, err := server.ReadAlerts(ctx)
+	if err != nil {
+		return server, state, fmt.Errorf("%w; run this inside tmux", err)
+	}
+	if server.PID = state.Server.PID; server.Socket == "" {
+		server.Socket = state.Server.Socket
+	}
+	return server, state, nil
+}

@@ -1,0 +1,88 @@
+// Package channel holds the ways of reaching the person, one a file.
+package channel
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"time"
+
+	"tmux-agent-state/core/alert"
+	"tmux-agent-state/core/alert/program"
+	"tmux-agent-state/core/config"
+	"tmux-agent-state/tmux"
+)
+
+const deadline = 10 * time.Second
+
+// Delivery is an alert, and all that the channels need to send it.
+type Delivery struct {
+	alert.Alert
+	Settings config.Config
+	Server   tmux.Server
+	Clients  []tmux.Client
+	// Linger, if set, must run serve in the background, with a context that ends when a click no longer matters.
+	Linger func(serve func(context.Context))
+
+	env program.Env
+}
+
+// Result is what came of one channel. How says by what means it got through, and is empty if it did not.
+// A channel that had to make do has both a How and an Err.
+type Result struct {
+	Channel string
+	How     string
+	Err     error
+}
+
+type channel struct {
+	name string
+	send func(context.Context) (how string, err error)
+}
+
+// Send uses every channel that is on, side by side and each with a deadline.
+// It hands each result to done as that comes, one at a time.
+func (d *Delivery) Send(done func(Result)) {
+	d.env = d.environment()
+	var group sync.WaitGroup
+	var oneAtATime sync.Mutex
+	for _, channel := range d.channels() {
+		group.Go(func() {
+			ctx, cancel := context.WithTimeout(context.Background(), deadline)
+			defer cancel()
+			how, err := channel.send(ctx)
+			oneAtATime.Lock()
+			defer oneAtATime.Unlock()
+			done(Result{channel.name, how, err})
+		})
+	}
+	group.Wait()
+}
+
+func (d *Delivery) channels() []channel {
+	sound, alerts := d.Settings.Sound, d.Settings.Alerts
+	audible := sound.Enabled && sound.Volume > 0
+	// A player of the user's own may well reach them over ssh.
+	farAway := len(d.Clients) > 0 && !slices.ContainsFunc(d.Clients, isLocal) && len(sound.Player) == 0
+	terminal := audible && farAway
+	if alerts.Terminal != nil {
+		terminal = *alerts.Terminal
+	}
+	var channels []channel
+	add := func(on bool, name string, send func(context.Context) (string, error)) {
+		if on {
+			channels = append(channels, channel{name, send})
+		}
+	}
+	add(audible && (!terminal || !farAway), "sound", func(ctx context.Context) (string, error) { return d.sound(ctx, !terminal) })
+	add(terminal, "terminal", d.terminal)
+	add(alerts.Desktop, "desktop", d.desktop)
+	add(alerts.NtfyURL != "", "ntfy", d.ntfy)
+	add(alerts.WebhookURL != "", "webhook", d.webhook)
+	add(len(alerts.Command) > 0, "command", d.command)
+	return channels
+}
+
+// ErrNoClient is the result of a channel that needs a terminal when none is attached. That is nobody's fault.
+var ErrNoClient = errors.New("no client is attached")

@@ -1,0 +1,42 @@
+package channel
+
+import (
+	"encoding/json"
+	"math"
+
+	"tmux-agent-state/core"
+	"tmux-agent-state/core/alert"
+)
+
+// message is what the webhook and the command get. Its fields are a promise: see docs/alerts.md.
+type message struct {
+	Kind   alert.Kind `json:"kind"`
+	Title  string     `json:"title"`
+	Body   string     `json:"body"`
+	Agents []agent    `json:"agents"`
+}
+
+type agent struct {
+	Agent       string `json:"agent"`
+	Label       string `json:"label"`
+	State       string `json:"state"`
+	Message     string `json:"message"`
+	Since       int64  `json:"since"`
+	Pane        string `json:"pane"`
+	Session     string `json:"session"`
+	Window      string `json:"window"`
+	WindowIndex int    `json:"window_index"`
+}
+
+// json returns the alert as one line.
+func (d *Delivery) json() []byte {
+	body := message{Kind: d.Kind, Title: d.Title(), Body: d.Body(math.MaxInt)}
+	for _, pane := range d.Panes {
+		body.Agents = append(body.Agents, agent{
+			Agent: core.Line(pane.Agent), Label: core.Line(pane.Label), State: pane.State.String(), Message: core.Line(pane.Message), Since: pane.Since,
+			Pane: pane.ID, Session: core.Line(pane.Session), Window: core.Line(pane.Window), WindowIndex: pane.WindowIndex,
+		})
+	}
+	text, _ := json.Marshal(body)
+	return append(text, '\n')
+}

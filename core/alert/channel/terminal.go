@@ -1,0 +1,105 @@
+package channel
+
+import (
+	"context"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"tmux-agent-state/core"
+	"tmux-agent-state/core/proc"
+	"tmux-agent-state/tmux"
+)
+
+const (
+	bell = "\a"
+	// maxSequence keeps a notification's text within what terminals take in one sequence.
+	maxSequence = 1000
+)
+
+// terminal rings each client's bell and has its terminal raise a notification, which works through ssh.
+func (d *Delivery) terminal(context.Context) (string, error) {
+	var kinds []string
+	reached, err := d.writeTerminals(func(client tmux.Client) string {
+		kind, sequence := d.notification(client)
+		if !slices.Contains(kinds, kind) {
+			kinds = append(kinds, kind)
+		}
+		return sequence + bell
+	})
+	if reached == 0 {
+		return "", err
+	}
+	return strings.Join(kinds, ", "), err
+}
+
+// notification returns the one sequence that a client's terminal speaks: some speak two, and would show both.
+func (d *Delivery) notification(client tmux.Client) (kind, sequence string) {
+	const start, end = "\x1b]", "\x1b\\"
+	// What the terminal says of itself is best. Variables may be left over from the terminal that it was started in.
+	names, getenv := strings.ToLower(client.TermType+" "+client.Term), proc.Env(client.PID)
+	if client.TermType == "" {
+		names += " " + strings.ToLower(getenv("TERM_PROGRAM"))
+	}
+	is := func(terminals ...string) bool {
+		return slices.ContainsFunc(terminals, func(name string) bool { return strings.Contains(names, name) })
+	}
+	switch {
+	case client.Term == "linux" || client.Term == "dumb":
+		return "bell", ""
+	case is("kitty"):
+		part := func(keys, text string) string {
+			return fmt.Sprintf("%s99;i=agent-state-%d:e=1:%s;%s%s", start, d.Panes[0].Changed, keys, base64.StdEncoding.EncodeToString([]byte(text)), end)
+		}
+		return "OSC 99", part("d=0", d.Title()) + part("d=1:p=body", d.Body(maxSequence))
+	case is("foot", "ghostty", "wezterm", "rxvt", "konsole", "vte") || client.TermType == "" && getenv("VTE_VERSION") != "":
+		field := strings.NewReplacer(";", ",", "\n", " | ").Replace // a semicolon would end the field
+		return "OSC 777", start + "777;notify;" + field(d.Title()) + ";" + field(d.Body(maxSequence)) + end
+	}
+	// A number and a semicolon at the start would make OSC 9 a command, such as one that sets the progress bar.
+	return "OSC 9", start + "9;" + strings.ReplaceAll(d.Line(maxSequence), ";", ",") + end
+}
+
+// writeTerminals writes past tmux, which passes on nothing from a pane that is not shown. It returns how many it reached.
+func (d *Delivery) writeTerminals(text func(tmux.Client) string) (reached int, err error) {
+	if len(d.Clients) == 0 {
+		return 0, ErrNoClient
+	}
+	results := make(chan error)
+	for _, client := range d.Clients {
+		go func(text string) { results <- writeTerminal(client.TTY, text) }(text(client))
+	}
+	for range d.Clients {
+		if failure := <-results; failure != nil {
+			err = failure
+		} else {
+			reached++
+		}
+	}
+	return reached, err
+}
+
+// writeTerminal gives up on a terminal that takes nothing in, as one does whose ssh link has died.
+func writeTerminal(path, text string) error {
+	const patience, again = 2 * time.Second, 20 * time.Millisecond
+	fd, err := syscall.Open(path, syscall.O_WRONLY|syscall.O_NOCTTY|syscall.O_NONBLOCK|syscall.O_CLOEXEC, 0)
+	if err != nil {
+		return &os.PathError{Op: "open", Path: core.Line(path), Err: err}
+	}
+	defer syscall.Close(fd)
+	for start := time.Now(); time.Since(start) < patience; time.Sleep(again) {
+		n, err := syscall.Write(fd, []byte(text))
+		if err != nil && !errors.Is(err, syscall.EAGAIN) && !errors.Is(err, syscall.EINTR) {
+			return &os.PathError{Op: "write", Path: path, Err: err}
+		}
+		if text = text[max(n, 0):]; text == "" {
+			return nil
+		}
+	}
+	return fmt.Errorf("the terminal on %s takes nothing in", path)
+}

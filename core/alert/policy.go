@@ -1,0 +1,213 @@
+// Package alert decides when the person is told, and in what words. It is pure:
+// dispatch feeds it and carries out its plans, and channel reaches the person.
+package alert
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"tmux-agent-state/core"
+	"tmux-agent-state/core/config"
+)
+
+const (
+	// Settle is how long a change must hold before it is announced.
+	Settle = 400 * time.Millisecond
+	// mergeWithin is the least time between two alerts. What falls due in it goes out as one.
+	mergeWithin = 2 * time.Second
+	// While an authority disagrees it is asked again so often, and for so long.
+	doubtAgain = 200 * time.Millisecond
+	doubtFor   = 8 * time.Second
+)
+
+// Situation is all that a decision rests on, but for the settings and the time.
+type Situation struct {
+	Panes  []core.Pane
+	Ledger Ledger
+	Quiet  Quiet
+	// Doubted holds the panes whose agent is not running, or shows another state than the record.
+	Doubted map[string]bool
+	// Announced holds changes that were due an alert, and that their panes may have left behind by now.
+	Announced map[string]core.Moment
+}
+
+// Plan is what to do now.
+type Plan struct {
+	// Ledger must be stored before the Alert is sent.
+	Ledger Ledger
+	// Alert has no Panes if there is nothing to send.
+	Alert Alert
+	// Notes say what became of an alert, for each pane where that is news.
+	Notes map[string]string
+	// Wait is when to decide again. It is zero if time alone will bring nothing.
+	Wait time.Duration
+}
+
+// Decide is the whole policy. Every wait in it ends at once if the clock is set back past its start.
+func Decide(situation Situation, settings config.Alerts, now core.Moment) Plan {
+	old := situation.Ledger
+	d := decision{Situation: situation, settings: settings, now: now, quiet: situation.Quiet.On(now)}
+	d.quietEnded = !d.quiet && (old.Quiet || situation.Quiet != "")
+	d.plan = Plan{Ledger: Ledger{Sent: old.Sent, Quiet: d.quiet, Panes: map[string]Entry{}}, Notes: map[string]string{}}
+	d.waitFor(situation.Quiet.Left(now))
+
+	fresh, pending := false, false
+	for _, pane := range situation.Panes {
+		entry := d.advance(pane)
+		if entry != (Entry{}) {
+			d.plan.Ledger.Panes[pane.ID] = entry
+		}
+		if before := old.Panes[pane.ID]; entry.Changed != before.Changed || entry.Fate != before.Fate {
+			d.plan.Notes[pane.ID] = sentences[entry.Fate]
+			fresh = fresh || entry.Fate == sent
+		}
+		pending = pending || entry.Fate.pending()
+	}
+
+	summary := !d.quiet && (d.quietEnded || old.Summary)
+	if len(d.plan.Alert.Panes) == 0 {
+		d.plan.Ledger.Summary = summary && pending
+		return d.plan
+	}
+	d.plan.Ledger.Sent = now
+	slices.SortStableFunc(d.plan.Alert.Panes, func(a, b core.Pane) int { return cmp.Compare(b.State, a.State) })
+	d.plan.Alert.Sessions = slices.ContainsFunc(situation.Panes, func(p core.Pane) bool { return p.Session != situation.Panes[0].Session })
+	switch {
+	case summary:
+		d.plan.Alert.Kind = Summary
+	case fresh:
+		d.plan.Alert.Kind = Change
+	default:
+		d.plan.Alert.Kind = Reminder
+	}
+	return d.plan
+}
+
+type decision struct {
+	Situation
+	settings          config.Alerts
+	now               core.Moment
+	quiet, quietEnded bool
+	plan              Plan
+}
+
+// advance returns a pane's entry as it should be now, and adds the pane to the alert if its time has come.
+func (d *decision) advance(pane core.Pane) Entry {
+	entry := d.Ledger.Panes[pane.ID]
+	announced, wasAnnounced := d.Announced[pane.ID]
+	switch {
+	case d.quietEnded && pane.Changed != 0 && (pane.State == core.Blocked || pane.Unseen):
+		entry = Entry{}.reopen(pane.Changed)
+	case pane.Changed != 0 && pane.Changed != entry.Changed && pane.State != core.None && pane.Silence == "":
+		entry = entry.reopen(pane.Changed)
+	case wasAnnounced && announced != entry.Changed && pane.Changed != entry.Changed && announced != pane.Changed:
+		entry = entry.reopen(announced)
+	}
+	if entry.Fate == sent && entry.Changed == pane.Changed && pane.State == core.Blocked {
+		return d.remind(pane, entry)
+	}
+	if !entry.Fate.pending() {
+		return entry
+	}
+	if entry.Fate = d.judge(pane, &entry); entry.Fate == sent {
+		*entry.lastAlert(pane.State) = d.now
+		d.ring(pane, &entry)
+	}
+	return entry
+}
+
+// judge gives the reasons to drop an alert, then those to hold it.
+func (d *decision) judge(pane core.Pane, entry *Entry) Fate {
+	switch finished := pane.State == core.Idle; {
+	case entry.Changed != pane.Changed || !finished && pane.State != core.Blocked:
+		return movedOn
+	case pane.Muted:
+		return muted
+	case finished && pane.Began.Within(d.settings.MinTurn.Length(), pane.Changed):
+		return short
+	case d.holds(pane.Changed, Settle):
+		return settling
+	case pane.Watched || finished && !pane.Unseen:
+		return watched
+	case d.quiet:
+		return quieted
+	case d.holds(*entry.lastAlert(pane.State), d.settings.Cooldown.Length()):
+		return cooling
+	}
+	return d.clearance(pane, entry)
+}
+
+// clearance is the last check, for alerts and reminders alike.
+func (d *decision) clearance(pane core.Pane, entry *Entry) Fate {
+	switch {
+	case d.holds(d.Ledger.Sent, mergeWithin):
+		return merging
+	case !d.Doubted[pane.ID]:
+		return sent
+	case entry.Doubted == 0 || entry.Doubted > d.now:
+		entry.Doubted = d.now
+	case !entry.Doubted.Within(doubtFor, d.now):
+		return overruled
+	}
+	d.waitFor(doubtAgain)
+	return doubted
+}
+
+// remind rings again for a dialog that is still open. A reminder that falls due while the pane is watched or muted is skipped.
+func (d *decision) remind(pane core.Pane, entry Entry) Entry {
+	if d.quiet || entry.Reminders >= len(d.settings.RemindAfter) || d.holds(entry.Reminded, d.reminderGap(entry.Reminders)) {
+		return entry
+	}
+	if pane.Watched || pane.Muted {
+		entry.Reminders++
+		d.awaitReminder(&entry)
+		return entry
+	}
+	switch d.clearance(pane, &entry) {
+	case sent:
+		entry.Reminders++
+		d.ring(pane, &entry)
+	case overruled:
+		entry.Reminders = len(d.settings.RemindAfter)
+	}
+	return entry
+}
+
+func (d *decision) ring(pane core.Pane, entry *Entry) {
+	d.plan.Alert.Panes = append(d.plan.Alert.Panes, pane)
+	d.plan.Notes[pane.ID] = sentences[sent]
+	if pane.State == core.Blocked {
+		d.awaitReminder(entry)
+	}
+}
+
+func (d *decision) awaitReminder(entry *Entry) {
+	entry.Reminded, entry.Doubted = d.now, 0
+	if entry.Reminders < len(d.settings.RemindAfter) {
+		d.waitFor(d.reminderGap(entry.Reminders))
+	}
+}
+
+// reminderGap is the time from the ring before to reminder n. Counting so, a machine that slept through them all rings once.
+func (d *decision) reminderGap(n int) time.Duration {
+	if n == 0 {
+		return d.settings.RemindAfter[0].Length()
+	}
+	return d.settings.RemindAfter[n].Length() - d.settings.RemindAfter[n-1].Length()
+}
+
+// holds reports whether less than length has passed since a moment, and if so asks to decide again when it has.
+func (d *decision) holds(since core.Moment, length time.Duration) bool {
+	if since == 0 || !since.Within(length, d.now) {
+		return false
+	}
+	d.waitFor(length - d.now.Time().Sub(since.Time()))
+	return true
+}
+
+func (d *decision) waitFor(wait time.Duration) {
+	if wait > 0 && (d.plan.Wait == 0 || wait < d.plan.Wait) {
+		d.plan.Wait = wait
+	}
+}

@@ -1,0 +1,92 @@
+package sound
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"time"
+
+	"github.com/gopxl/beep/v2"
+	"github.com/gopxl/beep/v2/effects"
+	"github.com/gopxl/beep/v2/flac"
+	"github.com/gopxl/beep/v2/mp3"
+	"github.com/gopxl/beep/v2/vorbis"
+	"github.com/gopxl/beep/v2/wav"
+)
+
+const (
+	maxFileSize = 16 << 20
+	// maxLength is how much of a long file is played.
+	maxLength = 5 * time.Second
+	maxRate   = 384000
+)
+
+// clip is a whole sound in memory, as 16-bit stereo, which every player takes.
+type clip struct{ samples *beep.Buffer }
+
+func newClip(source beep.Streamer, rate beep.SampleRate) clip {
+	samples := beep.NewBuffer(beep.Format{SampleRate: rate, NumChannels: 2, Precision: 2})
+	samples.Append(beep.Take(rate.N(maxLength), source))
+	return clip{samples}
+}
+
+func (c clip) length() time.Duration { return c.samples.Format().SampleRate.D(c.samples.Len()) }
+
+func (c clip) write(path string, volume float64) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	if err != nil {
+		return err
+	}
+	scaled := &effects.Gain{Streamer: c.samples.Streamer(0, c.samples.Len()), Gain: volume - 1}
+	return cmp.Or(wav.Encode(file, scaled, c.samples.Format()), file.Close())
+}
+
+func readClip(path string) (_ clip, err error) {
+	switch info, err := os.Stat(path); {
+	case errors.Is(err, fs.ErrNotExist):
+		return clip{}, errors.New("there is no such file")
+	case err == nil && (!info.Mode().IsRegular() || info.Size() > maxFileSize):
+		return clip{}, errors.New("it must be a plain file of at most 16 MiB")
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return clip{}, errors.Unwrap(err)
+	}
+	defer func() {
+		if recover() != nil { // the decoders trust their headers
+			err = errors.New("it is damaged")
+		}
+	}()
+	source, format, err := decode(data)
+	if err != nil {
+		return clip{}, err
+	}
+	if format.SampleRate <= 0 || format.SampleRate > maxRate {
+		return clip{}, fmt.Errorf("its sample rate is %d", format.SampleRate)
+	}
+	decoded := newClip(source, format.SampleRate)
+	if decoded.samples.Len() == 0 {
+		return clip{}, cmp.Or(source.Err(), errors.New("it holds no sound"))
+	}
+	return decoded, nil
+}
+
+// decode goes by a file's first bytes, not by its name.
+func decode(data []byte) (beep.StreamSeekCloser, beep.Format, error) {
+	reader := io.NopCloser(bytes.NewReader(data))
+	switch starts := func(magic string) bool { return bytes.HasPrefix(data, []byte(magic)) }; {
+	case starts("RIFF"):
+		return wav.Decode(reader)
+	case starts("OggS"):
+		return vorbis.Decode(reader)
+	case starts("fLaC"):
+		return flac.Decode(reader)
+	case starts("ID3") || starts("\xff"):
+		return mp3.Decode(reader)
+	}
+	return nil, beep.Format{}, errors.New("it is not WAV, MP3, Ogg Vorbis or FLAC")
+}

@@ -1,0 +1,165 @@
+package tmux
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"tmux-agent-state/core"
+)
+
+// AlertOption is the pane option that says, in a sentence, what became of the pane's last alert.
+const AlertOption = "@agent_alert"
+
+const (
+	quietOption  = "@agent_quiet"
+	ledgerOption = "@agent_ledger"
+)
+
+// AlertState is every pane, and what the server holds for agent-alert.
+type AlertState struct {
+	Snapshot
+	Quiet  string
+	Ledger string
+
+	version     string
+	displayTime string
+}
+
+// ReadAlerts returns the AlertState.
+func (s Server) ReadAlerts(ctx context.Context) (AlertState, error) {
+	fields := []string{quietOption, ledgerOption, "version", "display-time"}
+	text, err := s.Run(ctx, append([]Command{{"display-message", "-p", row("alerts", fields...)}}, query("")...)...)
+	state := AlertState{Snapshot: parse(text)}
+	first, _, _ := strings.Cut(text, rowEnd)
+	if f := strings.Split(first, separator); len(f) == 1+len(fields) {
+		state.Quiet, state.Ledger, state.version, state.displayTime = f[1], f[2], f[3], f[4]
+	}
+	return state, err
+}
+
+// AlertStep is one decision's effect on the server.
+type AlertStep struct {
+	Ledger   string
+	EndQuiet bool
+	// Notes are new values of AlertOption, by pane id.
+	Notes map[string]string
+	// Message, unless empty, is shown on every client's status line.
+	Message string
+}
+
+// TakeAlertStep makes all of a step, or none if the ledger or quiet have changed
+// since they were read, and reports which. Of two programs that race, one wins.
+func (s Server) TakeAlertStep(ctx context.Context, read AlertState, step AlertStep) (bool, error) {
+	commands := []Command{setGlobal(ledgerOption, step.Ledger), {"display-message", "-p", rowEnd}}
+	if step.EndQuiet {
+		commands = append(commands, setGlobal(quietOption, ""))
+	}
+	for _, pane := range read.Panes {
+		if note, ok := step.Notes[pane.ID]; ok && pane.Record != (core.Record{}) {
+			commands = append(commands, Command{"set-option", "-pq", "-t", pane.ID, AlertOption, note})
+		}
+	}
+	if step.Message != "" {
+		commands = append(commands, read.show(step.Message)...)
+	}
+	unchanged := "#{==:#{" + ledgerOption + "} #{" + quietOption + "}," + literal(read.Ledger+" "+read.Quiet) + "}"
+	// One command a line, so that a client that has just left does not cost the others their message.
+	printed, err := s.Script(ctx, Command{"if-shell", "-F", unchanged, script(commands)})
+	if strings.Contains(printed, rowEnd) {
+		return true, nil
+	}
+	return false, err
+}
+
+// ShowMessage shows a message as a step would.
+func (s Server) ShowMessage(ctx context.Context, read AlertState, message string) error {
+	if len(read.Clients) == 0 {
+		return nil
+	}
+	_, err := s.Script(ctx, read.show(message)...)
+	return err
+}
+
+// AmendNotes replaces AlertOption on the panes where it is still as it was left.
+func (s Server) AmendNotes(ctx context.Context, panes []core.Pane, old, note string) error {
+	var commands []Command
+	for _, pane := range panes {
+		unchanged := "#{==:#{pane_id}#{" + AlertOption + "}," + pane.ID + literal(old) + "}"
+		commands = append(commands, Command{"if-shell", "-F", "-t", pane.ID, unchanged, line(Command{"set-option", "-pq", "-t", pane.ID, AlertOption, note})})
+	}
+	_, err := s.Script(ctx, commands...)
+	return err
+}
+
+// SetQuiet sets @agent_quiet, or unsets it if value is empty.
+func (s Server) SetQuiet(ctx context.Context, value string) error {
+	_, err := s.Run(ctx, setGlobal(quietOption, value))
+	return err
+}
+
+// ToggleMute mutes or unmutes the pane that target names, and returns it as it is afterwards.
+func (s Server) ToggleMute(ctx context.Context, target string) (core.Pane, error) {
+	snapshot, err := s.Read(ctx, target)
+	if err != nil || len(snapshot.Panes) == 0 {
+		return core.Pane{}, cmp.Or(err, fmt.Errorf("tmux has no pane %q", target))
+	}
+	pane := snapshot.Panes[0]
+	command := Command{"set-option", "-pu", "-t", pane.ID, MutedOption}
+	if pane.Muted = !pane.Muted; pane.Muted {
+		command = Command{"set-option", "-p", "-t", pane.ID, MutedOption, "1"}
+	}
+	_, err = s.Run(ctx, command)
+	return pane, err
+}
+
+// Environment returns the variables that the server gives to the programs that it starts.
+func (s Server) Environment(ctx context.Context) (map[string]string, error) {
+	text, err := s.Run(ctx, Command{"show-environment", "-g"})
+	variables := map[string]string{}
+	for entry := range strings.SplitSeq(text, "\n") {
+		if name, value, ok := strings.Cut(entry, "="); ok {
+			variables[name] = value
+		}
+	}
+	return variables, err
+}
+
+func setGlobal(option, value string) Command {
+	if value == "" {
+		return Command{"set-option", "-gu", option}
+	}
+	return Command{"set-option", "-g", option, value}
+}
+
+func (a AlertState) show(message string) []Command {
+	const stockTime, readableTime = "750", "2500" // milliseconds
+	display := Command{"display-message"}
+	if a.displayTime == stockTime {
+		display = append(display, "-d", readableTime)
+	}
+	var commands []Command
+	for _, client := range a.Clients {
+		if strings.HasPrefix(a.version, "3.2") { // its -c takes no client, so the one last used must do
+			return []Command{append(display, "--", plainMessage(message))}
+		}
+		commands = append(commands, append(display[:len(display):len(display)], "-c", client.Name, "--", plainMessage(message)))
+	}
+	return commands
+}
+
+// plainMessage undoes the three passes that a message goes through: strftime, formats, and drawing with styles.
+// The last two each halve a run of "#", except that formats leave one alone if "[" follows.
+func plainMessage(text string) string {
+	return regexp.MustCompile(`%|#+\[?`).ReplaceAllStringFunc(text, func(match string) string {
+		if hashes, style := strings.CutSuffix(match, "["); style {
+			return hashes + match
+		}
+		if match == "%" {
+			return "%%"
+		}
+		return strings.Repeat(match, 4)
+	})
+}
