@@ -67,7 +67,7 @@ func timeHooks(resultFile string) {
 	hooks := func(name, state string, events ...string) {
 		total := 0.0
 		for _, event := range events {
-			for _, command := range gjson.GetBytes(settings, "hooks."+event+".#.hooks.#.command|@flatten").Array() {
+			for _, command := range gjson.GetBytes(settings, "hooks."+event+".#.hooks.#.command").Get("@flatten").Array() {
 				total += shell(command.Str, `{"hook_event_name":"`+event+`","tool_name":"Bash","tool_input":{"command":"make test"}}`)
 			}
 		}
