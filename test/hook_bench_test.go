@@ -72,7 +72,7 @@ func timeHooks(resultFile string) {
 			}
 		}
 		samples[name] = append(samples[name], total)
-		if shown, _ := exec.Command("tmux", "display", "-p", "#{@agent_state}").Output(); string(shown) != state+"\n" {
+		if shown, _ := exec.Command("tmux", "display", "-p", "-t", os.Getenv("TMUX_PANE"), "#{@agent_state}").Output(); string(shown) != state+"\n" {
 			medians["missed"]++
 		}
 	}

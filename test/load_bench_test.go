@@ -133,7 +133,7 @@ func BenchmarkLag(b *testing.B) {
 				lags[kind] = append(lags[kind], float64(time.Since(began).Milliseconds()))
 			}
 			for _, agent := range agents[:25] {
-				for _, step := range [][3]string{{"waiting", "[ ! ] Action Required | home", "blocked"}, {"idle", "home", "idle"}, {"busy", "⠋ home", "working"}} {
+				for _, step := range [][3]string{{"waiting", "[ ! ] Action Required | Fix | home", "blocked"}, {"idle", "Fix | home", "idle"}, {"busy", "⠋ Fix | home", "working"}} {
 					measure("file", agent.pane, step[2], func() { agent.status(step[0], "") })
 					measure("title", codex.pane, step[2], func() { codex.title(step[1]) })
 				}

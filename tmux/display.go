@@ -7,20 +7,23 @@ import (
 	"strings"
 )
 
-// tabTokens pairs each tab format, as status-format refers to it, with our wrapper in agents.conf.
-var tabTokens = []string{
-	"#{T:window-status-format}", "#{E:@agent_tab}",
-	"#{T:window-status-current-format}", "#{E:@agent_tab_current}",
+// tabTokens lists each tab format, as status-format refers to it, and then our wrapper for it.
+func tabTokens() []string {
+	var tokens []string
+	for _, tab := range tabs {
+		tokens = append(tokens, "#{T:"+tab.format+"}", "#{E:"+tab.option+"}")
+	}
+	return tokens
 }
 
 // WrapTabs makes every status line draw its tabs through our wrapper. Doing it twice changes nothing.
 func (s Server) WrapTabs(ctx context.Context) error {
-	return s.rewriteStatus(ctx, strings.NewReplacer(tabTokens...))
+	return s.rewriteStatus(ctx, strings.NewReplacer(tabTokens()...))
 }
 
 // UnwrapTabs undoes WrapTabs.
 func (s Server) UnwrapTabs(ctx context.Context) error {
-	back := slices.Clone(tabTokens)
+	back := tabTokens()
 	slices.Reverse(back)
 	return s.rewriteStatus(ctx, strings.NewReplacer(back...))
 }

@@ -18,6 +18,8 @@ type Snapshot struct {
 	Clients []Client
 	// stored holds each pane's options as they were read, by pane id.
 	stored map[string]options
+	// tabs holds tabFields, if every pane was read.
+	tabs []string
 }
 
 // Client is an attached client that a person looks at: not one in control mode, nor a suspended one.
@@ -76,7 +78,7 @@ func row(kind string, fields ...string) string {
 
 func query(target string) []Command {
 	paneRow := row("pane", slices.Concat(paneFields, optionNames[:])...)
-	panes := []Command{{"list-panes", "-a", "-F", paneRow}}
+	panes := []Command{{"list-panes", "-a", "-F", paneRow}, {"display-message", "-p", row("tabs", tabFields()...)}}
 	if target != "" {
 		// display-message falls back to another pane when its target is missing; list-panes fails.
 		panes = []Command{{"list-panes", "-t", target, "-F", rowEnd}, {"display-message", "-p", "-t", target, paneRow}}
@@ -98,6 +100,8 @@ func parse(text string) Snapshot {
 			snapshot.addPane(f)
 		case kind == "client" && len(f) == len(clientFields):
 			snapshot.addClient(f)
+		case kind == "tabs" && len(f) == 2*len(tabs):
+			snapshot.tabs = f
 		case kind == "server" && len(f) == len(serverFields):
 			snapshot.Server = Server{PID: number(f[1]), Socket: strings.Clone(f[2])}
 		}

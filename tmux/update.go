@@ -41,8 +41,8 @@ func (s Server) Update(ctx context.Context, target string, decide func(Snapshot)
 			}
 			commands = append(commands, write(changes[i], outcome.stored[change.Before.ID]))
 		}
-		if target == "" {
-			commands = append(commands, mendTabs(outcome.Panes)...)
+		if outcome.tabs != nil {
+			commands = slices.Concat(prepareTabs(outcome.tabs), commands, mendRollUps(outcome.Panes))
 		}
 		return commands
 	})
@@ -79,7 +79,7 @@ func write(change core.Change, stored options) Command {
 		}
 	}
 	if change.Moved() {
-		steps = append(steps, setTab(pane))
+		steps = append(steps, setRollUp(pane))
 	}
 	steps = append(steps, Command{"display-message", "-p", "-t", pane, "#{pane_id}"})
 	unchanged := "#{==:#{pane_id}#{" + recordOption + "}," + pane + stored.private() + "}"
@@ -89,19 +89,19 @@ func write(change core.Change, stored options) Command {
 	return Command{"if-shell", "-F", "-t", pane, unchanged, line(steps...)}
 }
 
-func setTab(target string) Command {
+func setRollUp(target string) Command {
 	return Command{"set-option", "-wqF", "-t", target, tabOption, rollUp}
 }
 
-// mendTabs rolls up the windows whose stored state went stale as panes were closed or moved.
-func mendTabs(panes []core.Pane) []Command {
+// mendRollUps rolls up the windows whose stored state went stale as panes were closed or moved.
+func mendRollUps(panes []core.Pane) []Command {
 	var commands []Command
-	tabs := core.Tabs(panes)
+	states := core.Tabs(panes)
 	for _, pane := range panes {
-		if state, ok := tabs[pane.WindowID]; ok && state.String() != pane.TabState {
-			commands = append(commands, setTab(pane.WindowID))
+		if state, ok := states[pane.WindowID]; ok && state.String() != pane.TabState {
+			commands = append(commands, setRollUp(pane.WindowID))
 		}
-		delete(tabs, pane.WindowID)
+		delete(states, pane.WindowID)
 	}
 	return commands
 }

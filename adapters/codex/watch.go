@@ -12,8 +12,8 @@ import (
 const (
 	// screenLags is how long after the title the screen may show how a turn ended.
 	screenLags = 120 * time.Millisecond
-	// startTakes outlasts the moment for which the spinner may turn at start-up.
-	startTakes = 250 * time.Millisecond
+	// startTakes outlasts the moment for which the spinner may turn when a session starts, before it has a thread.
+	startTakes = 500 * time.Millisecond
 	// menuLags is how long after a turn the plan menu may still appear.
 	menuLags = 1500 * time.Millisecond
 	planMenu = "Implement this plan?"
@@ -36,7 +36,8 @@ func watch(core.Process, core.Getenv) func(core.View) core.Evidence {
 	return func(view core.View) core.Evidence {
 		pane := view.Pane
 		state := titleSigns().Read(pane.Title)
-		if starting.Holds(state == core.Working && !pane.Titled && !pane.State.Active(), startTakes, view.Now) {
+		begun := state == core.Working && !pane.State.Active() && pane.Last.State != core.Working
+		if starting.Holds(begun && unnamed(pane.Title) && unnamed(view.Screen().Title), startTakes, view.Now) {
 			return core.Evidence{Settling: true}
 		}
 		evidence := core.Evidence{Source: "the title", Titled: state == core.Working}
@@ -53,6 +54,11 @@ func watch(core.Process, core.Getenv) func(core.View) core.Evidence {
 		}
 		return evidence
 	}
+}
+
+func unnamed(title string) bool {
+	thread, _ := titleItems(title)
+	return thread == ""
 }
 
 // readScreen is for a plain title. That means idle only in a pane that has shown a spinner, since the spinner can be turned off.

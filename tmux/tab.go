@@ -1,0 +1,67 @@
+package tmux
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// tabs pairs a theme's tab formats with the options of agents.conf that draw them.
+var tabs = [...]struct{ format, option string }{
+	{"window-status-format", "@agent_tab"},
+	{"window-status-current-format", "@agent_tab_current"},
+}
+
+// tabFields reads, for each tab, the theme's format and the one that was last prepared.
+func tabFields() []string {
+	var fields []string
+	for _, tab := range tabs {
+		fields = append(fields, tab.format, tab.option+"_source")
+	}
+	return fields
+}
+
+// prepareTabs puts the mark into a copy of each tab format that has changed. agents.conf
+// can do that as it draws, but with regexes, which cost several times as much as the tab.
+func prepareTabs(fields []string) []Command {
+	var commands []Command
+	for i, tab := range tabs {
+		if format := fields[2*i]; format != fields[2*i+1] {
+			ready, ok := withMark(format)
+			if !ok {
+				ready = "#{E:" + tab.option + "_live}"
+			}
+			commands = append(commands, Command{"if-shell", "-F", "#{" + tab.option + "}", line(
+				Command{"set-option", "-g", tab.option + "_ready", ready},
+				Command{"set-option", "-g", tab.option + "_source", format})})
+		}
+	}
+	return commands
+}
+
+// withMark returns the format with the mark after its leading styles and separators.
+// It fails if only drawing can tell where those end, as with a script or a condition.
+func withMark(format string) (string, bool) {
+	rest, styles := format, "#[default]"
+	for rest != "" {
+		char, size := utf8.DecodeRuneInString(rest)
+		if style, _, closed := strings.Cut(rest, "]"); closed && strings.HasPrefix(style, "#[") {
+			if strings.Count(style, "{") != strings.Count(style, "}") {
+				return "", false
+			}
+			styles, size = styles+style+"]", len(style)+1
+		} else if char == '#' || char == '%' || unicode.IsLetter(char) || unicode.IsDigit(char) {
+			break
+		}
+		rest = rest[size:]
+	}
+	for _, text := range []string{"#I", "#W", "#T", "#{window_index}", "#{window_name}"} {
+		if lead := strings.TrimSuffix(format, rest); strings.HasPrefix(rest, text) {
+			if lead == "" {
+				lead = "#{E:@agent_ground}"
+			}
+			return lead + "#[noreverse]#{E:@agent_mark}" + styles + rest, true
+		}
+	}
+	return "", false
+}
