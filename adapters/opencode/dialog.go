@@ -1,10 +1,12 @@
 package opencode
 
 import (
+	"math"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"tmux-agent-state/adapters/menu"
 	"tmux-agent-state/core"
@@ -53,13 +55,28 @@ func dialog(screen string) (core.Dialog, bool) {
 
 // panel returns the last lines that have a bar at their left, without the bar and without the sidebar of a wide pane.
 func panel(lines []string) []string {
+	edge := sidebarEdge(lines)
 	barred := func(line string) bool { return strings.HasPrefix(line, "  "+bar) }
 	lines = lines[:menu.Last(lines, barred)+1]
 	lines = lines[menu.Last(lines, func(line string) bool { return !barred(line) })+1:]
 	for i, line := range lines {
+		if runes := []rune(line); len(runes) > edge {
+			line = string(runes[:edge])
+		}
 		lines[i] = strings.TrimRight(strings.TrimPrefix(line, "  "+bar), " ")
 	}
 	return lines
+}
+
+// sidebarEdge returns the column at which the sidebar begins, which the version at its foot gives away.
+func sidebarEdge(lines []string) int {
+	const footLines, leastEdge = 3, 60
+	for _, line := range lines[max(0, len(lines)-footLines):] {
+		if before, _, found := strings.Cut(line, "  • OpenCode "); found && utf8.RuneCountInString(before) > leastEdge {
+			return utf8.RuneCountInString(before)
+		}
+	}
+	return math.MaxInt
 }
 
 // buttons returns the labels that stand before the key hints on a line.

@@ -40,6 +40,7 @@ type heartbeat struct {
 	// sought holds the agents whose hooks have asked us to find their panes.
 	sought   map[string]bool
 	failures int
+	summary  *core.Summary // as it was last written
 }
 
 // Run serves until the last agent or the server has gone. It returns at once if the server has a heartbeat.
@@ -141,6 +142,7 @@ func (h *heartbeat) survey(ctx context.Context, due due) {
 	h.failures, h.panes = 0, outcome.Panes
 	h.set.Follow(h.panes)
 	h.files.keep(h.panes)
+	h.summarize(ctx)
 	if outcome.Raced {
 		h.plan.surveyWithin(0, time.Now())
 	}

@@ -9,6 +9,7 @@ import (
 
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/config"
+	"tmux-agent-state/core/history"
 	"tmux-agent-state/core/journal"
 	"tmux-agent-state/core/paths"
 	"tmux-agent-state/core/proc"
@@ -71,6 +72,9 @@ func Commit(ctx context.Context, server tmux.Server, target string, settings con
 	}
 	outcome.Server.Socket = server.Socket // the server's own word for it may be a relative path
 	alert(outcome.Server, outcome.Made)
+	if settings.History {
+		history.Add(outcome.Server.PID, outcome.Made, core.At(time.Now()))
+	}
 	return outcome, err
 }
 

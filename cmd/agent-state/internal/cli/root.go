@@ -29,6 +29,7 @@ func Run(version string, args []string) int {
 		installCommand(),
 		uninstallCommand(),
 		quietCommand(), muteCommand(), alertCommand(),
+		listCommand(), boardCommand(), nextCommand(), focusCommand(), replyCommand(), statsCommand(), digestCommand(), keysCommand(),
 	)
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, command.CommandPath())

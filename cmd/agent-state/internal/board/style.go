@@ -1,0 +1,49 @@
+package board
+
+import (
+	"cmp"
+	"image/color"
+	"slices"
+	"strconv"
+	"strings"
+
+	"charm.land/lipgloss/v2"
+
+	"tmux-agent-state/core"
+	"tmux-agent-state/tmux"
+)
+
+// Text keeps the terminal's own colours, so that it reads on a light ground as on a dark one.
+var (
+	bold  = lipgloss.NewStyle().Bold(true)
+	faint = lipgloss.NewStyle().Faint(true)
+	red   = bold.Foreground(lipgloss.Red)
+	field = lipgloss.NewStyle().Reverse(true)
+)
+
+// plainLooks stand in where agents.conf has not been read.
+var plainLooks = map[core.Standing]tmux.Look{
+	core.StandsBlocked: {Glyph: "●", Color: "red"},
+	core.StandsWorking: {Glyph: "●", Color: "yellow"},
+	core.StandsUnseen:  {Glyph: "✓", Color: "green"},
+	core.StandsIdle:    {Glyph: " "},
+}
+
+// mark returns a standing's mark as the tabs draw it.
+func (m model) mark(standing core.Standing) string {
+	look, plain := m.roster.Looks[standing], plainLooks[standing]
+	return lipgloss.NewStyle().Foreground(tmuxColor(cmp.Or(look.Color, plain.Color))).Render(cmp.Or(look.Glyph, plain.Glyph))
+}
+
+// tmuxColor reads a colour such as #e82424, colour160, red or brightred. Any other is the terminal's own.
+func tmuxColor(name string) color.Color {
+	names := []string{"black", "red", "green", "yellow", "blue", "magenta", "cyan", "white"}
+	base, bright := strings.CutPrefix(name, "bright")
+	if number := slices.Index(names, base); number >= 0 {
+		if bright {
+			number += len(names)
+		}
+		name = strconv.Itoa(number)
+	}
+	return lipgloss.Color(strings.TrimPrefix(strings.TrimPrefix(name, "colour"), "color"))
+}

@@ -1,0 +1,180 @@
+package board
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+	"charm.land/lipgloss/v2"
+
+	"tmux-agent-state/cmd/agent-state/internal/roster"
+	"tmux-agent-state/cmd/agent-state/internal/words"
+	"tmux-agent-state/core"
+)
+
+const (
+	// fullPercent is how full a context is when it turns red.
+	fullPercent = 80
+	maxName     = 18
+	// frameLines are the counts, the heading, the preview's rule and the help line.
+	frameLines = 4
+)
+
+func (m model) View() tea.View {
+	var lines []string
+	switch {
+	case m.mode == replying || m.mode == sending:
+		lines = m.dialog()
+	case len(m.roster.Agents) == 0:
+		lines = m.wrap(strings.Split(roster.Empty, "\n"))
+	default:
+		lines = slices.Concat([]string{m.counts()}, m.list())
+		lines = append(lines, m.screen(m.height-1-len(lines))...)
+	}
+	foot := m.foot()
+	room := max(0, m.height-len(foot))
+	lines = append(append(lines, make([]string, room)...)[:room], foot...)
+	for i, line := range lines {
+		lines[i] = words.Cut(line, m.width)
+	}
+	view := tea.NewView(strings.Join(lines, "\n"))
+	view.AltScreen = true
+	return view
+}
+
+func (m model) counts() string {
+	var parts []string
+	counts := m.roster.Counts()
+	for _, standing := range core.Standings {
+		if counts[standing] > 0 {
+			parts = append(parts, strings.TrimLeft(fmt.Sprintf("%s %d %s", m.mark(standing), counts[standing], standing), " "))
+		}
+	}
+	if panes, at := m.shown(); m.filter != "" || len(panes) > m.listHeight() {
+		parts = append(parts, faint.Render(strings.TrimSuffix(fmt.Sprintf("%d of %d /%s", at+1, len(panes), m.filter), " /")))
+	}
+	return "  " + strings.Join(parts, "   ")
+}
+
+// listHeight is how many agents are shown at once. The preview gets the other half of the screen.
+func (m model) listHeight() int { return max(1, (m.height-frameLines)/2) }
+
+func (m model) list() []string {
+	panes, at := m.shown()
+	if len(panes) == 0 {
+		return []string{"", "  No agent matches. Esc clears the filter."}
+	}
+	top := max(0, min(at-m.listHeight()/2, len(panes)-m.listHeight()))
+	rows := [][]string{{"    NAME", "STATE", "FOR", "AGENT", "WINDOW", "BRANCH", "MODEL", "CONTEXT", "MESSAGE"}}
+	for _, pane := range panes[top:min(len(panes), top+m.listHeight())] {
+		rows = append(rows, m.row(pane))
+	}
+	lines := words.Fit(rows, m.width, "MODEL", "BRANCH", "WINDOW", "AGENT")
+	lines[0] = faint.Render(lines[0])
+	return lines
+}
+
+func (m model) row(pane core.Pane) []string {
+	detail := m.details[pane.ID]
+	cursor, name, context := " ", words.Cut(pane.Name(), maxName), detail.Context()
+	if pane.ID == m.selected {
+		cursor, name = bold.Render("›"), field.Render(name)
+	}
+	if pane.Muted {
+		name += faint.Render(" muted")
+	}
+	if detail.Window > 0 && detail.Used*100 >= detail.Window*fullPercent {
+		context = red.Render(context)
+	}
+	return []string{
+		cursor + " " + m.mark(pane.Standing()) + " " + name, string(pane.Standing()), roster.Age(pane, time.Now()),
+		words.Cut(core.Line(pane.Agent), maxName), words.Cut(roster.Place(pane), maxName), words.Cut(detail.Branch, maxName),
+		detail.Model, context, core.Line(pane.Message),
+	}
+}
+
+// screen returns a rule that says where the selected agent is, and the end of its screen.
+func (m model) screen(height int) []string {
+	panes, at := m.shown()
+	if at < 0 || height < 1 {
+		return nil
+	}
+	pane, detail := panes[at], m.details[m.selected]
+	lines := []string{m.rule(pane.ID, roster.Place(pane), words.Path(pane.Dir), detail.Branch, detail.Model)}
+	if m.preview.pane == pane.ID {
+		lines = append(lines, strings.Split(core.LastLines(m.preview.text, height-1), "\n")...)
+	}
+	return lines
+}
+
+func (m model) rule(items ...string) string {
+	title := "── " + strings.Join(slices.DeleteFunc(items, func(item string) bool { return item == "" }), " · ") + " "
+	return faint.Render(title + strings.Repeat("─", max(0, m.width-lipgloss.Width(title))))
+}
+
+// dialog returns the prompt being answered. The options come first for room, and it says so if text is left out.
+func (m model) dialog() []string {
+	pane := m.prompt.Pane
+	lines := []string{m.rule(pane.Name(), core.Line(pane.Agent), words.Path(pane.Dir))}
+	if !m.optionsFit() {
+		return append(lines, m.wrap([]string{"The options do not fit here. Enter goes to the pane."})...)
+	}
+	text, options := m.prompt.Lines()
+	text, options = m.wrap(text), m.wrap(options)
+	if room := m.height - frameLines - len(options); len(text) > room {
+		text = append(text[:room-1], red.Render(fmt.Sprintf("  … %d more lines: Enter goes to the pane", len(text)-room+1)))
+	}
+	for i, option := range options {
+		options[i] = bold.Render(option)
+	}
+	return slices.Concat(lines, text, []string{""}, options)
+}
+
+// optionsFit reports whether every option can be read in full. None may be chosen otherwise.
+func (m model) optionsFit() bool {
+	_, options := m.prompt.Lines()
+	return len(m.wrap(options))+frameLines < m.height
+}
+
+// wrap breaks lines to the width, with a margin.
+func (m model) wrap(lines []string) []string {
+	wrapped := strings.Split(lipgloss.Wrap(strings.Join(lines, "\n"), max(1, m.width-2), ""), "\n")
+	for i, line := range wrapped {
+		wrapped[i] = "  " + line
+	}
+	return wrapped
+}
+
+// foot returns the notice, if there is one, and the line of keys.
+func (m model) foot() []string {
+	var lines []string
+	if m.notice != "" {
+		for _, line := range m.wrap([]string{core.Line(m.notice)}) {
+			lines = append(lines, bold.Render(line))
+		}
+	}
+	switch {
+	case m.mode == filtering:
+		return append(lines, "  /"+m.filter+field.Render(" ")+help("enter", "done", "esc", "clear"))
+	case m.mode == naming:
+		return append(lines, "  Name: "+m.name+field.Render(" ")+help("enter", "save", "esc", "cancel"))
+	case m.mode == replying:
+		return append(lines, help(fmt.Sprint("1-", min(9, len(m.prompt.Options))), "answer", "enter", "jump", "esc", "back"))
+	case m.mode == sending:
+		return append(lines, "  Answering…")
+	case len(m.roster.Agents) == 0:
+		return append(lines, help("q", "quit"))
+	}
+	return append(lines, help("j/k", "move", "enter", "jump", "r", "reply", "n", "name", "m", "mute", "/", "filter", "q", "quit"))
+}
+
+// help takes keys and what they do, in turn.
+func help(pairs ...string) string {
+	var line strings.Builder
+	for pair := range slices.Chunk(pairs, 2) {
+		line.WriteString("  " + bold.Render(pair[0]) + " " + faint.Render(pair[1]))
+	}
+	return line.String()
+}

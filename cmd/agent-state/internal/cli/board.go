@@ -1,0 +1,31 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"os"
+
+	"github.com/charmbracelet/x/term"
+	"github.com/spf13/cobra"
+
+	"tmux-agent-state/cmd/agent-state/internal/board"
+	"tmux-agent-state/cmd/agent-state/internal/roster"
+	"tmux-agent-state/tmux"
+)
+
+func boardCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "board",
+		Short: "Watch all agents, jump to one or answer it (prefix A)",
+		Long: `Shows the agents of every session, live, with the screen of the selected one.
+Arrows or j and k move, Enter jumps, r replies, n names, m mutes, / filters and q quits.`,
+		Example: "  agent-state board\n  tmux display-popup -E agent-state board",
+		Args:    cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			if !term.IsTerminal(os.Stdout.Fd()) {
+				return errors.New("the board needs a terminal; in a script, use agent-state list")
+			}
+			return withRoster(func(_ context.Context, _ tmux.Server, agents roster.Roster) error { return board.Run(agents) })
+		},
+	}
+}

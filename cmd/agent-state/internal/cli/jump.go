@@ -1,0 +1,74 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"tmux-agent-state/cmd/agent-state/internal/jump"
+	"tmux-agent-state/cmd/agent-state/internal/roster"
+	"tmux-agent-state/core"
+	"tmux-agent-state/tmux"
+)
+
+func nextCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "next",
+		Short: "Go to the agent that has waited longest (prefix a)",
+		Long: `Goes to the agent that has been blocked longest, in any session, and then to those that
+finished unseen. Run again, it moves on. With nobody waiting it returns to where you were.`,
+		Example: "  agent-state next",
+		Args:    cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			return withSeat(jump.Next)
+		},
+	}
+}
+
+func focusCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "focus PANE|NAME",
+		Short: "Go to one agent",
+		Long: `Goes to one agent, and into its buffer if it runs in a Neovim terminal.
+Give anything from the PANE, WINDOW, NAME or AGENT column of agent-state list that fits only one.`,
+		Example: "  agent-state focus %3\n  agent-state focus api",
+		RunE: func(_ *cobra.Command, args []string) error {
+			if len(args) != 1 {
+				return errors.New("name one agent, as in: agent-state focus %3; agent-state list shows them")
+			}
+			return withSeat(func(ctx context.Context, server tmux.Server, agents roster.Roster, seat tmux.Seat) (core.Pane, error) {
+				target, err := agents.Find(args[0])
+				if err != nil {
+					return target, err
+				}
+				return target, jump.To(ctx, server, agents, seat, target)
+			})
+		},
+	}
+}
+
+// withSeat makes a jump, and tells the person why if it did not show them a pane.
+func withSeat(move func(context.Context, tmux.Server, roster.Roster, tmux.Seat) (core.Pane, error)) error {
+	return withRoster(func(ctx context.Context, server tmux.Server, agents roster.Roster) error {
+		seat, err := server.Seat(ctx)
+		if err != nil {
+			return err
+		}
+		target, err := move(ctx, server, agents, seat)
+		if byKey := os.Getenv("TMUX") != "" && os.Getenv("TMUX_PANE") == ""; err != nil && byKey {
+			_ = server.Say(ctx, "agent-state: "+err.Error()) // a key has no terminal to print on
+		}
+		switch {
+		case errors.Is(err, jump.ErrNobodyWaits):
+			fmt.Println("No other agent is waiting.")
+		case errors.Is(err, jump.ErrNoClient):
+			fmt.Printf("No client is attached. To see %s, run: tmux attach -t %s\n", target.Name(), target.ID)
+		default:
+			return err
+		}
+		return nil
+	})
+}

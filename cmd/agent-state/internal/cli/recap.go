@@ -1,0 +1,72 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"tmux-agent-state/cmd/agent-state/internal/recap"
+	"tmux-agent-state/cmd/agent-state/internal/roster"
+	"tmux-agent-state/cmd/agent-state/internal/words"
+	"tmux-agent-state/core/config"
+	"tmux-agent-state/core/history"
+	"tmux-agent-state/core/paths"
+	"tmux-agent-state/tmux"
+)
+
+func statsCommand() *cobra.Command {
+	return recapCommand("stats", "Show by project how often and how long agents waited for you", "7d", recap.Past.Stats)
+}
+
+func digestCommand() *cobra.Command {
+	return recapCommand("digest", "Say what happened while you were away", "4h", recap.Past.Digest)
+}
+
+func recapCommand(name, short, since string, tell func(recap.Past) []string) *cobra.Command {
+	command := &cobra.Command{
+		Use:     name,
+		Short:   short,
+		Example: fmt.Sprintf("  agent-state %s\n  agent-state %[1]s --since 1d", name),
+		Args:    cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			past, err := readPast(since)
+			if err != nil {
+				return err
+			}
+			fmt.Println(strings.Join(tell(past), "\n"))
+			if settings, _ := config.Load(paths.Config()); !settings.History {
+				fmt.Printf("Nothing is being recorded: %s has history = false.\n", words.Path(paths.Config()))
+			}
+			return nil
+		},
+	}
+	command.Flags().StringVar(&since, "since", since, "how far to look back, such as 90m, 4h or 7d")
+	return command
+}
+
+func readPast(since string) (recap.Past, error) {
+	period, err := time.ParseDuration(since)
+	if days, inDays := strings.CutSuffix(since, "d"); inDays {
+		var count uint64
+		count, err = strconv.ParseUint(days, 10, 16)
+		period = time.Duration(count) * words.Day
+	}
+	if err != nil || period <= 0 {
+		return recap.Past{}, fmt.Errorf("--since %q is not a length of time: write it like 90m, 4h or 7d", since)
+	}
+	var past recap.Past
+	_ = withRoster(func(_ context.Context, server tmux.Server, agents roster.Roster) error { // with no server, nothing still waits
+		past.Server, past.Agents = server.PID, agents.Agents
+		return nil
+	})
+	if past.Entries, err = history.Read(); err != nil {
+		return past, fmt.Errorf("read the history: %w", err)
+	}
+	past.Now = time.Now()
+	past.From = past.Now.Add(-period)
+	return past, nil
+}

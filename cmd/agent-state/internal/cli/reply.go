@@ -1,0 +1,77 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"tmux-agent-state/cmd/agent-state/internal/reply"
+	"tmux-agent-state/cmd/agent-state/internal/roster"
+	"tmux-agent-state/tmux"
+)
+
+func replyCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "reply PANE|NAME [N]",
+		Short: "Answer an agent's dialog without going there",
+		Long: `With no N, prints the dialog and its options. With N, chooses that option and checks that the dialog went away.
+Read the options first: their numbers vary, and one may switch off all prompts.
+Nothing is sent if there is no dialog that agent-state recognises, or if it is not the one last printed.`,
+		Example: "  agent-state reply %3\n  agent-state reply %3 1",
+		RunE: func(_ *cobra.Command, args []string) error {
+			if len(args) != 1 && len(args) != 2 {
+				return errors.New("name one agent, as in: agent-state reply %3; agent-state list shows them")
+			}
+			return withRoster(func(ctx context.Context, server tmux.Server, agents roster.Roster) error {
+				pane, err := agents.Find(args[0])
+				if err != nil {
+					return err
+				}
+				if err := replyTo(ctx, server, pane.ID, args[1:]); err != nil {
+					return fmt.Errorf("%w; to look, run: agent-state focus %s", err, pane.ID)
+				}
+				return nil
+			})
+		},
+	}
+}
+
+func replyTo(ctx context.Context, server tmux.Server, pane string, choice []string) error {
+	prompt, err := reply.Read(ctx, server, pane)
+	if err != nil {
+		return fmt.Errorf("nothing was sent: %w", err)
+	}
+	if len(choice) == 0 {
+		return printPrompt(ctx, server, prompt)
+	}
+	number, err := strconv.Atoi(choice[0])
+	if err != nil {
+		return fmt.Errorf("nothing was sent: %q is not the number of an option", choice[0])
+	}
+	if prompt.Listed != "" && prompt.Listed != prompt.Digest() {
+		return errors.Join(printPrompt(ctx, server, prompt), fmt.Errorf("nothing was sent: %w", reply.ErrChanged))
+	}
+	next, err := reply.Send(ctx, server, prompt, number)
+	if err != nil {
+		return err
+	}
+	_, options := prompt.Lines()
+	fmt.Printf("Answered %s: %s\n", prompt.Pane.Name(), options[number-1])
+	if next == nil {
+		_ = server.SetListed(ctx, pane, "") // the answer may have closed the pane
+		return nil
+	}
+	fmt.Println()
+	return printPrompt(ctx, server, *next)
+}
+
+func printPrompt(ctx context.Context, server tmux.Server, prompt reply.Prompt) error {
+	text, options := prompt.Lines()
+	fmt.Printf("%s asks:\n\n  %s\n\n  %s\n\nTo answer: agent-state reply %s N\n",
+		prompt.Pane.Name(), strings.Join(text, "\n  "), strings.Join(options, "\n  "), prompt.Pane.ID)
+	return server.SetListed(ctx, prompt.Pane.ID, prompt.Digest())
+}

@@ -1,0 +1,86 @@
+package recap
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"tmux-agent-state/cmd/agent-state/internal/roster"
+	"tmux-agent-state/cmd/agent-state/internal/words"
+	"tmux-agent-state/core"
+)
+
+// waits are a project's.
+type waits struct {
+	project                  string
+	prompts, finishes        int
+	blocked, unseen, longest time.Duration
+}
+
+func (w *waits) total() time.Duration { return w.blocked + w.unseen }
+
+// Stats returns a table of how often and how long agents waited for the person, by project.
+func (p Past) Stats() []string {
+	projects, lost := p.waitsByProject()
+	period := words.Span(p.Now.Sub(p.From))
+	if len(projects) == 0 {
+		return []string{"No agent waited for you in the last " + period + "."}
+	}
+	rows := [][]string{{"PROJECT", "PROMPTS", "BLOCKED", "FINISHES", "UNSEEN", "LONGEST", ""}}
+	var total time.Duration
+	count := 0
+	for _, w := range projects {
+		total, count = total+w.total(), count+w.prompts+w.finishes
+		rows = append(rows, []string{
+			w.project, fmt.Sprint(w.prompts), words.Span(w.blocked), fmt.Sprint(w.finishes), words.Span(w.unseen), words.Span(w.longest),
+			bar(w, projects[0].total()),
+		})
+	}
+	lines := []string{fmt.Sprintf("In the last %s agents waited for you %s, %s in all.", period, words.Count(count, "time"), words.Span(total)), ""}
+	lines = append(append(lines, words.Table(rows)...), "", "█ blocked on a prompt   ░ finished and not yet seen")
+	if lost > 0 {
+		lines = append(lines, fmt.Sprintf("Counted, but with no known end and so no time: %s.", words.Count(lost, "wait")))
+	}
+	if first := time.UnixMilli(p.Entries[0].At); first.After(p.From) {
+		lines = append(lines, "The history begins "+first.Format("on 2 Jan at 15:04")+".")
+	}
+	return lines
+}
+
+// waitsByProject returns the projects that waited longest first, and how many waits have no known end.
+func (p Past) waitsByProject() (projects []*waits, lost int) {
+	byProject, projectOf := map[string]*waits{}, map[string]string{}
+	for _, s := range p.stretches() {
+		if !s.State.Waits() {
+			continue
+		}
+		if projectOf[s.Dir] == "" {
+			projectOf[s.Dir] = cmp.Or(words.Path(cmp.Or(roster.Repository(s.Dir), s.Dir)), "(unknown)")
+		}
+		project := projectOf[s.Dir]
+		w := cmp.Or(byProject[project], &waits{project: project})
+		byProject[project] = w
+		length := p.length(s)
+		if w.longest = max(w.longest, length); s.State == core.StandsBlocked {
+			w.prompts, w.blocked = w.prompts+1, w.blocked+length
+		} else {
+			w.finishes, w.unseen = w.finishes+1, w.unseen+length
+		}
+		if s.lost {
+			lost++
+		}
+	}
+	return slices.SortedFunc(maps.Values(byProject), func(a, b *waits) int {
+		return cmp.Or(cmp.Compare(b.total(), a.total()), cmp.Compare(a.project, b.project))
+	}), lost
+}
+
+func bar(w *waits, most time.Duration) string {
+	const width = 16
+	cells := func(d time.Duration) int { return int(math.Ceil(width * float64(d) / float64(max(most, 1)))) }
+	return strings.Repeat("█", cells(w.blocked)) + strings.Repeat("░", cells(w.total())-cells(w.blocked))
+}

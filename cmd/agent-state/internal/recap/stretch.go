@@ -1,0 +1,74 @@
+// Package recap tells from the history how agents waited, and what they did.
+package recap
+
+import (
+	"cmp"
+	"time"
+
+	"tmux-agent-state/core"
+	"tmux-agent-state/core/history"
+)
+
+// Past is what a recap is made from.
+type Past struct {
+	// Entries are the whole history, oldest first.
+	Entries []history.Entry
+	// Server and Agents are what runs now, if anything does.
+	Server int
+	Agents []core.Pane
+	// From and Now bound the recap.
+	From, Now time.Time
+}
+
+type paneKey struct {
+	server int
+	pane   string
+}
+
+// stretch is a time for which an agent kept one standing.
+type stretch struct {
+	// Entry is the change that began it.
+	history.Entry
+	end int64
+	// open means that it still lasts. One that is lost ended with its pane or server, and nobody knows when.
+	open, lost bool
+}
+
+func (s stretch) key() paneKey { return paneKey{s.Server, s.Pane} }
+
+// stretches returns those that reach into the recap's time, each pane's in their order.
+func (p Past) stretches() []stretch {
+	var all []stretch
+	latest := map[paneKey]int{}
+	for _, entry := range p.Entries {
+		key := paneKey{entry.Server, entry.Pane}
+		if i, ok := latest[key]; ok && all[i].State == entry.Was && all[i].At == entry.Since {
+			all[i].end, all[i].lost = entry.At, false
+			all[i].Dir = cmp.Or(all[i].Dir, entry.Dir) // an agent's first entry has none
+		} else if entry.Since != 0 && entry.Was != core.StandsIdle { // its beginning is not in the history
+			begun := entry
+			begun.At, begun.State, begun.Was, begun.Message = entry.Since, entry.Was, "", ""
+			all = append(all, stretch{Entry: begun, end: entry.At})
+		}
+		latest[key], all = len(all), append(all, stretch{Entry: entry, end: entry.At, lost: true})
+	}
+	for _, pane := range p.Agents {
+		i, ok := latest[paneKey{p.Server, pane.ID}]
+		if ok && all[i].State == pane.Standing() && (all[i].At == pane.Changed.Time().UnixMilli() || all[i].Was == core.StandsUnseen) {
+			all[i].end, all[i].open, all[i].lost = p.Now.UnixMilli(), true, false
+			all[i].Dir, all[i].Name, all[i].Message = cmp.Or(all[i].Dir, pane.Dir), pane.Name(), pane.Message
+		}
+	}
+	var recent []stretch
+	for _, s := range all {
+		if s.end >= p.From.UnixMilli() {
+			recent = append(recent, s)
+		}
+	}
+	return recent
+}
+
+// length returns how much of a stretch lies in the recap's time. A clock that was set back gives none.
+func (p Past) length(s stretch) time.Duration {
+	return time.Duration(max(0, min(s.end, p.Now.UnixMilli())-max(s.At, p.From.UnixMilli()))) * time.Millisecond
+}

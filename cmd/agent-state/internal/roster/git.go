@@ -1,0 +1,56 @@
+package roster
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+
+	"tmux-agent-state/core"
+	"tmux-agent-state/core/tail"
+)
+
+// Repository returns the top of the git work tree that holds a directory, or "".
+func Repository(dir string) string {
+	for filepath.IsAbs(dir) {
+		if _, err := os.Stat(filepath.Join(dir, ".git")); err == nil {
+			return dir
+		}
+		if dir == filepath.Dir(dir) {
+			break
+		}
+		dir = filepath.Dir(dir)
+	}
+	return ""
+}
+
+// branch returns a directory's branch, or its commit if it has none. Running git for each agent would be slow.
+func branch(dir string) string {
+	top := Repository(dir)
+	if top == "" {
+		return ""
+	}
+	git := filepath.Join(top, ".git")
+	if linked, ok := strings.CutPrefix(onlyLine(git), "gitdir: "); ok { // a worktree or a submodule
+		if git = linked; !filepath.IsAbs(linked) {
+			git = filepath.Join(top, linked)
+		}
+	}
+	head := onlyLine(filepath.Join(git, "HEAD"))
+	name, named := strings.CutPrefix(head, "ref: refs/heads/")
+	switch {
+	case name == ".invalid": // the reftable format keeps the name elsewhere
+		return ""
+	case named:
+		return core.Line(name)
+	}
+	const shortCommit = 7
+	return core.Line(head[:min(len(head), shortCommit)])
+}
+
+func onlyLine(path string) string {
+	const maxSize = 4 << 10
+	for line := range tail.Lines(path, maxSize) {
+		return strings.TrimSpace(line)
+	}
+	return ""
+}

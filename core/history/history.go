@@ -1,0 +1,131 @@
+// Package history keeps each change of an agent's standing, in the format that docs/history.md describes.
+package history
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"syscall"
+
+	"tmux-agent-state/core"
+	"tmux-agent-state/core/paths"
+)
+
+const (
+	version = 1
+	// maxSize is the size at which the file takes the place of the older one.
+	maxSize = 4 << 20
+	older   = ".1"
+)
+
+// Entry is one line. It holds both ends of the stretch that it closes, so a lost line spoils no other.
+type Entry struct {
+	Version int           `json:"v"`
+	At      int64         `json:"at"` // Unix milliseconds, as is Since
+	State   core.Standing `json:"state"`
+	Was     core.Standing `json:"was"`
+	Since   int64         `json:"since,omitzero"`
+	Server  int           `json:"server"`
+	Pane    string        `json:"pane"`
+	Agent   string        `json:"agent,omitzero"`
+	Name    string        `json:"name,omitzero"`
+	Dir     string        `json:"directory,omitzero"`
+	Message string        `json:"message,omitzero"`
+}
+
+// Path returns the history's path.
+func Path() string { return filepath.Join(paths.State(), "history.jsonl") }
+
+// Add appends the changes that moved an agent's standing. It never waits and never fails:
+// a full or read-only state folder only loses the lines.
+func Add(server int, changes []core.Change, now core.Moment) {
+	var lines []byte
+	for _, change := range changes {
+		if change.After.Standing() != change.Before.Standing() {
+			line, _ := json.Marshal(entry(server, change, now))
+			lines = append(append(lines, line...), '\n')
+		}
+	}
+	if len(lines) > 0 {
+		_ = appendTo(Path(), lines, maxSize)
+	}
+}
+
+func entry(server int, change core.Change, now core.Moment) Entry {
+	before, after := change.Before, change.After
+	if change.Moved() {
+		now = cmp.Or(after.Changed, now) // the next entry's Since will be this
+	}
+	entry := Entry{
+		Version: version, At: now.Time().UnixMilli(), State: after.Standing(), Was: before.Standing(),
+		Server: server, Pane: before.ID, Agent: cmp.Or(after.Agent, before.Agent), Name: before.Name(), Dir: before.Dir, Message: after.Message,
+	}
+	if before.State != core.None {
+		entry.Since = before.Changed.Time().UnixMilli()
+	}
+	return entry
+}
+
+// appendTo adds the lines with one write, which the system keeps whole among those of other writers.
+func appendTo(path string, lines []byte, limit int64) error {
+	const flags = os.O_RDWR | os.O_APPEND | os.O_CREATE | syscall.O_NONBLOCK
+	file, err := os.OpenFile(path, flags, 0o600)
+	if errors.Is(err, fs.ErrNotExist) && os.MkdirAll(filepath.Dir(path), 0o700) == nil {
+		file, err = os.OpenFile(path, flags, 0o600)
+	}
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil || !info.Mode().IsRegular() {
+		return err
+	}
+	if info.Mode().Perm() != 0o600 {
+		_ = file.Chmod(0o600)
+	}
+	last := []byte{'\n'}
+	if _, _ = file.ReadAt(last, info.Size()-1); last[0] != '\n' { // a torn line must not take ours with it
+		lines = append([]byte{'\n'}, lines...)
+	}
+	if _, err = file.Write(lines); err != nil || info.Size() < limit {
+		return err
+	}
+	// Of the writers that find the file full, only one may move it: a second would move the new file over it.
+	if err := syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); err != nil {
+		return err
+	}
+	if current, err := os.Stat(path); err != nil || !os.SameFile(info, current) {
+		return err
+	}
+	return os.Rename(path, path+older)
+}
+
+// Read returns the entries, oldest first. It passes over torn lines and those of another version.
+func Read() ([]Entry, error) { return read(Path()) }
+
+func read(path string) ([]Entry, error) {
+	var entries []Entry
+	for _, path := range []string{path + older, path} {
+		if info, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) || err == nil && !info.Mode().IsRegular() {
+			continue
+		}
+		text, err := os.ReadFile(path)
+		if err != nil {
+			return nil, err
+		}
+		for line := range bytes.Lines(text) {
+			var entry Entry
+			if json.Unmarshal(line, &entry) == nil && entry.Version == version {
+				entries = append(entries, entry)
+			}
+		}
+	}
+	slices.SortStableFunc(entries, func(a, b Entry) int { return cmp.Compare(a.At, b.At) })
+	return entries, nil
+}

@@ -1,0 +1,51 @@
+package tmux
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Binding is a key of the prefix table and what it runs.
+type Binding struct {
+	// Key is empty for no key.
+	Key     string
+	Command Command
+	// Sign is text by which list-keys shows a binding to be this one, and not the user's.
+	Sign string
+}
+
+// Bind moves each binding to its key. A key that is in use stays as it is, and is an error.
+func (s Server) Bind(ctx context.Context, bindings ...Binding) error {
+	asked := []Command{{"list-keys", "-T", "prefix"}}
+	for _, binding := range bindings { // one by one too, because a key has several spellings
+		asked = append(asked, Command{"display-message", "-p", rowEnd}, Command{"list-keys", "-T", "prefix", "--", binding.Key})
+	}
+	text, err := s.Script(ctx, asked...) // it fails for each key that is free
+	answers := strings.Split(text, rowEnd)
+	if len(answers) != len(bindings)+1 {
+		return err
+	}
+	var unbind, bind strings.Builder
+	var faults []error
+	for i, binding := range bindings {
+		holder := strings.TrimSpace(answers[i+1])
+		for bound := range strings.Lines(answers[0]) {
+			// list-keys prints "bind-key -T prefix KEY COMMAND", with the key as a word of a config file.
+			if words := strings.Fields(bound); strings.Contains(bound, binding.Sign) && len(words) > 3 && words[2] == "prefix" {
+				fmt.Fprintf(&unbind, "unbind-key -T prefix -- %s\n", words[3])
+			}
+		}
+		switch {
+		case binding.Key == "":
+		case holder == "" || slices.ContainsFunc(bindings, func(b Binding) bool { return strings.Contains(holder, b.Sign) }):
+			bind.WriteString(line(append(Command{"bind-key", "-T", "prefix", "--", binding.Key}, binding.Command...)) + "\n")
+		default:
+			faults = append(faults, fmt.Errorf("prefix %s is in use, so it was left alone", binding.Key))
+		}
+	}
+	_, err = s.source(ctx, unbind.String()+bind.String(), "bind-key")
+	return errors.Join(append(faults, err)...)
+}
