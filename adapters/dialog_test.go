@@ -109,6 +109,46 @@ func TestQueuedDialogsDiffer(t *testing.T) {
 	}
 }
 
+func TestKeysDependOnWhereThePersonLeftTheMark(t *testing.T) {
+	const bright, dim = "\x1b[38;5;232m", "\x1b[38;5;8m"
+	for _, test := range []struct {
+		recording, want string
+		edits           []string
+	}{
+		{"claude/parallel", "<Up Up 1> <Up Up 2> <Up Up 3>", []string{"❯ 1.", "  1.", "  3. No", "❯ 3. No"}},
+		{"claude/parallel", "<> <> <>", []string{"1. Yes", "1. Yes, and tell Claude what to do next"}},
+		{"claude/parallel", "", []string{"esc to cancel", "esc to cancel\n\n$ "}},
+		{"pi/approve", "<Up Enter> <Enter>", []string{"→ Yes", "  Yes", "  No", "→ No"}},
+		{"opencode/approve", "<Enter> <Right Enter> <Right Right Enter>", []string{"Allow once", bright + "Allow once" + dim}},
+		{"opencode/approve", "<Left Enter> <Enter> <Right Enter>", []string{"Allow once", dim + "Allow once", "Allow always", bright + "Allow always" + dim}},
+		{"opencode/approve", "<> <> <>", []string{"Allow once", bright + "Allow once", "Reject", dim + "Reject"}},
+	} {
+		blocked, _ := recordedScreens(t, "../testdata/"+test.recording+".jsonl")
+		dialog, _ := adapterOf(test.recording).Dialog(strings.NewReplacer(test.edits...).Replace(blocked[0]))
+		var keys []string
+		for _, option := range dialog.Options {
+			keys = append(keys, "<"+strings.Join(option.Keys, " ")+">")
+		}
+		if got := strings.Join(keys, " "); got != test.want {
+			t.Errorf("%s with %q: got %s, want %s", test.recording, test.edits, got, test.want)
+		}
+	}
+}
+
+// The two screens are opencode's own, with colours, after one press of Right.
+func TestOpencodesDialogIsTheSameBesideASidebarAndInANarrowPane(t *testing.T) {
+	for _, name := range []string{"wide", "narrow"} {
+		screen, err := os.ReadFile("opencode/testdata/" + name + ".screen")
+		if err != nil {
+			t.Fatal(err)
+		}
+		dialog, _ := adapterOf("opencode/").Dialog(string(screen))
+		if got := outline(dialog); got != "sleep 5; touch one | Allow once <Left Enter> | Allow always <Enter> | Reject <Right Enter>" {
+			t.Errorf("%s: %s", name, got)
+		}
+	}
+}
+
 func FuzzDialog(f *testing.F) {
 	agents := adapters.Native()
 	for _, agent := range agents {

@@ -26,7 +26,12 @@ func dialog(screen string) (core.Dialog, bool) {
 	if len(text) == 0 {
 		return core.Dialog{}, false
 	}
-	return core.Dialog{Subject: core.Line(subject(body)), Text: text, Options: list.Options("Type something", "Tell Claude")}, true
+	options := list.Options("Type something", "Tell Claude")
+	// Tab turns a permission's "Yes" into a text field, which would take every digit.
+	if strings.HasPrefix(text[len(text)-1], "Do you want to ") && strings.HasPrefix(options[0].Label, "Yes, ") {
+		options = list.Options("")
+	}
+	return core.Dialog{Subject: core.Line(subject(body)), Text: text, Options: options}, true
 }
 
 // subject is the tool and what stands between the dashed rules, or else the question.
