@@ -88,11 +88,18 @@ func (m model) jump(pane core.Pane) tea.Cmd {
 	})
 }
 
-func (m model) set(pane, option, value, done string) tea.Cmd {
+func (m model) toggleMute(pane core.Pane) tea.Cmd {
 	return action(func(ctx context.Context) (tea.Msg, error) {
-		err := m.server.SetOnPane(ctx, pane, option, value)
+		_, err := m.server.ToggleMute(ctx, pane.ID)
+		return notice(""), err
+	})
+}
+
+func (m model) saveName() tea.Cmd {
+	return action(func(ctx context.Context) (tea.Msg, error) {
+		err := m.server.SetLabel(ctx, m.subject, core.Line(m.name))
 		_ = wake.Call(m.server, wake.Look) // the summary may show the name
-		return notice(done), err
+		return notice(""), err
 	})
 }
 

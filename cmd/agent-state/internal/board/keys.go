@@ -7,7 +7,6 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"tmux-agent-state/core"
-	"tmux-agent-state/tmux"
 )
 
 func (m model) press(key tea.KeyPressMsg) (tea.Model, tea.Cmd) {
@@ -51,10 +50,8 @@ func (m model) browse(key string) (tea.Model, tea.Cmd) {
 		return m, m.readPrompt(panes[at])
 	case key == "n":
 		m.mode, m.subject, m.name = naming, panes[at].ID, core.Line(panes[at].Label)
-	case key == "m" && panes[at].Muted:
-		return m, m.set(panes[at].ID, tmux.MutedOption, "", panes[at].Name()+" alerts again.")
 	case key == "m":
-		return m, m.set(panes[at].ID, tmux.MutedOption, "1", panes[at].Name()+" is muted.")
+		return m, m.toggleMute(panes[at])
 	}
 	return m, nil
 }
@@ -80,7 +77,7 @@ func (m model) write(key tea.KeyPressMsg) (tea.Model, tea.Cmd) {
 	switch name := key.String(); {
 	case name == "enter" && m.mode == naming:
 		m.mode = browsing
-		return m, m.set(m.subject, tmux.LabelOption, core.Line(m.name), "")
+		return m, m.saveName()
 	case name == "enter" || name == "esc" && (m.mode == naming || m.filter == ""):
 		m.mode = browsing
 		return m, nil

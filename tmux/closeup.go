@@ -35,11 +35,15 @@ func (s Server) Closeup(ctx context.Context, pane string) (Closeup, error) {
 
 // SetListed notes on a pane which dialog the person was last shown.
 func (s Server) SetListed(ctx context.Context, pane, mark string) error {
-	return s.SetOnPane(ctx, pane, listedOption, mark)
+	return s.setOnPane(ctx, pane, listedOption, mark)
 }
 
-// SetOnPane sets a pane's option, or unsets it if the value is empty.
-func (s Server) SetOnPane(ctx context.Context, pane, option, value string) error {
+// SetLabel gives a pane the person's name for it, or with "" takes that away.
+func (s Server) SetLabel(ctx context.Context, pane, label string) error {
+	return s.setOnPane(ctx, pane, LabelOption, label)
+}
+
+func (s Server) setOnPane(ctx context.Context, pane, option, value string) error {
 	command := Command{"set-option", "-p", "-t", pane, option, value}
 	if value == "" {
 		command = Command{"set-option", "-pu", "-t", pane, option}
