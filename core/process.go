@@ -25,6 +25,8 @@ type Process struct {
 var (
 	shells       = []string{"sh", "bash", "dash", "zsh", "fish", "ksh", "ash", "csh", "tcsh", "nu"}
 	interpreters = []string{"node", "nodejs", "bun", "deno", "python", "ruby", "perl"}
+	// flagsWithValues are those whose value would be taken for the script.
+	flagsWithValues = []string{"--rcfile", "--init-file", "-o", "-r", "--require", "--import", "--loader"}
 )
 
 // Command returns the program's bare name and then its arguments, looking
@@ -33,20 +35,28 @@ func (p Process) Command() []string {
 	if len(p.Args) == 0 {
 		return []string{""}
 	}
-	args, name := p.Args, programName(p.Args[0])
+	args := p.Args[script(p.Args):]
+	return append([]string{programName(args[0])}, args[1:]...)
+}
+
+// script returns the index of the script that an interpreter's arguments name, or 0.
+func script(args []string) int {
+	name := strings.ToLower(strings.TrimRight(programName(args[0]), "0123456789."))
 	shell := slices.Contains(shells, name)
-	if shell || slices.Contains(interpreters, strings.ToLower(strings.TrimRight(name, "0123456789."))) {
-		for i, arg := range args[1:] {
-			if arg == "-e" && !shell || strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "--") && strings.Contains(arg, "c") {
-				break // what follows is code, not a script's name
-			}
-			if !strings.HasPrefix(arg, "-") {
-				args, name = args[i+1:], programName(arg)
-				break
-			}
+	if !shell && !slices.Contains(interpreters, name) {
+		return 0
+	}
+	for i := 1; i < len(args); i++ {
+		switch arg := args[i]; {
+		case arg == "-e" && !shell, len(arg) > 1 && arg[0] == '-' && arg[1] != '-' && strings.Contains(arg, "c"):
+			return 0 // what follows is code
+		case slices.Contains(flagsWithValues, arg):
+			i++
+		case arg != "run" && !strings.HasPrefix(arg, "-"):
+			return i
 		}
 	}
-	return append([]string{name}, args[1:]...)
+	return 0
 }
 
 // Program returns the first word of Command.

@@ -1,0 +1,72 @@
+package adapters_test
+
+import (
+	"testing"
+
+	"github.com/tidwall/gjson"
+
+	"tmux-agent-state/adapters"
+	"tmux-agent-state/adapters/generic"
+	"tmux-agent-state/core"
+	"tmux-agent-state/core/config"
+)
+
+// seed gives the fuzzer one field of every event of a kind in each agent's recording of an approval.
+func seed(f *testing.F, kind, field string) {
+	for _, agent := range adapters.Native() {
+		for _, e := range load(f, "../testdata/"+agent.Name+"/approve.jsonl") {
+			if e.kind == kind {
+				f.Add(e.Get(field).String())
+			}
+		}
+	}
+}
+
+func nowhere(string) string { return "/nonexistent" }
+
+func FuzzPayload(f *testing.F) {
+	seed(f, "hook", "payload")
+	f.Fuzz(func(t *testing.T, payload string) {
+		if !gjson.Valid(payload) {
+			t.Skip()
+		}
+		for _, agent := range append(adapters.Native(), generic.Agent(nil)) {
+			var report core.Report
+			if agent.Stream != nil {
+				report, _ = agent.Stream(core.Process{})(payload)
+			} else {
+				report, _ = agent.Hook(core.Call{
+					Payload: payload, Getenv: nowhere,
+					Ancestors: func() []core.Process { return []core.Process{{Args: []string{agent.Name, "app-server"}}} },
+					Peers:     func() []core.Pane { return []core.Pane{{ID: "%1", Title: gjson.Get(payload, "prompt").Str}} },
+				})
+			}
+			change, _ := core.Apply(core.Pane{}, report, core.Now{})
+			if after := change.After; after.Message != core.Line(after.Message) || core.ParseState(after.State.String()) != after.State {
+				t.Fatalf("%s would write %+v", agent.Name, after)
+			}
+		}
+	})
+}
+
+func FuzzTitleAndScreen(f *testing.F) {
+	seed(f, "title", "value")
+	seed(f, "screen", "text")
+	agents := adapters.All(config.Default())
+	f.Fuzz(func(t *testing.T, text string) {
+		for _, agent := range agents {
+			for state := core.None; state <= core.Blocked && agent.Watch != nil; state++ {
+				read := agent.Watch(core.Process{}, nowhere)
+				view := core.View{
+					Pane: core.Pane{Title: text, Record: core.Record{State: state}}, Now: 1,
+					Screen: func() core.Screen { return core.Screen{Title: text, Text: text} },
+				}
+				read(view)
+				view.Now += 1_000_000
+				if evidence := read(view); evidence.Settling || core.ParseState(evidence.State.String()) != evidence.State {
+					t.Fatalf("a second later %s says %+v", agent.Name, evidence)
+				}
+			}
+		}
+	})
+}
