@@ -24,7 +24,7 @@ type Report struct {
 	Headless bool
 	// Answers, if set, is the message of the only prompt that this report may end.
 	Answers string
-	// Ancestors are the processes above the agent, less its own launchers.
+	// Ancestors are the processes above the agent, less shells and its own launchers.
 	Ancestors []ProcessID
 	// Hosts, if set, are the pids one of which must be the pane's process.
 	Hosts []int

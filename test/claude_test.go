@@ -175,3 +175,11 @@ func TestAQuestionCanCountAsBlocked(t *testing.T) {
 	r.tmux("select-window", "-t", claude.pane)
 	r.wantState(claude.pane, "idle")
 }
+
+func TestAShellThatReportsDoesNotHoldItsPane(t *testing.T) {
+	r := newRig(t)
+	claude := r.newStandIn("claude")
+	claude.startIn(r.window(), `agent-report --agent shell --pid $$ "" idle; `+claude.commandLine())
+	claude.hook("UserPromptSubmit", nil)
+	r.want(claude.pane, "#{@agent_name} #{@agent_state}", "claude working")
+}

@@ -196,3 +196,12 @@ func TestAGenericHook(t *testing.T) {
 		}
 	}
 }
+
+func TestWithNoHookTheScreenSaysWhatIsAsked(t *testing.T) {
+	r := newRig(t)
+	codex := r.standIn("codex")
+	codex.show("  Would you like to run the following command?\n\n  $ make test\n\n› 1. Yes, proceed (y)\n" +
+		"  2. No, and tell Codex what to do differently (esc)\n\n  Press enter to confirm or esc to cancel\n")
+	codex.title("[ ! ] Action Required | Test | home")
+	r.want(codex.pane, "#{@agent_state} #{m:*make test*,#{@agent_msg}}", "blocked 1")
+}

@@ -95,7 +95,8 @@ func parse(text string) Snapshot {
 	snapshot := Snapshot{stored: map[string]options{}}
 	for text := range strings.SplitSeq(text, rowEnd) {
 		kind, rest, _ := strings.Cut(strings.TrimPrefix(text, "\n"), separator)
-		switch f := strings.Split(rest, separator); {
+		// The copy keeps a field that someone holds on to from holding the whole answer in memory.
+		switch f := strings.Split(strings.Clone(rest), separator); {
 		case kind == "pane" && len(f) == len(paneFields)+len(optionNames):
 			snapshot.addPane(f)
 		case kind == "client" && len(f) == len(clientFields):
@@ -103,7 +104,7 @@ func parse(text string) Snapshot {
 		case kind == "tabs" && len(f) == 2*len(tabs):
 			snapshot.tabs = f
 		case kind == "server" && len(f) == len(serverFields):
-			snapshot.Server = Server{PID: number(f[1]), Socket: strings.Clone(f[2])}
+			snapshot.Server = Server{PID: number(f[1]), Socket: f[2]}
 		}
 	}
 	for i, pane := range snapshot.Panes {

@@ -18,7 +18,7 @@ func (s Server) Screens(ctx context.Context, panes ...string) (map[string]core.S
 	text, err := s.Script(ctx, commands...)
 	screens := map[string]core.Screen{}
 	for part := range strings.SplitSeq(text, rowEnd) {
-		if f := strings.SplitN(part, separator, 3); len(f) == 3 && len(f[2]) > 1 {
+		if f := strings.SplitN(strings.Clone(part), separator, 3); len(f) == 3 && len(f[2]) > 1 {
 			screens[f[0]] = core.Screen{Title: f[1], Text: f[2][1:]}
 		}
 	}

@@ -92,6 +92,13 @@ func (s Server) client(ctx context.Context, commands []Command) *exec.Cmd {
 	return client
 }
 
+// GoneError is tmux's complaint that the target or the server is not there.
+type GoneError string
+
+func (e GoneError) Error() string { return "tmux: " + string(e) }
+
+var goneWords = []string{"can't find", "no server running", "error connecting", "server exited", "lost server"}
+
 func failure(ctx context.Context, step string, err error, stderr string) error {
 	complaint, _, _ := strings.Cut(stderr, "\n")
 	switch {
@@ -99,6 +106,8 @@ func failure(ctx context.Context, step string, err error, stderr string) error {
 		return nil
 	case ctx.Err() != nil:
 		return fmt.Errorf("tmux does not answer: %w", ctx.Err())
+	case slices.ContainsFunc(goneWords, func(words string) bool { return strings.HasPrefix(complaint, words) }):
+		return GoneError(complaint)
 	case complaint != "":
 		return fmt.Errorf("tmux: %s", complaint)
 	}

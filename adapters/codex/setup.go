@@ -20,7 +20,7 @@ func setup() core.Setup {
 		Timeout: 2, // seconds; more than 3 on Interrupt gives a warning at each start
 		Off:     off,
 		Trust:   trust,
-		Note:    `Codex will say "Hooks need review" at its next start: choose "Trust all and continue". Until then the dots work, but do not say what is asked.`,
+		Note:    `Codex will say "Hooks need review" at its next start: choose "Trust all and continue". Until then the dots work.`,
 	}
 }
 

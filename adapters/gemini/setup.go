@@ -20,7 +20,7 @@ func setup() core.Setup {
 		Off: func(getenv core.Getenv, _ core.Hook) []core.Setting {
 			return []core.Setting{{File: settingsFile(getenv), Key: []string{"hooksConfig", "enabled"}, Value: "false"}}
 		},
-		Note: "Gemini CLI runs no hook in a folder that you have not trusted. There the dots work, but do not say what is asked.",
+		Note: "Gemini CLI runs no hook in a folder that you have not trusted. The dots work there too.",
 	}
 }
 

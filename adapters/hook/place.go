@@ -29,7 +29,8 @@ func place(report core.Report, agent core.Agent, ancestors []core.Process, serve
 	process := ancestors[at]
 	report.Owner, report.Ancestors = process.ProcessID, []core.ProcessID{}
 	for _, above := range ancestors[at+1:] {
-		if launcher := above.Group == process.Group && agent.Runs != nil && agent.Runs(above); !launcher || report.Headless {
+		launcher := !report.Headless && above.Group == process.Group && agent.Runs != nil && agent.Runs(above)
+		if !launcher && !above.IsShell() { // a shell that has reported with --pid $$ is no agent
 			report.Ancestors = append(report.Ancestors, above.ProcessID)
 		}
 	}

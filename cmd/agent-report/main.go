@@ -37,5 +37,9 @@ func run(args []string) error {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), deadline)
 	defer cancel()
-	return report.Send(ctx, server, request)
+	err = report.Send(ctx, server, request)
+	if _, gone := errors.AsType[tmux.GoneError](err); gone && request.Native {
+		return nil // an agent's last hooks run after its pane has closed
+	}
+	return err
 }

@@ -133,7 +133,9 @@ func (h *heartbeat) survey(ctx context.Context, due due) {
 	outcome, err := report.Commit(ctx, h.server, "", h.settings.Config, func(snapshot tmux.Snapshot, now core.Now) []core.Change {
 		h.panes = snapshot.Panes
 		h.set.Follow(h.panes)
-		return h.reconcile(ctx, due, now)
+		changes := h.reconcile(ctx, due, now)
+		h.set.ReadQuestions(ctx, changes)
+		return changes
 	})
 	if outcome.Server.PID == 0 {
 		h.fail(err)

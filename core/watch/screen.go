@@ -63,3 +63,26 @@ func (c *screen) stale(now core.Moment) bool {
 	c.checked, c.output, c.settled = now, output, still
 	return stale
 }
+
+// ReadQuestions fills in, from the screen, what is asked in the panes that become blocked with no hook to say so.
+func (s *Set) ReadQuestions(ctx context.Context, changes []core.Change) {
+	var panes []string
+	for _, change := range changes {
+		after, w := change.After, s.watchers[change.Before.ID]
+		told := after.Question || after.Message != "" && after.Message == after.Last.Message
+		if change.Moved() && after.State == core.Blocked && !told && w != nil && w.agent.Dialog != nil {
+			panes = append(panes, change.Before.ID)
+		}
+	}
+	if len(panes) == 0 {
+		return
+	}
+	screens, _ := s.server.Screens(ctx, panes...)
+	for i, change := range changes {
+		if screen, ok := screens[change.Before.ID]; ok {
+			if dialog, ok := s.watchers[change.Before.ID].agent.Dialog(screen.Text); ok && dialog.Subject != "" {
+				changes[i].After.Message = core.Line(dialog.Subject)
+			}
+		}
+	}
+}

@@ -22,7 +22,7 @@ type Set struct {
 }
 
 type watcher struct {
-	agent   string
+	agent   core.Agent
 	process core.Process
 	read    func(core.View) core.Evidence // nil for an agent with no authority
 	// owned is true once the pane's record has named this process.
@@ -56,7 +56,7 @@ func (s *Set) Follow(panes []core.Pane) {
 	for _, pane := range panes {
 		current := s.watchers[pane.ID]
 		switch {
-		case current != nil && current.process.ProcessID == pane.Owner && current.agent == pane.Agent:
+		case current != nil && current.process.ProcessID == pane.Owner && current.agent.Name == pane.Agent:
 			current.owned = true
 		case pane.Owner.PID != 0 && (current == nil || current.owned || pane.State != core.None):
 			current = s.owner(pane)
@@ -83,7 +83,7 @@ func (s *Set) owner(pane core.Pane) *watcher {
 }
 
 func newWatcher(agent core.Agent, process core.Process) *watcher {
-	w := &watcher{agent: agent.Name, process: process}
+	w := &watcher{agent: agent, process: process}
 	if agent.Watch != nil {
 		w.read = agent.Watch(process, proc.Env(process.PID))
 	}
@@ -130,7 +130,7 @@ func (s *Set) Look(ctx context.Context, pane core.Pane, now core.Moment) core.Si
 	if w == nil || w.read == nil || sight.Life != core.Running && w.process.ProcessID == pane.Owner {
 		return sight
 	}
-	sight.Agent, sight.Process = w.agent, w.process.ProcessID
+	sight.Agent, sight.Process = w.agent.Name, w.process.ProcessID
 	wanted := false
 	sight.Evidence = w.read(core.View{Pane: pane, Now: now, Screen: func() core.Screen {
 		wanted = true
