@@ -72,7 +72,7 @@ func TestTheMessageStaysText(t *testing.T) {
 	r := newRig(t)
 	r.tmux("set", "-g", "display-time", "60000")
 	screen := r.view("main")
-	text := "#(touch ~/ran) #{pane_id} #[fg=red] ##[x] ## #S %H %% $HOME \"; }\\"
+	text := "#(id) #{pid} #[fg=red] ##[x] ## #S %H %% $HOME \"; }\\"
 	r.report(r.window("-n", "w"), "blocked", text)
 	wantText(t, "status line", "An agent in 1:w needs you: "+text, func() string { return screen.bar() })
 }
