@@ -18,8 +18,8 @@ import (
 
 const (
 	bell = "\a"
-	// maxSequence keeps a notification's text within what terminals take in one sequence.
-	maxSequence = 1000
+	// maxSequence keeps a text within the 2,048 bytes that kitty takes in one sequence, even if each character becomes three bytes.
+	maxSequence = 680
 )
 
 // terminal rings each client's bell and has its terminal raise a notification, which works through ssh.
@@ -49,6 +49,9 @@ func (d *Delivery) notification(client tmux.Client) (kind, sequence string) {
 	is := func(terminals ...string) bool {
 		return slices.ContainsFunc(terminals, func(name string) bool { return strings.Contains(names, name) })
 	}
+	// A terminal may hand the text to the desktop as it is, where a tag would be markup.
+	plain := strings.NewReplacer("<", "‹", ">", "›").Replace
+	title, body := plain(d.Title()), plain(d.Body(maxSequence))
 	switch {
 	case client.Term == "linux" || client.Term == "dumb":
 		return "bell", ""
@@ -56,13 +59,13 @@ func (d *Delivery) notification(client tmux.Client) (kind, sequence string) {
 		part := func(keys, text string) string {
 			return fmt.Sprintf("%s99;i=agent-state-%d:e=1:%s;%s%s", start, d.Panes[0].Changed, keys, base64.StdEncoding.EncodeToString([]byte(text)), end)
 		}
-		return "OSC 99", part("d=0", d.Title()) + part("d=1:p=body", d.Body(maxSequence))
+		return "OSC 99", part("d=0", title) + part("d=1:p=body", body)
 	case is("foot", "ghostty", "wezterm", "rxvt", "konsole", "vte") || client.TermType == "" && getenv("VTE_VERSION") != "":
 		field := strings.NewReplacer(";", ",", "\n", " | ").Replace // a semicolon would end the field
-		return "OSC 777", start + "777;notify;" + field(d.Title()) + ";" + field(d.Body(maxSequence)) + end
+		return "OSC 777", start + "777;notify;" + field(title) + ";" + field(body) + end
 	}
 	// A number and a semicolon at the start would make OSC 9 a command, such as one that sets the progress bar.
-	return "OSC 9", start + "9;" + strings.ReplaceAll(d.Line(maxSequence), ";", ",") + end
+	return "OSC 9", start + "9;" + strings.ReplaceAll(plain(d.Line(maxSequence)), ";", ",") + end
 }
 
 // writeTerminals writes past tmux, which passes on nothing from a pane that is not shown. It returns how many it reached.
