@@ -29,11 +29,10 @@ type agent struct {
 
 // screen holds regular expressions for what the agent draws.
 type screen struct {
-	ready       string
-	busy        string
-	permission  string
-	question    string
-	interrupted string
+	ready      string
+	busy       string
+	permission string
+	question   string
 }
 
 // keys holds tmux key names.

@@ -30,11 +30,10 @@ var claude = &agent{
 		},
 	},
 	screen: screen{
-		ready:       `for shortcuts`,
-		busy:        `(?i)esc to interrupt`,
-		permission:  `Do you want to`,
-		question:    `to select`,
-		interrupted: `Interrupted`,
+		ready:      `for shortcuts`,
+		busy:       `(?i)esc to interrupt`,
+		permission: `Do you want to`,
+		question:   `to select`,
 	},
 	// "No" is the last option, and its number varies.
 	keys: keys{deny: []string{"Up", "Enter"}, interrupt: []string{"Escape"}},

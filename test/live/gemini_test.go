@@ -27,11 +27,10 @@ var gemini = &agent{
 		report:   call{"complete_task", object{"result": object{"response": "Done."}}},
 	},
 	screen: screen{
-		ready:       `Type your message`,
-		busy:        `esc to cancel|[⠁-⣿] Executing Hook`, // a hook's notice covers all but the spinner
-		permission:  `Allow once`,
-		question:    `Answer Questions`,
-		interrupted: `Request cancelled`,
+		ready:      `Type your message`,
+		busy:       `esc to cancel|[⠁-⣿] Executing Hook`, // a hook's notice covers all but the spinner
+		permission: `Allow once`,
+		question:   `Answer Questions`,
 	},
 	keys: keys{deny: []string{"3"}, interrupt: []string{"Escape"}},
 	recorder: recorder{

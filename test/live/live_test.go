@@ -52,7 +52,13 @@ func skipUnlessChosen(t *testing.T, a *agent, s scenario) {
 		t.Skipf("%s shows its state only to a hook", a.name)
 	case s.applies != nil && !s.applies(a):
 		t.Skipf("%s cannot do this", a.name)
+	case *record && len(glob(recording(a, s))) == 0:
+		t.Skip("no recording to refresh: create an empty file to add one")
 	}
+}
+
+func recording(a *agent, s scenario) string {
+	return filepath.Join(repository, "testdata", a.name, s.name+".jsonl")
 }
 
 // prepareFor does everything that needs the network.
@@ -70,7 +76,7 @@ func check(t *testing.T, a *agent, s scenario) {
 	events, err := loadTrace(path)
 	must(t, err)
 	if *record {
-		must(t, events.save(filepath.Join(repository, "testdata", a.name, s.name+".jsonl")))
+		must(t, events.save(recording(a, s)))
 		return
 	}
 	for _, fault := range judge(events) {

@@ -18,6 +18,7 @@ import (
 // What the model says and does, for scenarios to look for.
 const (
 	lastWords    = "Finito"
+	refrain      = "more to say"
 	refusal      = "mock refuses"
 	shortCommand = "touch made.txt && sleep 2"
 	longCommand  = "touch made.txt && sleep 30"
@@ -50,7 +51,8 @@ func scripts(t tools) map[string][]reply {
 	answer := reply{text: "Here is what I have found. " + lastWords + ".", takes: 3 * time.Second}
 	return map[string][]reply{
 		"plain":        {answer},
-		"endless":      {{text: strings.Repeat("There is more to say.\n\n", 60), takes: time.Minute}},
+		"endless":      {{text: strings.Repeat("There is "+refrain+".\n\n", 60), takes: time.Minute}},
+		"silent":       {{text: lastWords, takes: time.Minute}},
 		"failure":      {{takes: 1500 * time.Millisecond, fails: true}},
 		"command":      {callAfterThought(t.run(shortCommand)), answer},
 		"long-command": {callAfterThought(t.run(longCommand)), answer},

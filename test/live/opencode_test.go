@@ -17,11 +17,10 @@ var opencode = &agent{
 		},
 	},
 	screen: screen{
-		ready:       `Ask anything`,
-		busy:        `esc (again to )?interrupt`,
-		permission:  `Permission required`,
-		question:    `esc dismiss`,
-		interrupted: `interrupted`,
+		ready:      `Ask anything`,
+		busy:       `esc (again to )?interrupt`,
+		permission: `Permission required`,
+		question:   `esc dismiss`,
 	},
 	keys: keys{deny: []string{"Right", "Right", "Enter"}, interrupt: []string{"Escape", "Escape"}},
 	recorder: recorder{

@@ -124,6 +124,7 @@ func (st *stage) neutralise(events trace) (trace, error) {
 		return nil, err
 	}
 	text := strings.NewReplacer(
+		st.home, "/home/user",
 		st.home[1:], "home/user", // opencode also gives it relative to the root
 		notAlphanumeric.ReplaceAllString(st.home, "-"), "-home-user",
 		st.root, "/home/user/.tmp",

@@ -33,9 +33,16 @@ var scenarios = []scenario{
 		p.deny()
 		p.hold(3 * time.Second) // past Claude Code's late notice of the dialog
 	}},
+	{name: "interrupt-early", play: func(p *pane) {
+		p.start()
+		p.begin("silent")
+		p.is(working, typingPause)
+		p.interrupt()
+	}},
 	{name: "interrupt-stream", sample: true, play: func(p *pane) {
 		p.start()
 		p.ask("endless")
+		p.await(refrain)
 		p.interrupt()
 	}},
 	{name: "interrupt-tool", play: func(p *pane) {

@@ -44,10 +44,14 @@ func (p *pane) allowQuestions() {
 	}
 }
 
-// ask starts a turn in which the model plays the named script.
-func (p *pane) ask(script string) {
+// begin starts a turn in which the model plays the named script.
+func (p *pane) begin(script string) {
 	p.submit("play:" + script)
 	p.await(p.agent.screen.busy)
+}
+
+func (p *pane) ask(script string) {
+	p.begin(script)
 	p.is(working, holdForDot)
 }
 
@@ -94,7 +98,7 @@ func (p *pane) deny() {
 
 func (p *pane) interrupt() {
 	p.press(p.agent.keys.interrupt...)
-	p.finish(p.agent.screen.interrupted)
+	p.stop()
 }
 
 // finish waits for the end of a turn that leaves pattern on the screen.

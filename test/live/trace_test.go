@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -27,7 +26,7 @@ type millis int64
 
 func (m millis) String() string { return fmt.Sprintf("%.2f s", float64(m)/1000) }
 
-// event is one line of a trace. docs/live-tests.md lists the types.
+// event is one line of a trace. The recordings' README lists the types.
 type event struct {
 	T    millis `json:"t,omitempty"`
 	Type string `json:"type"`
@@ -105,9 +104,6 @@ func loadTrace(path string) (trace, error) {
 }
 
 func (tr trace) save(path string) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
-	}
 	return os.WriteFile(path, []byte(tr.String()), 0o644)
 }
 
