@@ -56,7 +56,7 @@ type Origin struct {
 
 // Origin asks the server about itself. With no error, running is false if nothing listens on the socket.
 func (s Server) Origin(ctx context.Context) (origin Origin, running bool, err error) {
-	text, err := s.Run(ctx, Command{"display-message", "-p", row("", "pid", "version", "config_files")}, Command{"show-environment", "-g"})
+	text, err := s.Run(ctx, Command{"display-message", "-p", row("", "pid", "version", "config_files", "socket_path")}, Command{"show-environment", "-g"})
 	if err != nil {
 		if complaint := err.Error(); strings.Contains(complaint, "no server running") || strings.Contains(complaint, "No such file") {
 			err = nil
@@ -64,13 +64,13 @@ func (s Server) Origin(ctx context.Context) (origin Origin, running bool, err er
 		return Origin{}, false, err
 	}
 	fields, environment, _ := strings.Cut(text, rowEnd)
-	f := append(strings.Split(fields, separator), "", "", "")
+	f := append(strings.Split(fields, separator), "", "", "", "")
 	_, home, _ := strings.Cut(environment, "\nHOME=")
 	home, _, _ = strings.Cut(home, "\n")
 	if f[2] == "3.4" {
 		home = strings.ReplaceAll(home, `\$`, "$")
 	}
-	return Origin{Server: Server{Socket: s.Socket, PID: number(f[1])}, Version: f[2], Configs: f[3], Home: home}, true, nil
+	return Origin{Server: Server{Socket: cmp.Or(s.Socket, f[4]), PID: number(f[1])}, Version: f[2], Configs: f[3], Home: home}, true, nil
 }
 
 // Glob returns a pattern for source-file that matches only this path.

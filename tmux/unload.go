@@ -46,6 +46,12 @@ func (s Server) Option(ctx context.Context, name string) (string, error) {
 	return strings.TrimSuffix(value, "\n"), err
 }
 
+// PaneOption returns one of a pane's options, or "".
+func (s Server) PaneOption(ctx context.Context, pane, name string) (string, error) {
+	value, err := s.Run(ctx, Command{"show-options", "-pqv", "-t", pane, name})
+	return strings.TrimSuffix(value, "\n"), err
+}
+
 // Unload undoes agents.conf and clears every pane, once our hooks and the heartbeat have gone.
 // defaults holds the options that the user may set. Those that differ from it are the user's, and stay.
 func (s Server) Unload(ctx context.Context, defaults map[string]string) error {

@@ -2,6 +2,7 @@ package config
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2/unstable"
@@ -36,4 +37,20 @@ func lineOf(text []byte, key string) int {
 		}
 	}
 	return line
+}
+
+// withoutAssignment blanks out the "key = value" that covers a line, so that the other lines keep their numbers.
+func withoutAssignment(text []byte, line int) (rest []byte, key string) {
+	var parser unstable.Parser
+	parser.Reset(text)
+	for parser.NextExpression() {
+		node := parser.Expression()
+		if shape := parser.Shape(node.Raw); node.Kind == unstable.KeyValue && shape.Start.Line <= line && line <= shape.End.Line {
+			raw := string(parser.Raw(node.Raw))
+			key, _, _ = strings.Cut(raw, "=")
+			blank := strings.Repeat("\n", strings.Count(raw, "\n"))
+			return slices.Concat(text[:node.Raw.Offset], []byte(blank), text[node.Raw.Offset+node.Raw.Length:]), strings.TrimSpace(key)
+		}
+	}
+	return text, ""
 }

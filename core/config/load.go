@@ -45,24 +45,68 @@ func Parse(text []byte) (Config, []Problem) {
 		return Default(), []Problem{{Line: 1, Text: "it is saved as UTF-16 or is not text; save it as UTF-8"}}
 	}
 	text = bytes.TrimPrefix(text, []byte("\xef\xbb\xbf"))
-	config := Default()
-	var problems []Problem
-	var unknown *toml.StrictMissingError
-	var broken *toml.DecodeError
-	switch err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(&config); {
-	case errors.As(err, &unknown):
-		for _, key := range unknown.Errors {
-			line, _ := key.Position()
-			problems = append(problems, Problem{line, fmt.Sprintf("unknown key %q", strings.Join(key.Key(), "."))})
-		}
-	case errors.As(err, &broken):
-		line, _ := broken.Position()
-		return Default(), []Problem{{line, strings.TrimPrefix(broken.Error(), "toml: ")}}
-	case err != nil:
-		return Default(), []Problem{{Text: strings.TrimPrefix(err.Error(), "toml: ")}}
-	}
+	config, problems := decode(text)
 	for _, fault := range append(config.checkAlerts(), config.checkRules()...) {
 		problems = append(problems, Problem{lineOf(text, fault.key), fault.text})
 	}
 	return config, problems
+}
+
+func decode(text []byte) (Config, []Problem) {
+	const maxMistyped = 20
+	var problems []Problem
+	for {
+		config := Default()
+		var unknown *toml.StrictMissingError
+		var broken *toml.DecodeError
+		switch err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(&config); {
+		case err == nil:
+			return config, problems
+		case errors.As(err, &unknown):
+			for _, key := range unknown.Errors {
+				line, _ := key.Position()
+				problems = append(problems, Problem{line, fmt.Sprintf("unknown key %q", strings.Join(key.Key(), "."))})
+			}
+			return config, problems
+		case !errors.As(err, &broken):
+			return Default(), append(problems, ignored(0, err))
+		}
+		line, _ := broken.Position()
+		rest, key := withoutAssignment(text, line)
+		kind := wantedKind(broken)
+		if kind == "" || key == "" || len(problems) == maxMistyped {
+			return Default(), append(problems, ignored(line, broken))
+		}
+		text, problems = rest, append(problems, Problem{line, fmt.Sprintf("%s must be %s", key, kind)})
+	}
+}
+
+func ignored(line int, err error) Problem {
+	return Problem{line, strings.TrimPrefix(err.Error(), "toml: ") + "; until that is mended the whole file is ignored"}
+}
+
+// wantedKind says in a person's words what an error about a value's type asks for. For any other error it is "".
+func wantedKind(err error) string {
+	text := err.Error()
+	switch kind := text[strings.LastIndexByte(text, ' ')+1:]; {
+	case !strings.Contains(text, "cannot decode") && !strings.Contains(text, "cannot store"):
+		return ""
+	case strings.HasSuffix(kind, "bool"):
+		return "true or false, with no quotes"
+	case kind == "float64":
+		return "a number, with no quotes"
+	case kind == "string":
+		return "text in quotes"
+	case strings.HasPrefix(kind, "[]"):
+		return `a list, such as ["a", "b"]`
+	}
+	return "another kind of value"
+}
+
+// In returns the problem as a line about the file at a path.
+func (p Problem) In(path string) string {
+	if p.Line == 0 {
+		return fmt.Sprintf("%s: %s", path, p.Text)
+	}
+	return fmt.Sprintf("%s:%d: %s", path, p.Line, p.Text)
 }

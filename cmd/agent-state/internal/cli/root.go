@@ -30,6 +30,10 @@ func Run(version string, args []string) int {
 		uninstallCommand(),
 		quietCommand(), muteCommand(), alertCommand(),
 		listCommand(), boardCommand(), nextCommand(), focusCommand(), replyCommand(), statsCommand(), digestCommand(), keysCommand(),
+		doctorCommand(),
+		explainCommand(),
+		configCommand(),
+		demoCommand(),
 	)
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, command.CommandPath())

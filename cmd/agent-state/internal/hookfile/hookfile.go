@@ -95,7 +95,7 @@ func Remove(text, original string, owns Owns) (string, error) {
 func Snippet(setup core.Setup, command string) string {
 	var events []string
 	for _, event := range setup.Events {
-		events = append(events, "    "+render(event.Name, []group{newGroup(setup, event, command)}, "", ""))
+		events = append(events, "    "+render("", event.Name, "", "")+": "+render("", []group{newGroup(setup, event, command)}, "", ""))
 	}
 	return "{\n  \"hooks\": {\n" + strings.Join(events, ",\n") + "\n  }\n}\n"
 }

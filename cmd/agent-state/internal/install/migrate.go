@@ -22,7 +22,7 @@ var (
 	oldHook = regexp.MustCompile(`^bash [^;&|]*/(tmux|agent-state)/scripts/hook-adapter\.sh["']? \w+$`)
 	oldLine = regexp.MustCompile(`(?m)^(# tmux agent-state notifier .*\n)?[ \t]*if-shell .*source-file ~/\.config/tmux/agents\.conf['"]?[ \t\r]*$\n?`)
 	// oldPoll is what its tmux hooks and status-right run. It clears a blocked mark at a glance.
-	oldPoll = regexp.MustCompile(`~/\.config/tmux/scripts/agent-status(line)?\.sh`)
+	oldPoll = regexp.MustCompile(`~?/\.config/tmux/scripts/agent-status(line)?\.sh`)
 )
 
 // OldTraces returns the files through which the shell version still runs.

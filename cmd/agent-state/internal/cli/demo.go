@@ -1,0 +1,93 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"tmux-agent-state/core"
+	"tmux-agent-state/core/alert/sound"
+	"tmux-agent-state/core/config"
+	"tmux-agent-state/core/paths"
+	"tmux-agent-state/tmux"
+)
+
+func demoCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "demo",
+		Short:   "Show each mark on the tab bar and play each sound, with no agent",
+		Long:    "Opens three windows in the background for a few seconds, one for each mark, and plays the two sounds. Nothing is sent anywhere.",
+		Example: "  agent-state demo",
+		Args:    cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+			defer stop()
+			return runDemo(ctx)
+		},
+	}
+}
+
+func runDemo(ctx context.Context) error {
+	const pause = 2 * time.Second
+	// tmux is asked outside ctx, so that an interrupt cannot come between opening a window and learning its id.
+	asking, cancel := context.WithTimeout(context.Background(), time.Minute)
+	defer cancel()
+	server, inside := tmux.Current()
+	if !inside {
+		return errors.New("the marks are on tmux's tabs, so run the demo inside tmux")
+	}
+	if home, err := server.Option(asking, "@agent_home"); home == "" {
+		return errors.Join(err, errors.New("this tmux has not read agents.conf; run agent-state install"))
+	}
+	for _, step := range []struct {
+		window, meaning string
+		state           core.State
+	}{
+		{"working", "the agent is busy; there is no sound", core.Working},
+		{"blocked", "it waits for your answer", core.Blocked},
+		{"finished", "it is done, and you have not looked yet", core.Idle},
+	} {
+		record := core.Record{Agent: "demo", State: step.state, Unseen: step.state == core.Idle, Since: time.Now().Unix()}
+		record.Silence = "it is a demo"
+		pane, err := server.ShowSample(asking, step.window, record)
+		if pane != "" {
+			defer server.CloseSample(asking, pane)
+		}
+		if err != nil {
+			return err
+		}
+		fmt.Printf("See the tab %-10q  %s\n", step.window, step.meaning)
+		next := time.After(pause)
+		if step.state != core.Working {
+			playDemoSound(ctx, step.state)
+		}
+		select {
+		case <-next:
+		case <-ctx.Done():
+			return nil
+		}
+	}
+	fmt.Println("An idle agent that you have seen has no mark.")
+	return nil
+}
+
+func playDemoSound(ctx context.Context, state core.State) {
+	settings, _ := config.Load(paths.Config())
+	if !settings.Sound.Enabled {
+		fmt.Println("  No sound, because sound.enabled is false.")
+		return
+	}
+	switch player, err := (sound.Speaker{Settings: settings.Sound}).Play(ctx, state); {
+	case err == nil || ctx.Err() != nil:
+	case player == "":
+		fmt.Printf("\a  The bell stands in for the sound: %s\n", inert(err.Error()))
+	default:
+		fmt.Printf("  %s\n", inert(err.Error()))
+	}
+}

@@ -1,0 +1,94 @@
+package cli
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"unicode"
+
+	"github.com/spf13/cobra"
+
+	"tmux-agent-state/adapters"
+	"tmux-agent-state/cmd/agent-state/internal/doctor"
+	"tmux-agent-state/tmux"
+)
+
+func doctorCommand() *cobra.Command {
+	var asJSON bool
+	command := &cobra.Command{
+		Use:   "doctor",
+		Short: "Check the install, and say how to mend what is wrong",
+		Long:  "Checks tmux, the tabs, each agent, the sound, the config and the log. It changes nothing, and exits with 1 if a check fails.",
+		Example: `  agent-state doctor
+  agent-state doctor --json`,
+		Args: cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) (err error) {
+			report := doctor.Examine(adapters.Native())
+			if asJSON {
+				encoder := json.NewEncoder(os.Stdout)
+				encoder.SetIndent("", "  ")
+				err = encoder.Encode(report)
+			} else {
+				printChecks(report.Checks)
+			}
+			if !report.OK {
+				return errors.New("a check has failed; its fix is given with it")
+			}
+			return err
+		},
+	}
+	command.Flags().BoolVar(&asJSON, "json", false, "print the report as JSON")
+	return command
+}
+
+func printChecks(checks []doctor.Check) {
+	colors := map[doctor.Status]int{doctor.OK: 32, doctor.Warn: 33, doctor.Fail: 31}
+	out, err := os.Stdout.Stat()
+	colored := err == nil && out.Mode()&os.ModeCharDevice != 0 && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+	for _, check := range checks {
+		status := fmt.Sprintf("%-4s", check.Status)
+		if colored {
+			status = fmt.Sprintf("\x1b[%dm%s\x1b[m", colors[check.Status], status)
+		}
+		fmt.Printf("%s  %-11s  %s\n", status, check.Name, inert(check.Detail))
+		if check.Fix != "" {
+			fmt.Printf("%17s  %s\n", "fix:", inert(check.Fix))
+		}
+	}
+}
+
+// inert is core.Line for text that must not be cut short.
+func inert(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return ' '
+		}
+		return r
+	}, text)
+}
+
+func explainCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "explain [PANE]",
+		Short: "Say why a pane shows what it shows, and what became of its alert",
+		Long:  "Says why a pane shows what it shows. PANE is any tmux target; without one it is this pane.",
+		Example: `  agent-state explain %3
+  agent-state explain work:2`,
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(_ *cobra.Command, args []string) error {
+			target := append(args, os.Getenv("TMUX_PANE"))[0]
+			if target == "" {
+				return errors.New("name a pane, such as %3; `agent-state list` shows those that have an agent")
+			}
+			server, _ := tmux.Current()
+			facts, err := doctor.Explain(server, target)
+			for _, fact := range facts {
+				fmt.Printf("%-12s %s\n", fact.Name, inert(fact.Text))
+			}
+			return err
+		},
+	}
+}

@@ -1,0 +1,66 @@
+// Package doctor finds out why a mark does not show, or why it shows what it does. It changes nothing.
+package doctor
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"tmux-agent-state/core"
+)
+
+// Status is how a check came out.
+type Status string
+
+// Only a failure makes the exit status non-zero.
+const (
+	OK   Status = "ok"
+	Warn Status = "warn"
+	Fail Status = "fail"
+)
+
+// Check is one finding. All but an OK one have a fix.
+type Check struct {
+	Name   string `json:"name"`
+	Status Status `json:"status"`
+	Detail string `json:"detail"`
+	Fix    string `json:"fix,omitempty"`
+}
+
+// Report is all that doctor found.
+type Report struct {
+	OK     bool    `json:"ok"`
+	Checks []Check `json:"checks"`
+	Agents []Agent `json:"agents"`
+}
+
+// Examine runs every check.
+func Examine(agents []core.Agent) Report {
+	var r Report
+	r.checkPrograms(agents)
+	r.checkTmux()
+	for _, agent := range agents {
+		r.checkAgent(agent)
+	}
+	r.checkOldVersion(agents)
+	r.checkSettings()
+	r.checkLog()
+	r.OK = !slices.ContainsFunc(r.Checks, func(check Check) bool { return check.Status == Fail })
+	return r
+}
+
+func (r *Report) ok(name, detail string)        { r.add(Check{name, OK, detail, ""}) }
+func (r *Report) warn(name, detail, fix string) { r.add(Check{name, Warn, detail, fix}) }
+func (r *Report) fail(name, detail, fix string) { r.add(Check{name, Fail, detail, fix}) }
+
+func (r *Report) add(check Check) { r.Checks = append(r.Checks, check) }
+
+func ago(t time.Time) string {
+	switch age := max(time.Since(t), 0); {
+	case age < time.Minute:
+		return fmt.Sprintf("%ds ago", age/time.Second)
+	case age < 2*time.Hour:
+		return fmt.Sprintf("%dm ago", age/time.Minute)
+	}
+	return "on " + t.Format("2006-01-02 at 15:04")
+}

@@ -1,0 +1,124 @@
+package doctor
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"tmux-agent-state/adapters"
+	"tmux-agent-state/core"
+	"tmux-agent-state/core/config"
+	"tmux-agent-state/core/paths"
+	"tmux-agent-state/core/proc"
+	"tmux-agent-state/core/wake"
+	"tmux-agent-state/core/watch"
+	"tmux-agent-state/tmux"
+)
+
+// Fact is one line of an explanation.
+type Fact struct{ Name, Text string }
+
+// Explain says why a pane shows what it shows.
+func Explain(server tmux.Server, target string) ([]Fact, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), tmuxDeadline)
+	defer cancel()
+	snapshot, err := server.Read(ctx, target)
+	if err != nil || len(snapshot.Panes) != 1 {
+		return nil, fmt.Errorf("read pane %q: %w; `agent-state list` shows the panes that have an agent", target, cmp.Or(err, errors.New("no such pane")))
+	}
+	pane := snapshot.Panes[0]
+	settings, _ := config.Load(paths.Config())
+	agents := adapters.All(settings)
+	facts := []Fact{{"pane", describePane(pane)}}
+	if pane.Record == (core.Record{}) {
+		return append(facts, Fact{"shows", "nothing: " + whyNoAgent(pane, agents, settings)}), nil
+	}
+	sight := watch.Once(ctx, server, agents, pane)
+	note, _ := server.PaneOption(ctx, pane.ID, tmux.AlertOption)
+	heartbeat := "running"
+	if !wake.Running(snapshot.Server) {
+		heartbeat = "not running; the next report or change of window starts it"
+	}
+	return append(facts,
+		Fact{"agent", describeOwner(pane, sight)},
+		Fact{"shows", describeState(pane)},
+		Fact{"last report", describeReport(pane.Last)},
+		Fact{"authority", describeAuthority(pane, sight, agents)},
+		Fact{"alert", describeAlert(pane, note)},
+		Fact{"heartbeat", heartbeat},
+	), nil
+}
+
+func describePane(pane core.Pane) string {
+	watched := "not watched"
+	if pane.Watched {
+		watched = "watched"
+	}
+	return fmt.Sprintf("%s in %s:%d (%s), %s", pane.ID, pane.Session, pane.WindowIndex, pane.Window, watched)
+}
+
+func whyNoAgent(pane core.Pane, agents []core.Agent, settings config.Config) string {
+	agent, process, found := proc.ReadTree().Find(pane.PID, agents)
+	runs := fmt.Sprintf("%s runs in it (pid %d), ", agent.Name, process.PID)
+	switch {
+	case !found:
+		return "no agent that we know runs in it, and nothing has reported"
+	case agent.Watch == nil:
+		return runs + "but its plugin has not reported; see agent-state doctor, and restart it if it began before the install"
+	case !settings.Discover:
+		return runs + "but no hook has reported and discover is false"
+	}
+	return runs + "but neither a hook nor its title, screen or session file has shown a state yet"
+}
+
+func describeOwner(pane core.Pane, sight core.Sight) string {
+	life := map[core.Life]string{core.Running: "running", core.Suspended: "suspended", core.Dead: "gone"}[sight.Life]
+	return fmt.Sprintf("%s, pid %d, %s", cmp.Or(pane.Agent, "unnamed"), cmp.Or(pane.Owner.PID, pane.PID), life)
+}
+
+func describeClaim(state core.State, message string) string {
+	if message == "" {
+		return state.String()
+	}
+	return fmt.Sprintf("%s (%s)", state, message)
+}
+
+func describeState(pane core.Pane) string {
+	text := cmp.Or(describeClaim(pane.State, pane.Message), "nothing")
+	if pane.Unseen {
+		text += ", finished and not yet seen"
+	}
+	if pane.Changed != 0 {
+		text += fmt.Sprintf(", changed %s; the cause: %s", ago(pane.Changed.Time()), pane.Cause)
+	}
+	return text
+}
+
+func describeReport(last core.Claim) string {
+	if last.State == core.None || last.At == 0 {
+		return "none"
+	}
+	return describeClaim(last.State, last.Message) + ", " + ago(last.At.Time())
+}
+
+func describeAuthority(pane core.Pane, sight core.Sight, agents []core.Agent) string {
+	switch {
+	case sight.Life != core.Running:
+		return "the process, which stands above any report"
+	case sight.State != core.None:
+		return fmt.Sprintf("%s, according to %s", describeClaim(sight.State, sight.Message), sight.Source)
+	case slices.ContainsFunc(agents, func(agent core.Agent) bool { return agent.Name == pane.Agent && agent.Watch != nil }):
+		return "says nothing now, so the state stands"
+	}
+	return "its own reports, while the process lives"
+}
+
+func describeAlert(pane core.Pane, note string) string {
+	if pane.Silence == "" {
+		return cmp.Or(note, "one is due, and has not been delivered; see agent-state doctor")
+	}
+	return strings.TrimSuffix("none for this change: "+pane.Silence+". Before that: "+note, ". Before that: ")
+}

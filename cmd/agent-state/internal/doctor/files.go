@@ -1,0 +1,75 @@
+package doctor
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"time"
+
+	agentstate "tmux-agent-state"
+	"tmux-agent-state/cmd/agent-state/internal/install"
+	"tmux-agent-state/core"
+	"tmux-agent-state/core/config"
+	"tmux-agent-state/core/journal"
+	"tmux-agent-state/core/paths"
+)
+
+const reinstall = "run ./install.sh again, in the source or in a release archive"
+
+func (r *Report) checkPrograms(agents []core.Agent) {
+	missing := slices.DeleteFunc(install.Programs(agents), func(name string) bool {
+		_, err := exec.LookPath(install.Program(name))
+		return err == nil
+	})
+	switch conf, err := os.ReadFile(install.ConfPath()); {
+	case err != nil:
+		r.fail("programs", "not installed: there is no "+install.ConfPath(), "run ./install.sh, or: agent-state install")
+	case len(missing) > 0:
+		r.fail("programs", fmt.Sprintf("missing from %s: %s", install.Program(""), strings.Join(missing, ", ")), reinstall)
+	case !bytes.Equal(conf, agentstate.Conf):
+		r.warn("programs", install.ConfPath()+" was edited, or is another version's", "agent-state install")
+	default:
+		r.ok("programs", paths.Data())
+	}
+}
+
+func (r *Report) checkOldVersion(agents []core.Agent) {
+	if traces := install.OldTraces(agents); len(traces) > 0 {
+		r.fail("old version", "the shell version still runs, from "+strings.Join(traces, ", "),
+			"agent-state install --migrate, with the flags of those agents or --all")
+	}
+}
+
+func (r *Report) checkSettings() {
+	settings, problems := config.Load(paths.Config())
+	for _, problem := range problems {
+		r.fail("config", problem.In(paths.Config()), "mend that line; `agent-state config set --help` lists the keys")
+	}
+	if _, err := os.Stat(paths.Config()); os.IsNotExist(err) {
+		r.ok("config", "the defaults, since there is no "+paths.Config())
+	} else if len(problems) == 0 {
+		r.ok("config", paths.Config())
+	}
+	r.checkSound(settings.Sound)
+}
+
+// checkLog shows the last few different errors of the past day.
+func (r *Report) checkLog() {
+	const shown, recent = 3, 24 * time.Hour
+	older, _ := os.ReadFile(journal.Path() + ".1")
+	log, _ := os.ReadFile(journal.Path())
+	var seen []string
+	for _, line := range slices.Backward(strings.Split(string(older)+string(log), "\n")) {
+		stamp, text, _ := strings.Cut(line, " ")
+		if at, err := time.Parse(time.RFC3339, stamp); err == nil && time.Since(at) < recent && len(seen) < shown && !slices.Contains(seen, text) {
+			seen = append(seen, text)
+			r.warn("log", fmt.Sprintf("%s (%s)", text, ago(at)), "if it keeps coming, see "+journal.Path())
+		}
+	}
+	if len(seen) == 0 {
+		r.ok("log", "no errors in the past day")
+	}
+}

@@ -1,0 +1,134 @@
+// Package tomledit sets one key in a TOML text, and keeps every other byte.
+package tomledit
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+	"github.com/pelletier/go-toml/v2/unstable"
+)
+
+const bom = "\xef\xbb\xbf"
+
+// Set gives a key of bare words a value, which is written in TOML. Of the places where
+// the key might go, it takes the first that changes the text's meaning in just that way.
+func Set(text string, key []string, value string) (string, error) {
+	body, marked := strings.CutPrefix(text, bom)
+	var want, parsed map[string]any
+	if err := toml.Unmarshal([]byte(body), &want); err != nil {
+		return "", err
+	}
+	if toml.Unmarshal([]byte("v = "+value), &parsed) != nil || len(parsed) != 1 {
+		return "", errors.New("the value is not valid TOML")
+	}
+	want = with(want, key, parsed["v"])
+	for _, edited := range candidates(body, key, value) {
+		var got map[string]any
+		if toml.Unmarshal([]byte(edited), &got) == nil && fmt.Sprintf("%#v", got) == fmt.Sprintf("%#v", want) {
+			if marked {
+				edited = bom + edited
+			}
+			return edited, nil
+		}
+	}
+	return "", fmt.Errorf("there is no safe place for %s; set it by hand", strings.Join(key, "."))
+}
+
+func with(table map[string]any, key []string, value any) map[string]any {
+	if table == nil {
+		table = map[string]any{}
+	}
+	if len(key) > 1 {
+		inner, _ := table[key[0]].(map[string]any)
+		value = with(inner, key[1:], value)
+	}
+	table[key[0]] = value
+	return table
+}
+
+// place is a table's header or a key with its value.
+type place struct {
+	// key is the full one, and table that of the header or inline table that it stands under.
+	key, table []string
+	// value is where the value starts, and end where it or the header's name ends.
+	value, end int
+	inline     bool
+}
+
+func candidates(text string, key []string, value string) []string {
+	newline := "\n"
+	if strings.Contains(text, "\r\n") {
+		newline = "\r\n"
+	}
+	table, ended := key[:len(key)-1], text
+	if text != "" && !strings.HasSuffix(text, "\n") {
+		ended += newline
+	}
+	var edits []string
+	for _, p := range slices.Backward(places(text)) {
+		switch {
+		case slices.Equal(p.key, key) && p.value > 0:
+			return []string{text[:p.value] + value + text[p.end:]}
+		case slices.Equal(p.key, table) && p.value > 0 && text[p.value] == '{':
+			entry := key[len(table)] + " = " + value
+			edits = append(edits, text[:p.value+1]+" "+entry+","+text[p.value+1:], text[:p.value+1]+entry+text[p.value+1:])
+		case !p.inline && hasPrefix(p.key, table) && hasPrefix(table, p.table):
+			next := p.end + strings.IndexByte(ended[p.end:], '\n') + 1
+			edits = append(edits, ended[:next]+strings.Join(key[len(p.table):], ".")+" = "+value+newline+ended[next:])
+		}
+	}
+	entry := key[len(table)] + " = " + value + newline
+	if len(table) == 0 {
+		return append(edits, ended+entry, entry+newline+text)
+	}
+	if ended != "" {
+		ended += newline
+	}
+	return append(edits, ended+"["+strings.Join(table, ".")+"]"+newline+entry)
+}
+
+func hasPrefix(key, prefix []string) bool {
+	return len(key) >= len(prefix) && slices.Equal(key[:len(prefix)], prefix)
+}
+
+func places(text string) []place {
+	var parser unstable.Parser
+	parser.Reset([]byte(text))
+	var all []place
+	var table []string
+	for parser.NextExpression() {
+		if node := parser.Expression(); node.Kind == unstable.KeyValue {
+			all = append(all, assignments(text, node, table, false)...)
+		} else {
+			var end int
+			table, end = keyOf(node)
+			all = append(all, place{key: table, table: table, end: end})
+		}
+	}
+	return all
+}
+
+// assignments returns the place of a key and its value, and those inside it.
+func assignments(text string, node *unstable.Node, table []string, inline bool) []place {
+	key, end := keyOf(node)
+	p := place{
+		key: slices.Concat(table, key), table: table, inline: inline,
+		value: len(text) - len(strings.TrimLeft(text[end:], " \t=")), end: int(node.Raw.Offset + node.Raw.Length),
+	}
+	all := []place{p}
+	for children := node.Value().Children(); node.Value().Kind == unstable.InlineTable && children.Next(); {
+		all = append(all, assignments(text, children.Node(), p.key, true)...)
+	}
+	return all
+}
+
+func keyOf(node *unstable.Node) (key []string, end int) {
+	for parts := node.Key(); parts.Next(); {
+		part := parts.Node()
+		key, end = append(key, string(part.Data)), int(part.Raw.Offset+part.Raw.Length)
+	}
+	return key, end
+}

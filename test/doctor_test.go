@@ -1,0 +1,130 @@
+package test
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+)
+
+type diagnosis struct {
+	OK     bool
+	Checks []struct{ Name, Status, Detail, Fix string }
+	Agents []struct {
+		Name              string
+		Installed, Hooked bool
+		Trusted           *bool
+		LastReport        *string `json:"last_report"`
+	}
+}
+
+// doctor returns the report, and each failure as "name: detail; fix".
+func (r *rig) doctor() (report diagnosis, failures string) {
+	r.t.Helper()
+	got := r.run("agent-state", "doctor", "--json")
+	must(r.t, json.Unmarshal([]byte(got.stdout), &report))
+	for _, check := range report.Checks {
+		if check.Status != "ok" && check.Fix == "" {
+			r.t.Errorf("no fix for %+v", check)
+		}
+		if check.Status == "fail" {
+			failures += check.Name + ": " + check.Detail + "; " + check.Fix + "\n"
+		}
+	}
+	if report.OK != (failures == "") || report.OK != (got.code == 0) {
+		r.t.Errorf("ok is %v and the exit status %d, with the failures %q", report.OK, got.code, failures)
+	}
+	return report, failures
+}
+
+func (r *rig) wantFailures(parts ...string) {
+	r.t.Helper()
+	_, failures := r.doctor()
+	mentions(r.t, failures, parts...)
+	if len(parts) == 0 && failures != "" {
+		r.t.Errorf("doctor found:\n%s", failures)
+	}
+}
+
+func TestDoctorChangesNothingAndFollowsAnInstall(t *testing.T) {
+	r := bareRig(t)
+	r.script("claude", "")
+	r.start()
+	before := r.homeFiles()
+	r.wantFailures("programs: not installed", "does not load agents.conf", "has not read agents.conf")
+	r.wantHomeFiles(before)
+
+	r.install("--with-claude")
+	r.wantFailures()
+	mentions(t, r.ok("agent-state", "doctor"), "installed, hooked in "+r.path(claudeSettings)+", no report yet")
+	r.wantState(r.promptClaude(claudeSettings), "working")
+	printed := r.ok("agent-state", "doctor")
+	mentions(t, printed, "last reported")
+	omits(t, printed, "\x1b")
+}
+
+func TestDoctorFindsEachFault(t *testing.T) {
+	r := bareRig(t)
+	r.install("--with-claude")
+	r.start()
+	hooked := r.read(claudeSettings)
+	for text, want := range map[string]string{
+		strings.Replace(hooked, `"Stop"`, `"Stopped"`, 1):            "out of date; agent-state install --with-claude",
+		strings.Replace(hooked, "{", `{"disableAllHooks": true,`, 1): "remove disableAllHooks = true",
+		strings.Replace(hooked, `"hooks"`, "hooks", 1):               "settings.json: line 2: it is not valid JSON",
+	} {
+		r.write(claudeSettings, text)
+		r.wantFailures(want)
+	}
+
+	r.configure("discover = 'no'\n\n[sound]\nenabeld = true\nplayer = 'nowhere'\n")
+	r.tmux("set-hook", "-g", "after-set-option", "")
+	r.tmux("set", "-gu", "status-format")
+	r.tmux("new-session", "-d", "-s", "own", ";", "set", "-t", "own", "status-format[0]", "#{W:#I}")
+	r.wantFailures("config.toml:1: discover must be true or false", `config.toml:4: unknown key "sound.enabeld"`,
+		`sound.player names "nowhere"`, "missing: after-set-option[77]", `"main" draws its tabs without the mark`, `"own" has a status-format of its own`)
+
+	r.runWith("{broken", "agent-hook-claude")
+	mentions(t, r.refused("doctor"), "claude hook: ")
+
+	r.script("../old/tmux", "echo tmux 3.1c")
+	r.setenv("PATH=" + r.root + "/old:" + built + "/bin")
+	r.wantFailures("3.1c is too old")
+}
+
+func TestDoctorTellsInstalledFromTrusted(t *testing.T) {
+	r := bareRig(t)
+	r.script("codex", "")
+	r.install("--with-codex")
+	r.wantFailures("installed, hooked in "+r.path(codexHooks)+", not trusted", "Trust all and continue")
+
+	// The real Codex wrote these for the installed hooks. They change only if a command or a timeout does, and then every user is asked again.
+	trust := strings.ReplaceAll(r.read(checkout+"/test/testdata/codex-trust.toml"), "/home/user", r.home)
+	r.write(".codex/config.toml", trust)
+	r.wantFailures()
+	r.write(".codex/config.toml", strings.Replace(trust, "trusted_hash", "enabled = false\ntrusted_hash", 1))
+	r.wantFailures("switched off")
+
+	r.write(".codex/config.toml", trust)
+	r.write(codexHooks, strings.Replace(r.read(codexHooks), `"Stop": [`, `"Stop": [{"hooks": []},`, 1))
+	r.wantFailures("not trusted")
+}
+
+func TestExplainSaysWhyAPaneShowsWhatItShows(t *testing.T) {
+	r := newRig(t)
+	mentions(t, r.ok("agent-state", "explain"), "%0 in main:0", "no agent that we know")
+	mentions(t, r.refused("explain", "%99"), "%99", "agent-state list")
+
+	claude := r.standIn("claude")
+	claude.status("busy", "")
+	claude.hook("UserPromptSubmit", nil)
+	r.wantState(claude.pane, "working")
+	mentions(t, r.ok("agent-state", "explain", claude.pane), "not watched", "claude, pid", "working, according to", "neither became blocked nor finished")
+
+	other := r.window()
+	r.report("--agent", "deploy", other, "blocked", "Ship\x1b[2J it?")
+	printed := r.ok("agent-state", "explain", other)
+	mentions(t, printed, "last report  blocked (Ship", "its own reports")
+	omits(t, printed, "\x1b", "none for this change")
+	r.wantSounds(1)
+	mentions(t, r.ok("agent-state", "explain", other), "alert        "+r.format(other, "#{?@agent_alert,#{@agent_alert},no note}"))
+}

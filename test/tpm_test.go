@@ -1,0 +1,58 @@
+package test
+
+import (
+	"os"
+	"strings"
+	"testing"
+	"time"
+)
+
+// pluginFolder is a checkout whose Go is a stand-in, which notes each build and does nothing: the programs are there.
+func (r *rig) pluginFolder(goExit string) (entry string) {
+	dir := r.unpack("tmux-agent-state")
+	r.write(dir+"/go.mod", "")
+	r.script("go", "echo build >>"+r.root+"/builds; exit "+goExit)
+	return dir + "/agent-state.tmux"
+}
+
+func TestTPMBuildsOnceAndEditsNoDotfile(t *testing.T) {
+	r := bareRig(t)
+	entry := r.pluginFolder("0")
+	conf := "run " + entry + "\n"
+	r.write(".tmux.conf", conf)
+	r.write(claudeSettings, "{}")
+	builds := func() int { return strings.Count(r.read(r.root+"/builds"), "\n") }
+	r.start()
+	r.want("%0", "#{@agent_home}", r.path(".local/share/agent-state"))
+	r.ok(r.path(".local/bin/agent-report"), r.window(), "working")
+	r.wantFile(".tmux.conf", conf)
+	r.wantFile(claudeSettings, "{}")
+
+	r.install() // having both is harmless
+	r.tmux("source-file", r.path(".tmux.conf"))
+	r.wantMarkedTab()
+	steadily(t, "builds", 1, builds)
+
+	updated := time.Now().Add(time.Minute)
+	must(t, os.Chtimes(r.root+"/tmux-agent-state/go.mod", updated, updated))
+	r.tmux("source-file", r.path(".tmux.conf"))
+	eventually(t, "builds after an update", 2, builds)
+	r.stop()
+}
+
+func TestTPMSaysInTmuxWhyItCannotBuild(t *testing.T) {
+	for want, hasGo := range map[string]bool{"cannot build without Go": false, "the build failed": true} {
+		t.Run(want, func(t *testing.T) {
+			r := bareRig(t)
+			entry := r.pluginFolder("1")
+			if !hasGo {
+				must(t, os.Remove(r.root+"/bin/go"))
+				must(t, os.Symlink(r.ok("sh", "-c", "command -v dirname"), r.root+"/bin/dirname"))
+				r.setenv("PATH=" + r.root + "/bin")
+			}
+			r.start("run " + entry)
+			client := r.attach("main")
+			eventually(t, "the message", true, func() bool { return strings.Contains(client.received(), want) })
+		})
+	}
+}
