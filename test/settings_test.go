@@ -36,7 +36,7 @@ func TestHelpVersionAndCompletions(t *testing.T) {
 	mentions(t, r.ok("agent-state", "--version"), "agent-state version ")
 	mentions(t, r.refused("install", "--with-nobody"), "agent-state install --help")
 	for _, shell := range []string{"bash", "zsh", "fish"} {
-		mentions(t, r.ok("agent-state", "completion", shell), shell+" completion for agent-state")
+		mentions(t, r.ok("agent-state", "completion", shell), "# "+shell+" completion", "agent-state")
 	}
 	mentions(t, r.ok("agent-state", "__complete", "config", "set", ""), "sound.enabled")
 }

@@ -25,16 +25,10 @@ func Run(version string, args []string) int {
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
-	root.AddCommand(
-		installCommand(),
-		uninstallCommand(),
-		quietCommand(), muteCommand(), alertCommand(),
-		listCommand(), boardCommand(), nextCommand(), focusCommand(), replyCommand(), statsCommand(), digestCommand(), keysCommand(),
-		doctorCommand(),
-		explainCommand(),
-		configCommand(),
-		demoCommand(),
-	)
+	cobra.EnableCommandSorting = false
+	addGroup(root, "Agents:", listCommand(), boardCommand(), nextCommand(), focusCommand(), replyCommand(), statsCommand(), digestCommand())
+	addGroup(root, "Alerts:", quietCommand(), muteCommand(), alertCommand())
+	addGroup(root, "Setting up:", installCommand(), uninstallCommand(), demoCommand(), configCommand(), doctorCommand(), explainCommand(), keysCommand())
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, command.CommandPath())
 	})
@@ -44,4 +38,12 @@ func Run(version string, args []string) int {
 		return 1
 	}
 	return 0
+}
+
+func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title})
+	for _, command := range commands {
+		command.GroupID = title
+	}
+	root.AddCommand(commands...)
 }
