@@ -7,6 +7,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime/debug"
+	"slices"
 	"testing"
 )
 
@@ -33,6 +35,12 @@ func TestMain(m *testing.M) {
 	} else {
 		code = m.Run()
 	}
+	races, _ := filepath.Glob(built + "/race.*")
+	for _, path := range races {
+		text, _ := os.ReadFile(path)
+		fmt.Fprintf(os.Stderr, "a data race in one of the programs:\n%s", text)
+		code = 1
+	}
 	_ = os.RemoveAll(built)
 	os.Exit(code)
 }
@@ -53,6 +61,9 @@ func build() (err error) {
 	}
 	command := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w", "-o", built+"/bin/", "./cmd/...")
 	command.Dir, command.Env, command.Stderr = checkout, append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
+	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		command.Args, command.Env = slices.Insert(command.Args, 2, "-race"), os.Environ()
+	}
 	if err := command.Run(); err != nil {
 		return fmt.Errorf("build the programs: %w", err)
 	}
