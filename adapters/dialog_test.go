@@ -60,17 +60,17 @@ func TestDialogsAreReadWordForWord(t *testing.T) {
 		"claude/tool-fails": "Bash: touch made.txt && sleep 1 && exit 3 | Yes <1> | " +
 			"Yes, and don't ask again for touch made.txt and exit 3 commands in /home/user/project <2> | " + auto,
 		"claude/parallel":     "Read(/etc/shells) | Yes <1> | Yes, allow reading from /etc during this session <2> | No <3>",
-		"claude/ask-question": "Which colour do you prefer? | Red Warm <1> | Blue Cool <2> | Type something else <>",
+		"claude/ask-question": "Which colour do you prefer? | Red  Warm <1> | Blue  Cool <2> | Type something else <>",
 		"claude/plan": "Would you like to proceed? | Yes, and use auto mode <1> | Yes, manually approve edits <2> | " +
-			"Tell Claude what to change shift+tab to approve with this feedback <>",
+			"Tell Claude what to change  shift+tab to approve with this feedback <>",
 		"codex/approve": "sleep 5; touch one | Yes, proceed (y) <1> | Yes, and don't ask again for commands that start with `sleep 5` (p) <2> | " +
 			"No, and tell Codex what to do differently (esc) <3>",
-		"codex/ask-question": "Which colour do you want? | Red A warm one. <1> | Blue A cold one. <2> | " +
-			"None of the above Optionally, add details in notes (tab) <3>",
+		"codex/ask-question": "Which colour do you want? | Red  A warm one. <1> | Blue  A cold one. <2> | " +
+			"None of the above  Optionally, add details in notes (tab) <3>",
 		"gemini/approve":        "Shell: sleep 5; touch one | Allow once <1> | Allow for this session <2> | No, suggest changes (esc) <3>",
-		"gemini/ask-question":   "Which colour do you want? | Red A warm one. <1> | Blue A cold one. <2> | Enter a custom value <>",
+		"gemini/ask-question":   "Which colour do you want? | Red  A warm one. <1> | Blue  A cold one. <2> | Enter a custom value <>",
 		"opencode/approve":      "sleep 5; touch one | Allow once <> | Allow always <> | Reject <>", // the recording has no colours
-		"opencode/ask-question": "Which colour? | Red warm <1> | Blue cold <2> | Type your own answer <>",
+		"opencode/ask-question": "Which colour? | Red  warm <1> | Blue  cold <2> | Type your own answer <>",
 		"pi/approve":            "Allow this command? sleep 5; touch one | Yes <Enter> | No <Down Enter>",
 	} {
 		blocked, _ := recordedScreens(t, "../testdata/"+recording+".jsonl")
@@ -118,6 +118,7 @@ func TestKeysDependOnWhereThePersonLeftTheMark(t *testing.T) {
 		{"claude/parallel", "<Up Up 1> <Up Up 2> <Up Up 3>", []string{"❯ 1.", "  1.", "  3. No", "❯ 3. No"}},
 		{"claude/parallel", "<> <> <>", []string{"1. Yes", "1. Yes, and tell Claude what to do next"}},
 		{"claude/parallel", "", []string{"esc to cancel", "esc to cancel\n\n$ "}},
+		{"opencode/ask-question", "<> <> <>", []string{"own answer", "own answer\n  ┃     Gree"}},
 		{"pi/approve", "<Up Enter> <Enter>", []string{"→ Yes", "  Yes", "  No", "→ No"}},
 		{"opencode/approve", "<Enter> <Right Enter> <Right Right Enter>", []string{"Allow once", bright + "Allow once" + dim}},
 		{"opencode/approve", "<Left Enter> <Enter> <Right Enter>", []string{"Allow once", dim + "Allow once", "Allow always", bright + "Allow always" + dim}},

@@ -14,6 +14,8 @@ type Seat struct {
 	Pane    string
 	// Note is what Show last left for this client.
 	Note string
+	// pid tells the client from an earlier one on the same terminal.
+	pid string
 }
 
 const noteOption = "@agent_tour_"
@@ -22,20 +24,22 @@ const noteOption = "@agent_tour_"
 func (s Server) Seat(ctx context.Context) (Seat, error) {
 	text, err := s.Run(ctx,
 		Command{"display-message", "-p", "#{client_name}"},
-		Command{"list-clients", "-F", "#{client_name} #{session_id} #{pane_id}"})
+		Command{"list-clients", "-F", "#{client_name} #{session_id} #{pane_id} #{client_pid}"})
 	if err != nil {
 		return Seat{}, err
 	}
 	ours, clients, _ := strings.Cut(text, "\n")
 	var seat Seat
 	for client := range strings.Lines(clients) {
-		if f := strings.Fields(client); len(f) == 3 && (f[0] == ours || seat.Client == "") {
-			seat = Seat{Client: f[0], Session: f[1], Pane: f[2]}
+		if f := strings.Fields(client); len(f) == 4 && (f[0] == ours || seat.Client == "") {
+			seat = Seat{Client: f[0], Session: f[1], Pane: f[2], pid: f[3]}
 		}
 	}
 	if seat.Client != "" {
 		text, err = s.Run(ctx, Command{"show-options", "-gqv", noteOption + seat.Client})
-		seat.Note = strings.TrimSpace(text)
+		if pid, note, _ := strings.Cut(strings.TrimSpace(text), " "); pid == seat.pid {
+			seat.Note = note
+		}
 	}
 	return seat, err
 }
@@ -53,7 +57,8 @@ func (s Server) Show(ctx context.Context, seat Seat, pane core.Pane, preferred s
 		if session != "" {
 			target = session + ":" + pane.WindowID + "." + pane.ID
 		}
-		_, err = s.Run(ctx, Command{"switch-client", "-c", seat.Client, "-t", target}, Command{"set-option", "-g", noteOption + seat.Client, seat.Note})
+		_, err = s.Run(ctx, Command{"switch-client", "-c", seat.Client, "-t", target},
+			Command{"set-option", "-g", noteOption + seat.Client, seat.pid + " " + seat.Note})
 		if err == nil {
 			break
 		}

@@ -37,13 +37,22 @@ func Numbered(lines []string, mark string) (List, bool) {
 			list.labels = append(list.labels, label)
 		case Text([]string{line}) == nil:
 		case depth > column:
-			list.labels[len(list.labels)-1] += " " + strings.TrimSpace(line)
+			list.labels[len(list.labels)-1] = continued(list.labels[len(list.labels)-1], strings.TrimSpace(line))
 		default:
 			return List{}, false
 		}
 	}
 	const maxDigit = 9
 	return list, len(list.labels) > 1 && len(list.labels) <= maxDigit && (marks == 1 || mark == "")
+}
+
+// continued adds a line to a label. Below a label too short to have wrapped it is a description, which a gap sets apart.
+func continued(label, line string) string {
+	const wrapsFrom = 28
+	if len(label) < wrapsFrom {
+		return label + "  " + line
+	}
+	return label + " " + line
 }
 
 func item(line, mark string, number int) (label string, marked, ok bool) {
@@ -66,7 +75,7 @@ func (l List) Options(typed ...string) []core.Option {
 	options := make([]core.Option, len(l.labels))
 	typed = append(typed, "[") // a digit only ticks a checkbox
 	for i, label := range l.labels {
-		options[i].Label = Join([]string{label})
+		options[i].Label = strings.Join(Columns(label), "  ")
 		if !slices.ContainsFunc(typed, func(start string) bool { return strings.HasPrefix(label, start) }) {
 			options[i].Keys = append(slices.Repeat([]string{"Up"}, l.marked), strconv.Itoa(i+1))
 		}

@@ -13,12 +13,9 @@ var escapes = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`\x1b\[[0-9;:]*m|\x1b\][^\x1b\n]*\x1b\\|[\x00-\x08\x0b-\x1f\x7f]`)
 })
 
-// Plain returns text without its colours.
-func Plain(text string) string { return escapes().ReplaceAllString(text, "") }
-
 // Lines returns a screen's lines without colours and trailing spaces, down to the last that is not blank.
 func Lines(screen string) []string {
-	lines := strings.Split(strings.TrimRight(Plain(screen), " \n"), "\n")
+	lines := strings.Split(strings.TrimRight(escapes().ReplaceAllString(screen, ""), " \n"), "\n")
 	for i, line := range lines {
 		lines[i] = strings.TrimRight(line, " ")
 	}
@@ -48,6 +45,9 @@ func Text(lines []string) []string {
 	}
 	return text
 }
+
+// Columns splits a line at each gap of two spaces or more.
+func Columns(line string) []string { return Text(strings.Split(line, "  ")) }
 
 // Join makes one line of several, with single spaces.
 func Join(lines []string) string { return strings.Join(strings.Fields(strings.Join(lines, " ")), " ") }

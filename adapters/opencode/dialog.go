@@ -15,12 +15,10 @@ import (
 const (
 	bar         = "┃"
 	buttonHints = "⇆ select"
+	ownAnswer   = "Type your own answer"
 )
 
-var (
-	foreground = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[(3[0-9]|9[0-7])(;[0-9;]+)?m`) })
-	gap        = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`  +`) })
-)
+var foreground = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[(3[0-9]|9[0-7])(;[0-9;]+)?m`) })
 
 // dialog reads a permission prompt, its second step, or a question.
 func dialog(screen string) (core.Dialog, bool) {
@@ -43,7 +41,10 @@ func dialog(screen string) (core.Dialog, bool) {
 		options = []core.Option{{Label: "confirm", Keys: []string{"Enter"}}, {Label: "cancel", Keys: []string{"Escape"}}}
 	case strings.Contains(hints, "esc dismiss"):
 		if list, ok := menu.Numbered(body, ""); ok {
-			body, options = body[:list.Top], list.Options("Type your own answer")
+			body, options = body[:list.Top], list.Options(ownAnswer)
+			if strings.HasPrefix(options[len(options)-1].Label, ownAnswer+" ") { // its text field is open, and would take every digit
+				options = list.Options("")
+			}
 		}
 	}
 	text := menu.Text(body)
@@ -82,7 +83,7 @@ func sidebarEdge(lines []string) int {
 // buttons returns the labels that stand before the key hints on a line.
 func buttons(line string) []string {
 	var labels []string
-	for _, label := range gap().Split(strings.TrimSpace(line), -1) {
+	for _, label := range menu.Columns(line) {
 		if label == "" || label[0] < 'A' || label[0] > 'Z' {
 			break
 		}

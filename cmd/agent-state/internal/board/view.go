@@ -138,11 +138,13 @@ func (m model) optionsFit() bool {
 	return len(m.wrap(options))+frameLines < m.height
 }
 
-// wrap breaks lines to the width, with a margin.
+// wrap breaks lines to the width, with a margin that is deeper where a line goes on.
 func (m model) wrap(lines []string) []string {
-	wrapped := strings.Split(lipgloss.Wrap(strings.Join(lines, "\n"), max(1, m.width-2), ""), "\n")
-	for i, line := range wrapped {
-		wrapped[i] = "  " + line
+	const margin, deeper = "  ", "     "
+	var wrapped []string
+	for _, line := range lines {
+		line = strings.ReplaceAll(lipgloss.Wrap(line, max(1, m.width-len(deeper)), ""), "\n", "\n"+deeper)
+		wrapped = append(wrapped, strings.Split(margin+line, "\n")...)
 	}
 	return wrapped
 }
