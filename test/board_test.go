@@ -10,10 +10,10 @@ import (
 )
 
 // wantScreen polls until what the client shows matches a pattern.
-func (v viewer) wantScreen(pattern string, flags ...string) {
+func (v viewer) wantScreen(pattern string) {
 	v.outer.t.Helper()
 	eventually(v.outer.t, pattern, "", func() string {
-		if screen := v.screen(flags...); !regexp.MustCompile(pattern).MatchString(screen) {
+		if screen := v.screen(); !regexp.MustCompile(pattern).MatchString(screen) {
 			return screen + "\n"
 		}
 		return ""
@@ -50,7 +50,7 @@ func TestTheBoardInAPopup(t *testing.T) {
 
 func TestTheBoardAnswersOnlyTheDialogThatItShowed(t *testing.T) {
 	r := newRig(t)
-	agent := r.asking("make test")
+	agent := r.asking()
 	v := r.view("main")
 	v.keys("C-b", "A")
 	v.wantScreen(`r reply`)

@@ -12,13 +12,13 @@ func claudeDialog(command string) string {
 	return "────────\n Bash command\n╌╌╌╌\n " + command + "\n╌╌╌╌\n Do you want to proceed?\n ❯ 1. Yes\n   2. Yes, and switch to auto mode\n   3. No\n\n esc to cancel\n"
 }
 
-// asking returns a Claude Code that waits on a dialog.
-func (r *rig) asking(command string) *standIn {
+// asking returns a Claude Code that asks whether to run make test.
+func (r *rig) asking() *standIn {
 	r.t.Helper()
 	agent := r.claude()
 	agent.do("stty -icanon -echo -icrnl")
-	agent.show(claudeDialog(command))
-	agent.ask(command)
+	agent.show(claudeDialog("make test"))
+	agent.ask("make test")
 	r.wantState(agent.pane, "blocked")
 	return agent
 }
@@ -47,7 +47,7 @@ func (r *rig) refusesReply(pane, option, reason string) {
 
 func TestReplyListsTheOptionsAndSendsOneKey(t *testing.T) {
 	r := newRig(t)
-	agent := r.asking("make test")
+	agent := r.asking()
 	if got := r.ok("agent-state", "reply", agent.pane); !strings.Contains(got, "make test\n  Do you want to proceed?\n\n  1. Yes\n  2. Yes, and switch to auto mode\n  3. No\n") {
 		t.Errorf("listed:\n%s", got)
 	}
@@ -66,7 +66,7 @@ func TestReplyListsTheOptionsAndSendsOneKey(t *testing.T) {
 
 func TestReplySendsNothingWhenInDoubt(t *testing.T) {
 	r := newRig(t)
-	agent := r.asking("make test")
+	agent := r.asking()
 	r.refusesReply(agent.pane, "4", "no option 4")
 	r.refusesReply(agent.pane, "y", "not the number")
 
@@ -96,7 +96,7 @@ func TestReplySendsNothingWhenInDoubt(t *testing.T) {
 
 func TestReplyDoesNotTypeIntoTheShellOfAKilledAgent(t *testing.T) {
 	r := newRig(t)
-	agent := r.asking("make test")
+	agent := r.asking()
 	for _, heartbeat := range r.ours("agent-heartbeat") { // so that the pane stays blocked
 		must(t, syscall.Kill(heartbeat.PID, syscall.SIGSTOP))
 		defer func() { _ = syscall.Kill(heartbeat.PID, syscall.SIGCONT) }()
@@ -108,7 +108,7 @@ func TestReplyDoesNotTypeIntoTheShellOfAKilledAgent(t *testing.T) {
 
 func TestReplySaysSoIfTheDialogStays(t *testing.T) {
 	r := newRig(t)
-	agent := r.asking("make test")
+	agent := r.asking()
 	r.refusesReply(agent.pane, "1", "still shows the dialog")
 	agent.wantTyped("1")
 }
