@@ -32,7 +32,7 @@ func (r *rig) heard(path string) (rate int, peak float64) {
 }
 
 // tone is 0.2 s of 440 Hz at half volume, sampled at 16 kHz. It was made with sox's synth.
-func tone(format string) string { return checkout + "/test/testdata/sounds/tone." + format }
+func tone(format string) string { return checkout + "/core/alert/sound/testdata/tone." + format }
 
 const toneRate, chimeRate = 16000, 44100
 

@@ -10,7 +10,7 @@ import (
 // Ledger is what the policy remembers from one decision to the next. The panes'
 // records are the queue, and the Ledger says how far each has been dealt with.
 type Ledger struct {
-	// Sent is when the last alert went out.
+	// Sent is the start of the pause between two alerts.
 	Sent core.Moment `json:",omitzero"`
 	// Quiet means that quiet was on, and Summary that it has ended and the next alert says so.
 	Quiet   bool             `json:",omitzero"`
@@ -92,7 +92,7 @@ var sentences = map[Fate]string{
 	settling:  "The alert is waiting a moment, to see that the state holds.",
 	quieted:   "The alert is held until quiet ends.",
 	cooling:   "The alert is held by the cooldown, because this pane has just raised one like it.",
-	merging:   "The alert is held for a moment, because another has just gone out.",
+	merging:   "The alert is held for a moment, to go out together with any others.",
 	doubted:   "The alert is held, because the agent itself shows another state.",
 	sent:      "The alert was sent.",
 	movedOn:   "The alert was dropped, because the state moved on first.",

@@ -49,7 +49,10 @@ func Decide(situation Situation, settings config.Alerts, now core.Moment) Plan {
 	old := situation.Ledger
 	d := decision{Situation: situation, settings: settings, now: now, quiet: situation.Quiet.On(now)}
 	d.quietEnded = !d.quiet && (old.Quiet || situation.Quiet != "")
-	d.plan = Plan{Ledger: Ledger{Sent: old.Sent, Quiet: d.quiet, Panes: map[string]Entry{}}, Notes: map[string]string{}}
+	if d.quietEnded { // the summary waits until all that came before it has settled
+		d.Ledger.Sent = max(old.Sent, core.At(now.Time().Add(Settle-mergeWithin)))
+	}
+	d.plan = Plan{Ledger: Ledger{Sent: d.Ledger.Sent, Quiet: d.quiet, Panes: map[string]Entry{}}, Notes: map[string]string{}}
 	d.waitFor(situation.Quiet.Left(now))
 
 	fresh, pending := false, false

@@ -230,6 +230,18 @@ func TestRemindersCountFromTheAlertAndSkipAWatchedPane(t *testing.T) {
 	w.wantRings(0, "[400ms 30.4s 5m0.4s]")
 }
 
+func TestTheSummaryTakesInAChangeFromJustBeforeIt(t *testing.T) {
+	w := newWorld(t, 2, config.Alerts{})
+	w.setQuiet(QuietOn)
+	w.report(0, core.Blocked)
+	w.pass(time.Minute)
+	w.report(1, core.Blocked)
+	w.setQuiet(QuietOff)
+	w.pass(time.Minute)
+	w.wantRings(0, "[1m0.4s]")
+	w.wantRings(1, "[400ms]")
+}
+
 func TestAClockThatIsSetBackSilencesNothing(t *testing.T) {
 	w := newWorld(t, 1, config.Alerts{Cooldown: "1h"})
 	w.report(0, core.Blocked)

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"sync"
 	"time"
 
 	"tmux-agent-state/core/alert"
@@ -45,19 +44,30 @@ type channel struct {
 // It hands each result to done as that comes, one at a time.
 func (d *Delivery) Send(done func(Result)) {
 	d.env = d.environment()
-	var group sync.WaitGroup
-	var oneAtATime sync.Mutex
-	for _, channel := range d.channels() {
-		group.Go(func() {
-			ctx, cancel := context.WithTimeout(context.Background(), deadline)
-			defer cancel()
-			how, err := channel.send(ctx)
-			oneAtATime.Lock()
-			defer oneAtATime.Unlock()
-			done(Result{channel.name, how, err})
-		})
+	channels, results := d.channels(), make(chan Result)
+	for _, channel := range channels {
+		go func() { results <- channel.run() }()
 	}
-	group.Wait()
+	for range channels {
+		done(<-results)
+	}
+}
+
+// run leaves behind a channel that is stuck where no context reaches, such as in a file on a dead network drive.
+func (c channel) run() Result {
+	ctx, cancel := context.WithTimeout(context.Background(), deadline)
+	defer cancel()
+	result := make(chan Result, 1)
+	go func() {
+		how, err := c.send(ctx)
+		result <- Result{c.name, how, err}
+	}()
+	select {
+	case result := <-result:
+		return result
+	case <-time.After(deadline + 3*time.Second):
+		return Result{Channel: c.name, Err: errors.New("it is stuck, and was given up")}
+	}
 }
 
 func (d *Delivery) channels() []channel {

@@ -1,6 +1,7 @@
 package dispatch
 
 import (
+	"errors"
 	"os"
 	"syscall"
 	"time"
@@ -60,7 +61,7 @@ func (t turn) leave() { _ = t.file.Close() }
 // refused takes a lock, and reports whether another process has it.
 func (t turn) refused(lock int64) bool {
 	_, err := t.control(syscall.F_SETLK, syscall.F_WRLCK, lock)
-	return err == syscall.EAGAIN || err == syscall.EACCES
+	return errors.Is(err, syscall.EAGAIN) || errors.Is(err, syscall.EACCES)
 }
 
 // control uses fcntl's locks, because unlike flock's they can be asked about without being taken.

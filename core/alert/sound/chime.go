@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/gopxl/beep/v2"
+	"github.com/gopxl/beep/v2/generators"
 
 	"tmux-agent-state/core"
 )
@@ -33,7 +34,7 @@ var chimes = map[core.State][]note{
 func chime(state core.State) clip {
 	var voices []beep.Streamer
 	for _, note := range chimes[state] {
-		voices = append(voices, beep.Seq(beep.Silence(chimeRate.N(note.start)), note.strike()))
+		voices = append(voices, beep.Seq(generators.Silence(chimeRate.N(note.start)), note.strike()))
 	}
 	return newClip(beep.Mix(voices...), chimeRate)
 }

@@ -30,7 +30,12 @@ type clip struct{ samples *beep.Buffer }
 
 func newClip(source beep.Streamer, rate beep.SampleRate) clip {
 	samples := beep.NewBuffer(beep.Format{SampleRate: rate, NumChannels: 2, Precision: 2})
-	samples.Append(beep.Take(rate.N(maxLength), source))
+	// The decoder of a WAV file that was cut short promises more for ever, and gives nothing.
+	ending := beep.StreamerFunc(func(buffer [][2]float64) (int, bool) {
+		n, more := source.Stream(buffer)
+		return n, more && n > 0
+	})
+	samples.Append(beep.Take(rate.N(maxLength), ending))
 	return clip{samples}
 }
 
@@ -45,7 +50,7 @@ func (c clip) write(path string, volume float64) error {
 	return cmp.Or(wav.Encode(file, scaled, c.samples.Format()), file.Close())
 }
 
-func readClip(path string) (_ clip, err error) {
+func readClip(path string) (clip, error) {
 	switch info, err := os.Stat(path); {
 	case errors.Is(err, fs.ErrNotExist):
 		return clip{}, errors.New("there is no such file")
@@ -56,6 +61,10 @@ func readClip(path string) (_ clip, err error) {
 	if err != nil {
 		return clip{}, errors.Unwrap(err)
 	}
+	return decodeClip(data)
+}
+
+func decodeClip(data []byte) (_ clip, err error) {
 	defer func() {
 		if recover() != nil { // the decoders trust their headers
 			err = errors.New("it is damaged")

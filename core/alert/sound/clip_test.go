@@ -1,0 +1,25 @@
+package sound
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+)
+
+// FuzzDecodeClip checks that no file makes a decoder crash, spin, or give an empty or endless sound.
+func FuzzDecodeClip(f *testing.F) {
+	tones, _ := filepath.Glob("testdata/tone.*")
+	for _, tone := range tones {
+		data, err := os.ReadFile(tone)
+		if err != nil {
+			f.Fatal(err)
+		}
+		f.Add(data)
+		f.Add(data[:len(data)/2])
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		if clip, err := decodeClip(data); err == nil && (clip.samples.Len() == 0 || clip.length() > maxLength) {
+			t.Errorf("got a sound of %s", clip.length())
+		}
+	})
+}
