@@ -1,13 +1,17 @@
 package adapters_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/tidwall/gjson"
+
 	"tmux-agent-state/adapters"
+	"tmux-agent-state/adapters/codex"
 	"tmux-agent-state/core"
 )
 
@@ -112,5 +116,22 @@ func TestTheMessageSaysWhatIsAsked(t *testing.T) {
 		if got := p.shown[(dialog.from+graceMS)/stepMS*stepMS].Message; got != want {
 			t.Errorf("%s: the message is %q, want %q", name, got, want)
 		}
+	}
+}
+
+// In an editor's terminal the title does not reach tmux, and the editor adds lines below the agent's.
+func TestCodexIsReadFromAnEditorsTerminal(t *testing.T) {
+	for _, name := range []string{"plain", "approve", "deny", "interrupt-stream", "api-error", "plan-dialog"} {
+		var events recording
+		for _, e := range load(t, "../testdata/codex/"+name+".jsonl") {
+			if e.kind == "screen" {
+				text, _ := json.Marshal(map[string]string{"text": e.Get("text").Str + "\nterm://codex\n-- TERMINAL --"})
+				e.Result = gjson.ParseBytes(text)
+			}
+			if e.kind != "title" {
+				events = append(events, e)
+			}
+		}
+		t.Run(name, func(t *testing.T) { checkStates(t, play(t, codex.Agent(), events, false)) })
 	}
 }

@@ -42,15 +42,17 @@ func watch(core.Process, core.Getenv) func(core.View) core.Evidence {
 		}
 		evidence := core.Evidence{Source: "the title", Titled: state == core.Working}
 		asking = state == core.Blocked || asking && pane.State == core.Blocked
-		evidence.Settling = ending.Holds(state == core.None && pane.Titled && pane.State.Active(), screenLags, view.Now)
 		switch {
 		case state != core.None:
 			evidence.State = state
-		case evidence.Settling || pane.Titled && pane.Title == "": // it empties the title as it quits
+		case pane.Titled && pane.Title == "": // it empties the title as it quits
 		case pane.Titled && pane.State == core.Idle && !pane.Changed.Within(menuLags, view.Now):
 			evidence.State = core.Idle
 		default:
 			evidence.Claim, evidence.Source = readScreen(view.Screen().Text, pane, asking), "the title and the screen"
+		}
+		if ending.Holds(evidence.State == core.Idle && pane.State.Active(), screenLags, view.Now) {
+			return core.Evidence{Settling: true}
 		}
 		return evidence
 	}
@@ -63,7 +65,7 @@ func unnamed(title string) bool {
 
 // readScreen is for a plain title. That means idle only in a pane that has shown a spinner, since the spinner can be turned off.
 func readScreen(screen string, pane core.Pane, wasAsking bool) core.Claim {
-	const menuLines, footerLines = 10, 7
+	const menuLines, footerLines = 12, 14
 	if menu := core.LastLines(screen, menuLines); strings.Contains(menu, planMenu) && strings.Contains(menu, "1. Yes") {
 		return core.Claim{State: core.Blocked, Message: planMenu}
 	}

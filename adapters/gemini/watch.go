@@ -29,7 +29,7 @@ var (
 	screenSigns = sync.OnceValue(func() core.Signs {
 		return core.Signs{
 			core.Blocked: regexp.MustCompile(`1\. Allow once|Enter to select`),
-			core.Working: regexp.MustCompile(`esc to cancel|[⠀-⣿] Executing Hook`),
+			core.Working: regexp.MustCompile(`esc to cancel`),
 			core.Idle:    regexp.MustCompile(`Type your message`),
 		}
 	})
@@ -42,8 +42,7 @@ func watch(core.Process, core.Getenv) func(core.View) core.Evidence {
 		state := titleSigns().Read(view.Pane.Title)
 		evidence := core.Evidence{Source: "the title", Titled: state != core.None}
 		if state == core.None && !view.Pane.Titled {
-			const footerLines = 14
-			state, evidence.Source = screenSigns().Read(core.LastLines(view.Screen().Text, footerLines)), "the screen"
+			state, evidence.Source = readScreen(view.Screen().Text), "the screen"
 		}
 		ended := state == core.Idle && view.Pane.State == core.Working
 		if evidence.Settling = ending.Holds(ended, screenLags, view.Now); !evidence.Settling {
@@ -52,4 +51,13 @@ func watch(core.Process, core.Getenv) func(core.View) core.Evidence {
 		}
 		return evidence
 	}
+}
+
+func readScreen(screen string) core.State {
+	const footerLines = 16
+	footer := core.LastLines(screen, footerLines)
+	if state := screenSigns().Read(footer); state != core.Idle || !strings.Contains(footer, "Executing Hook") {
+		return state
+	}
+	return core.None // any hook's notice takes the place of the row that tells working from idle
 }
