@@ -32,6 +32,9 @@ func (s Server) Bind(ctx context.Context, bindings ...Binding) error {
 	var faults []error
 	for i, binding := range bindings {
 		holder := strings.TrimSpace(answers[i+1])
+		if binding.Key != "" && strings.Contains(holder, binding.Sign) {
+			continue
+		}
 		for bound := range strings.Lines(answers[0]) {
 			// list-keys prints "bind-key -T prefix KEY COMMAND", with the key as a word of a config file.
 			if words := strings.Fields(bound); strings.Contains(bound, binding.Sign) && len(words) > 3 && words[2] == "prefix" {
@@ -46,6 +49,9 @@ func (s Server) Bind(ctx context.Context, bindings ...Binding) error {
 			faults = append(faults, fmt.Errorf("prefix %s is in use, so it was left alone", binding.Key))
 		}
 	}
-	_, err = s.source(ctx, unbind.String()+bind.String(), "bind-key")
-	return errors.Join(append(faults, err)...)
+	if edits := unbind.String() + bind.String(); edits != "" {
+		_, err = s.source(ctx, edits, "bind-key")
+		faults = append(faults, err)
+	}
+	return errors.Join(faults...)
 }
