@@ -48,7 +48,7 @@ func (r *rig) wantFailures(parts ...string) {
 func TestDoctorChangesNothingAndFollowsAnInstall(t *testing.T) {
 	r := bareRig(t)
 	r.script("claude", "")
-	r.start()
+	r.startFromHome()
 	before := r.homeFiles()
 	r.wantFailures("programs: not installed", "does not load agents.conf", "has not read agents.conf")
 	r.wantHomeFiles(before)
@@ -62,10 +62,22 @@ func TestDoctorChangesNothingAndFollowsAnInstall(t *testing.T) {
 	omits(t, printed, "\x1b")
 }
 
+func TestDoctorUsesColourOnATerminalUnlessAskedNotTo(t *testing.T) {
+	r := newRig(t)
+	for variable, colored := range map[string]bool{"NO_COLOR=": true, "NO_COLOR=1": false} {
+		pane := r.window(variable + " agent-state doctor; echo ended; cat")
+		screen := func() string { return r.tmux("capture-pane", "-ep", "-S", "-", "-t", pane) }
+		eventually(t, "doctor ended", true, func() bool { return strings.Contains(screen(), "ended") })
+		if strings.Contains(screen(), "\x1b[") != colored {
+			t.Errorf("with %s:\n%q", variable, screen())
+		}
+	}
+}
+
 func TestDoctorFindsEachFault(t *testing.T) {
 	r := bareRig(t)
 	r.install("--with-claude")
-	r.start()
+	r.startFromHome()
 	hooked := r.read(claudeSettings)
 	for text, want := range map[string]string{
 		strings.Replace(hooked, `"Stop"`, `"Stopped"`, 1):            "out of date; agent-state install --with-claude",

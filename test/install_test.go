@@ -41,7 +41,7 @@ func TestANewUserGetsADotFromTheSource(t *testing.T) {
 	r.setenv("GOCACHE="+goEnv[1], "GOMODCACHE="+goEnv[2], "GOPROXY=off")
 
 	r.ok(source+"/install.sh", "--all")
-	r.start()
+	r.startFromHome()
 	r.wantState(r.promptClaude(claudeSettings), "working")
 	r.wantMarkedTab()
 }
@@ -80,7 +80,7 @@ func TestConfigFolderVariablesAreHonoured(t *testing.T) {
 	for _, file := range files {
 		mentions(t, r.read(file), elsewhere+"/XDG_DATA_HOME/agent-state/bin/agent-hook-")
 	}
-	r.start()
+	r.startFromHome()
 	r.wantState(r.promptClaude(settings), "working")
 
 	r.setenv("CLAUDE_CONFIG_DIR=") // a profile that is not the present one is cleaned too
@@ -98,7 +98,7 @@ func TestPathsWithSpacesAndQuotesWork(t *testing.T) {
 			}
 			before := r.homeFiles()
 			r.install("--with-claude")
-			r.start()
+			r.startFromHome()
 			r.wantState(r.promptClaude(claudeSettings), "working")
 			r.wantMarkedTab()
 			mentions(t, r.uninstall("--purge"), "cleaned")
@@ -201,7 +201,7 @@ func TestAServerWithAnotherHomeIsLeftAlone(t *testing.T) {
 func TestAnUpgradeReplacesRunningProgramsAndRetiresTheHeartbeat(t *testing.T) {
 	r := bareRig(t)
 	r.install()
-	r.start()
+	r.startFromHome()
 	agent := r.standIn("tool")
 	agent.do(quote(r.path(installedBin+"/agent-report")) + ` --pid $$ "" working`)
 	eventually(t, "heartbeat", true, r.heartbeatLocked)

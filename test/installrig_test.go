@@ -37,6 +37,13 @@ func (r *rig) refused(args ...string) string {
 	return got.stdout + got.stderr
 }
 
+// startFromHome starts a server that reads the config in HOME. Its new panes are no login shells, which would lose the rig's PATH.
+func (r *rig) startFromHome() {
+	r.t.Helper()
+	r.start()
+	r.tmux("set", "-g", "default-command", "/bin/sh")
+}
+
 // moveHome gives the rig an empty HOME with another name.
 func (r *rig) moveHome(name string) {
 	r.home = filepath.Join(r.root, name)

@@ -23,7 +23,7 @@ set -g status-right '#(~/.config/tmux/scripts/agent-status.sh)%R'`)
 	plugins := []string{r.write(".config/opencode/plugins/gentle-agent-state.js", "old"), r.write(".pi/agent/extensions/tmux-agent-state.ts", "old")}
 	script := r.write(".config/tmux/scripts/agent-report.sh", oldScript)
 	must(t, os.Chmod(script, 0o755))
-	r.start()
+	r.startFromHome()
 
 	mentions(t, r.install("--with-claude"), "shell version", "--migrate", conf+"\n", plugins[0], plugins[1])
 	mentions(t, r.read(claudeSettings), "tmux/scripts/hook-adapter.sh")

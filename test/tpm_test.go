@@ -22,7 +22,7 @@ func TestTPMBuildsOnceAndEditsNoDotfile(t *testing.T) {
 	r.write(".tmux.conf", conf)
 	r.write(claudeSettings, "{}")
 	builds := func() int { return strings.Count(r.read(r.root+"/builds"), "\n") }
-	r.start()
+	r.startFromHome()
 	r.want("%0", "#{@agent_home}", r.path(".local/share/agent-state"))
 	r.ok(r.path(".local/bin/agent-report"), r.window(), "working")
 	r.wantFile(".tmux.conf", conf)

@@ -2,10 +2,10 @@
 package doctor
 
 import (
-	"fmt"
 	"slices"
 	"time"
 
+	"tmux-agent-state/cmd/agent-state/internal/words"
 	"tmux-agent-state/core"
 )
 
@@ -55,12 +55,4 @@ func (r *Report) fail(name, detail, fix string) { r.add(Check{name, Fail, detail
 
 func (r *Report) add(check Check) { r.Checks = append(r.Checks, check) }
 
-func ago(t time.Time) string {
-	switch age := max(time.Since(t), 0); {
-	case age < time.Minute:
-		return fmt.Sprintf("%ds ago", age/time.Second)
-	case age < 2*time.Hour:
-		return fmt.Sprintf("%dm ago", age/time.Minute)
-	}
-	return "on " + t.Format("2006-01-02 at 15:04")
-}
+func ago(t time.Time) string { return words.Span(time.Since(t)) + " ago" }

@@ -16,7 +16,7 @@ type Options struct {
 	Known, Chosen []core.Agent
 	DryRun        bool
 	Migrate       bool
-	// ProgramsOnly leaves tmux.conf and the running servers to the caller, who is a plugin manager.
+	// ProgramsOnly leaves it to the caller, a plugin manager, to have tmux read agents.conf.
 	ProgramsOnly bool
 	// Purge has an uninstall remove the config, the history and the backups too.
 	Purge bool
@@ -38,7 +38,7 @@ func Install(options Options) error {
 	j.linkCommands()
 	if j.ProgramsOnly {
 		if upgraded {
-			j.eachServer("stop", "stopped", retire)
+			j.eachServer("update", "updated", reloadIfLoaded)
 		}
 		return nil
 	}

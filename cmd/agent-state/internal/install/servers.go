@@ -63,6 +63,14 @@ func (j *job) loadServers(conf string, upgraded bool) {
 	})
 }
 
+// reloadIfLoaded gives a server that uses us the new heartbeat and agents.conf.
+func reloadIfLoaded(ctx context.Context, server tmux.Origin) error {
+	if home, err := server.Option(ctx, "@agent_home"); home == "" {
+		return err
+	}
+	return errors.Join(retire(ctx, server), server.SourceFile(ctx, ConfPath()))
+}
+
 func readsUsualConf(server tmux.Origin) bool {
 	for _, path := range tmuxConfPaths() {
 		if real, _ := filepath.EvalSymlinks(path); strings.Contains(server.Configs, path) || real != "" && strings.Contains(server.Configs, real) {
