@@ -3,6 +3,7 @@ package sound
 import (
 	"bytes"
 	"cmp"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -24,6 +25,8 @@ const (
 	maxLength = 5 * time.Second
 	maxRate   = 384000
 )
+
+var errDamaged = errors.New("it is damaged")
 
 // clip is a whole sound in memory, as 16-bit stereo, which every player takes.
 type clip struct{ samples *beep.Buffer }
@@ -67,7 +70,7 @@ func readClip(path string) (clip, error) {
 func decodeClip(data []byte) (_ clip, err error) {
 	defer func() {
 		if recover() != nil { // the decoders trust their headers
-			err = errors.New("it is damaged")
+			err = errDamaged
 		}
 	}()
 	source, format, err := decode(data)
@@ -88,6 +91,8 @@ func decodeClip(data []byte) (_ clip, err error) {
 func decode(data []byte) (beep.StreamSeekCloser, beep.Format, error) {
 	reader := io.NopCloser(bytes.NewReader(data))
 	switch starts := func(magic string) bool { return bytes.HasPrefix(data, []byte(magic)) }; {
+	case starts("RIFF") && !chunksFit(data):
+		return nil, beep.Format{}, errDamaged
 	case starts("RIFF"):
 		return wav.Decode(reader)
 	case starts("OggS"):
@@ -98,4 +103,17 @@ func decode(data []byte) (beep.StreamSeekCloser, beep.Format, error) {
 		return mp3.Decode(reader)
 	}
 	return nil, beep.Format{}, errors.New("it is not WAV, MP3, Ogg Vorbis or FLAC")
+}
+
+// chunksFit checks the sizes in a WAV file's header, for which the decoder would set gigabytes aside.
+func chunksFit(data []byte) bool {
+	const firstChunk, chunkHeader = 12, 8
+	for at := int64(firstChunk); at+chunkHeader <= int64(len(data)); {
+		if string(data[at:at+4]) == "data" {
+			return true
+		}
+		size := int64(binary.LittleEndian.Uint32(data[at+4:]))
+		at += chunkHeader + size + size%2
+	}
+	return false
 }
