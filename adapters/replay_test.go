@@ -105,7 +105,7 @@ func TestTheMessageSaysWhatIsAsked(t *testing.T) {
 		"gemini/ask-question":    "Which colour do you want?",
 		"opencode/approve":       "bash: sleep 5; touch one",
 		"opencode/ask-question":  "Which colour?",
-		"pi/approve":             "Allow this command?",
+		"pi/approve":             "Allow this command? sleep 5; touch one",
 	}
 	for name, want := range wants {
 		agents := adapters.Native()

@@ -67,8 +67,7 @@ var (
 	serverFields = []string{"version", "pid", "socket_path"}
 	clientFields = []string{"client_flags", "client_name", "client_pid", "client_tty", "client_termname", "client_termtype",
 		"session_name", "window_id", "pane_id", "window_zoomed_flag"}
-	// Only an agent's directory is asked for: tmux reads it from the system each time.
-	paneFields = []string{"pane_id", "pane_pid", "pane_dead", "pane_tty", "pane_title", "?" + recordOption + ",#{pane_current_path},",
+	paneFields = []string{"pane_id", "pane_pid", "pane_dead", "pane_tty", "pane_title", "pane_current_path",
 		"session_name", "window_id", "window_index", "window_name", tabOption, MutedOption, LabelOption}
 )
 

@@ -123,7 +123,10 @@ func (s *sessions) takeEnding(kind string, event gjson.Result) {
 	}
 }
 
-func isAbort(event gjson.Result) bool { return event.Get("error.name").Str == "MessageAbortedError" }
+// isAbort knows an interrupt by the session's error or, before the model has been asked, by its message's alone.
+func isAbort(event gjson.Result) bool {
+	return cmp.Or(event.Get("error.name").Str, event.Get("info.error.name").Str) == "MessageAbortedError"
+}
 
 func describe(asked gjson.Result) string {
 	if question := asked.Get("questions.0.question").Str; question != "" {

@@ -1,6 +1,9 @@
 package pi
 
 import (
+	"cmp"
+	"strings"
+
 	"github.com/tidwall/gjson"
 
 	"tmux-agent-state/adapters/tool"
@@ -11,6 +14,8 @@ import (
 type run struct {
 	running, compacting, asking bool
 	question                    string
+	// subject is the command or path of the tool call that began last, which is the one that a confirm is about.
+	subject string
 	// ending is how the run would end if it ended now.
 	ending core.Claim
 	quit   bool
@@ -58,6 +63,11 @@ func (r *run) take(event gjson.Result) {
 		}
 	case "ui_prompt_start":
 		r.asking, r.question = true, event.Get("title").Str
+		if event.Get("kind").Str == "confirm" && !strings.Contains(r.question, r.subject) {
+			r.question += " " + r.subject
+		}
+	case "tool_execution_start":
+		r.subject = cmp.Or(event.Get("args.command").Str, event.Get("args.path").Str)
 	case "ui_prompt_end":
 		r.asking = false
 	case "session_before_compact":
@@ -67,6 +77,7 @@ func (r *run) take(event gjson.Result) {
 			r.ending = core.Claim{Quiet: event.Get("aborted").Bool()}
 		}
 	case "message_end":
+		r.subject = ""
 		if message := event.Get("message"); message.Get("role").Str == "assistant" {
 			r.ending = core.Claim{Question: core.Asked(message.Get(`content|@reverse|#(type=="text").text`).Str)}
 			if failure := message.Get("errorMessage").Str; failure != "" {

@@ -26,6 +26,13 @@ var scenarios = []scenario{
 		p.accept()
 		p.finish(lastWords)
 	}},
+	{name: "reply", applies: func(*agent) bool { return !*record }, play: func(p *pane) {
+		p.start()
+		p.ask("command")
+		p.awaitPermission(shortCommand)
+		p.reply("1")
+		p.finish(lastWords)
+	}},
 	{name: "deny", play: func(p *pane) {
 		p.start()
 		p.ask("command")

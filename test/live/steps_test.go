@@ -79,6 +79,16 @@ func (p *pane) accept() {
 	p.resume()
 }
 
+// reply chooses an option through the plugin.
+func (p *pane) reply(option string) {
+	p.note(event{Type: "keys", Keys: []string{option}})
+	command := exec.Command(p.env["HOME"]+"/.local/bin/agent-state", "reply", p.id, option)
+	command.Env = append(p.environ(), "TMUX="+p.format("#{socket_path},#{pid},0"))
+	_, err := output(command)
+	must(p.t, err)
+	p.resume()
+}
+
 // resume follows an answer after which the turn goes on.
 func (p *pane) resume() {
 	p.awaitGone(p.dialog)
