@@ -22,6 +22,8 @@ const (
 	pollEvery = 30 * time.Millisecond
 	// reactsIn is how long an agent may take to show that it has heard a key.
 	reactsIn = 3 * time.Second
+	// opensIn is how long a new dialog may take to be drawn and to listen: an agent may ignore keys at first, as slips.
+	opensIn = 800 * time.Millisecond
 )
 
 // ErrChanged means that another dialog has taken the place of the one that was shown.
@@ -37,6 +39,15 @@ type Prompt struct {
 
 // Read returns the dialog that a pane's agent waits on, or says why there is none to answer.
 func Read(ctx context.Context, server tmux.Server, id string) (Prompt, error) {
+	prompt, err := look(ctx, server, id)
+	if pane := prompt.Pane; pane.State == core.Blocked && pane.Changed.Within(opensIn, core.At(time.Now())) {
+		time.Sleep(opensIn - time.Since(pane.Changed.Time()))
+		return look(ctx, server, id)
+	}
+	return prompt, err
+}
+
+func look(ctx context.Context, server tmux.Server, id string) (Prompt, error) {
 	closeup, err := server.Closeup(ctx, id)
 	if err != nil {
 		return Prompt{}, err
@@ -86,6 +97,9 @@ func Send(ctx context.Context, server tmux.Server, shown Prompt, number int) (*P
 	if !gone {
 		return nil, fmt.Errorf("the key was sent, but %s still shows the dialog, or asks the same again", shown.Pane.Name())
 	}
+	if next != nil {
+		time.Sleep(opensIn)
+	}
 	return next, nil
 }
 
@@ -95,7 +109,7 @@ func press(ctx context.Context, server tmux.Server, shown Prompt, number int) (P
 		return shown, fmt.Errorf("the dialog has no option %d, only 1 to %d", number, len(shown.Options))
 	}
 	for {
-		now, err := Read(ctx, server, shown.Pane.ID)
+		now, err := look(ctx, server, shown.Pane.ID)
 		if err != nil {
 			return now, err
 		}
@@ -123,7 +137,7 @@ func await(ctx context.Context, server tmux.Server, shown Prompt, wanted func(*P
 	for deadline := time.Now().Add(reactsIn); time.Now().Before(deadline); {
 		time.Sleep(pollEvery)
 		var now *Prompt
-		if prompt, err := Read(ctx, server, shown.Pane.ID); err == nil {
+		if prompt, err := look(ctx, server, shown.Pane.ID); err == nil {
 			now = &prompt
 		} else if ctx.Err() != nil {
 			break
