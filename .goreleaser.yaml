@@ -29,7 +29,7 @@ archives:
     files: [install.sh, uninstall.sh, agent-state.tmux, scripts/run.sh, LICENSE, README*, docs/*]
 
 snapshot:
-  version_template: "0.0.0-{{ .ShortCommit }}"
+  version_template: 0.0.0-snapshot
 
 # The archives end up in dist/. Nothing is published from here.
 release:

@@ -1,13 +1,15 @@
 #!/bin/sh
 # TPM's entry point. It loads agents.conf, and builds in the background first if it must. It edits no dotfile and no agent.
-here=$(CDPATH='' cd -- "$(dirname -- "$0")" && pwd)
 case ${XDG_DATA_HOME-} in
 /*) data=$XDG_DATA_HOME/agent-state ;;
 *) data=$HOME/.local/share/agent-state ;;
 esac
 
-# source-file takes a pattern.
-load() { tmux source-file "$(printf '%s\n' "$data/agents.conf" | sed 's/[][*?\\]/\\&/g')"; }
+load() {
+	pattern=$data/agents.conf
+	case $pattern in *[][*?\\]*) pattern=$(printf '%s\n' "$pattern" | sed 's/[][*?\\]/\\&/g') ;; esac
+	tmux source-file "$pattern"
+}
 
 # While tmux starts there is nobody to tell, so the message waits for a client.
 say() {
@@ -32,5 +34,10 @@ build() {
 	fi
 }
 
+# Loading is not left to the background, where it could undo what a theme writes at the same moment.
 [ ! -f "$data/agents.conf" ] || load
-current || build </dev/null >/dev/null 2>&1 &
+(
+	exec </dev/null >/dev/null 2>&1 # tmux waits for as long as its pipe is open
+	here=$(dirname -- "$0")
+	current || build
+) &

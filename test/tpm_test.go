@@ -7,22 +7,23 @@ import (
 	"time"
 )
 
-// pluginFolder is a checkout whose Go is a stand-in, which notes each build and does nothing: the programs are there.
-func (r *rig) pluginFolder(goExit string) (entry string) {
+// pluginFolder is a checkout whose build can be left to a stand-in, since its programs are there already.
+func (r *rig) pluginFolder() (entry string) {
 	dir := r.unpack("tmux-agent-state")
 	r.write(dir+"/go.mod", "")
-	r.script("go", "echo build >>"+r.root+"/builds; exit "+goExit)
 	return dir + "/agent-state.tmux"
 }
 
 func TestTPMBuildsOnceAndEditsNoDotfile(t *testing.T) {
 	r := bareRig(t)
-	entry := r.pluginFolder("0")
+	entry := r.pluginFolder()
 	conf := "run " + entry + "\n"
 	r.write(".tmux.conf", conf)
 	r.write(claudeSettings, "{}")
 	builds := func() int { return strings.Count(r.read(r.root+"/builds"), "\n") }
-	r.startFromHome()
+	r.script("go", "echo build >>"+r.root+"/builds; while [ ! -e "+r.root+"/started ] && [ -d "+r.root+" ]; do sleep 0.1; done")
+	r.startFromHome() // which does not wait for the build
+	r.write(r.root+"/started", "")
 	r.want("%0", "#{@agent_home}", r.path(".local/share/agent-state"))
 	r.ok(r.path(".local/bin/agent-report"), r.window(), "working")
 	r.wantFile(".tmux.conf", conf)
@@ -44,9 +45,10 @@ func TestTPMSaysInTmuxWhyItCannotBuild(t *testing.T) {
 	for want, hasGo := range map[string]bool{"cannot build without Go": false, "the build failed": true} {
 		t.Run(want, func(t *testing.T) {
 			r := bareRig(t)
-			entry := r.pluginFolder("1")
-			if !hasGo {
-				must(t, os.Remove(r.root+"/bin/go"))
+			entry := r.pluginFolder()
+			if hasGo {
+				r.script("go", "exit 1")
+			} else {
 				must(t, os.Symlink(r.ok("sh", "-c", "command -v dirname"), r.root+"/bin/dirname"))
 				r.setenv("PATH=" + r.root + "/bin")
 			}

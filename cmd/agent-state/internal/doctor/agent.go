@@ -30,7 +30,7 @@ type Agent struct {
 	LastReport *time.Time `json:"last_report"`
 }
 
-func (r *Report) checkAgent(agent core.Agent) {
+func (r *Report) checkAgent(agent core.Agent, discover bool) {
 	hooking, err := install.Inspect(agent)
 	_, notOnPath := exec.LookPath(agent.Name)
 	found := Agent{Name: agent.Name, File: hooking.File, Installed: notOnPath == nil, Hooked: hooking.Hooked}
@@ -49,8 +49,8 @@ func (r *Report) checkAgent(agent core.Agent) {
 		r.ok(agent.Name, "not installed")
 	case err != nil:
 		r.fail(agent.Name, fmt.Sprintf("%s: %v", found.File, err), "mend the file, then: "+hookIt)
-	case !found.Hooked && agent.Watch != nil:
-		r.warn(agent.Name, found.String()+"; its dots need no hooks, but what it asks is not shown", hookIt)
+	case !found.Hooked && agent.Watch != nil && discover:
+		r.ok(agent.Name, found.String()+"; it is found without hooks")
 	case !found.Hooked:
 		r.warn(agent.Name, found.String()+", so it has no dots", hookIt)
 	case noProgram != nil:

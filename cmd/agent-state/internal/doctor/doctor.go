@@ -7,6 +7,8 @@ import (
 
 	"tmux-agent-state/cmd/agent-state/internal/words"
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/config"
+	"tmux-agent-state/core/paths"
 )
 
 // Status is how a check came out.
@@ -37,13 +39,15 @@ type Report struct {
 // Examine runs every check.
 func Examine(agents []core.Agent) Report {
 	var r Report
+	settings, problems := config.Load(paths.Config())
 	r.checkPrograms(agents)
 	r.checkTmux()
 	for _, agent := range agents {
-		r.checkAgent(agent)
+		r.checkAgent(agent, settings.Discover)
 	}
 	r.checkOldVersion(agents)
-	r.checkSettings()
+	r.checkConfig(problems)
+	r.checkSound(settings.Sound)
 	r.checkLog()
 	r.OK = !slices.ContainsFunc(r.Checks, func(check Check) bool { return check.Status == Fail })
 	return r

@@ -43,8 +43,7 @@ func (r *Report) checkOldVersion(agents []core.Agent) {
 	}
 }
 
-func (r *Report) checkSettings() {
-	settings, problems := config.Load(paths.Config())
+func (r *Report) checkConfig(problems []config.Problem) {
 	for _, problem := range problems {
 		r.fail("config", problem.In(paths.Config()), "mend that line; `agent-state config set --help` lists the keys")
 	}
@@ -53,7 +52,6 @@ func (r *Report) checkSettings() {
 	} else if len(problems) == 0 {
 		r.ok("config", paths.Config())
 	}
-	r.checkSound(settings.Sound)
 }
 
 // checkLog shows the last few different errors of the past day.
