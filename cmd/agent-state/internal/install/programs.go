@@ -96,7 +96,7 @@ func (j *job) linkCommands() {
 	}
 	dir := filepath.Dir(linkPath(commands[0]))
 	if !slices.ContainsFunc(filepath.SplitList(os.Getenv("PATH")), func(entry string) bool { return filepath.Clean(entry) == dir }) {
-		j.note(`The dots work as it is, but to type agent-state you need this in your shell's profile: export PATH="$HOME/.local/bin:$PATH"`)
+		j.note(`To type agent-state, add this to your shell's profile (the dots do not need it): export PATH="$HOME/.local/bin:$PATH"`)
 	}
 }
 
