@@ -3,6 +3,7 @@ package test
 import (
 	"context"
 	"os"
+	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
@@ -92,5 +93,14 @@ func TestPayloadsAreLoggedOnlyOnRequest(t *testing.T) {
 	r.runWith(promptPayload, "agent-hook-generic", "mine")
 	if info, err := os.Stat(r.path(log)); err != nil || info.Mode().Perm() != 0o600 || !strings.Contains(r.read(log), promptPayload) {
 		t.Fatalf("the log is %q, %v", r.read(log), err)
+	}
+}
+
+func TestAReportNeedsNoFittingTmuxOnItsPath(t *testing.T) {
+	r := newRig(t)
+	other := r.script("other/tmux", "echo 'server exited unexpectedly' >&2; exit 1")
+	for state, path := range map[string]string{"working": "/nonexistent", "idle": filepath.Dir(other)} {
+		r.ok("env", "PATH="+path, built+"/bin/agent-report", "%0", state)
+		r.wantState("%0", state)
 	}
 }

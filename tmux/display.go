@@ -60,7 +60,7 @@ func (s Server) rewriteStatus(ctx context.Context, replacer *strings.Replacer) e
 	if edits.Len() == 0 {
 		return nil
 	}
-	_, err = s.source(ctx, edits.String(), "set status-format")
+	_, err = s.source(ctx, edits.String())
 	return err
 }
 

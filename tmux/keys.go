@@ -50,7 +50,7 @@ func (s Server) Bind(ctx context.Context, bindings ...Binding) error {
 		}
 	}
 	if edits := unbind.String() + bind.String(); edits != "" {
-		_, err = s.source(ctx, edits, "bind-key")
+		_, err = s.source(ctx, edits)
 		faults = append(faults, err)
 	}
 	return errors.Join(faults...)

@@ -79,7 +79,7 @@ func (s Server) unbindKeys(ctx context.Context) error {
 		}
 	}
 	if err == nil && unbind.Len() > 0 {
-		_, err = s.source(ctx, unbind.String(), "unbind-key")
+		_, err = s.source(ctx, unbind.String())
 	}
 	return err
 }

@@ -2,9 +2,9 @@ package tmux
 
 import (
 	"bufio"
-	"bytes"
 	"context"
 	"io"
+	"os/exec"
 	"slices"
 	"strings"
 
@@ -108,29 +108,27 @@ func mendRollUps(panes []core.Pane) []Command {
 
 // converse runs a query, gives its answer to reply, runs reply's commands, and returns what those print.
 func (s Server) converse(ctx context.Context, query []Command, reply func(answer string) []Command) (string, error) {
-	client := s.client(ctx, append(query, Command{"source-file", "-"}))
-	var stderr bytes.Buffer
-	client.Stderr = &stderr
-	stdin, err := client.StdinPipe()
-	if err != nil {
-		return "", err
-	}
-	stdout, err := client.StdoutPipe()
-	if err != nil {
-		return "", err
-	}
-	if err := client.Start(); err != nil {
-		return "", failure(ctx, "start", err, "")
-	}
-	defer context.AfterFunc(ctx, func() { _ = stdout.Close() })()
-	reader := bufio.NewReader(stdout)
-	if answer, complete := readAnswer(reader); complete {
-		_, _ = io.WriteString(stdin, script(reply(answer))) // if this fails, so does the client
-	}
-	_ = stdin.Close()
-	printed, _ := io.ReadAll(reader)
-	err = client.Wait()
-	return string(printed), failure(ctx, "update", err, stderr.String())
+	return s.call(ctx, append(query, sourceStdin), func(client *exec.Cmd) ([]byte, error) {
+		stdin, err := client.StdinPipe()
+		if err != nil {
+			return nil, err
+		}
+		stdout, err := client.StdoutPipe()
+		if err != nil {
+			return nil, err
+		}
+		if err := client.Start(); err != nil {
+			return nil, err
+		}
+		defer context.AfterFunc(ctx, func() { _ = stdout.Close() })()
+		reader := bufio.NewReader(stdout)
+		if answer, complete := readAnswer(reader); complete {
+			_, _ = io.WriteString(stdin, script(reply(answer))) // if this fails, so does the client
+		}
+		_ = stdin.Close()
+		printed, _ := io.ReadAll(reader)
+		return printed, client.Wait()
+	})
 }
 
 func readAnswer(reader *bufio.Reader) (string, bool) {
