@@ -68,6 +68,6 @@ func (s Server) Show(ctx context.Context, seat Seat, pane core.Pane, preferred s
 
 // Say shows a message on the status line of the client that Seat would return.
 func (s Server) Say(ctx context.Context, message string) error {
-	_, err := s.Run(ctx, Command{"display-message", "--", strings.NewReplacer("#", "##", "%", "%%").Replace(message)})
+	_, err := s.Run(ctx, Command{"display-message", "--", plainMessage(message)})
 	return err
 }

@@ -15,8 +15,8 @@ import (
 
 // Version returns the version of the tmux on PATH, such as "3.3a".
 func Version(ctx context.Context) (string, error) {
-	text, err := output(ctx, exec.CommandContext(ctx, "tmux", "-V"), "-V")
-	return strings.TrimSpace(strings.TrimPrefix(text, "tmux ")), err
+	text, err := exec.CommandContext(ctx, "tmux", "-V").Output()
+	return strings.TrimSpace(strings.TrimPrefix(string(text), "tmux ")), failure(ctx, err, "")
 }
 
 // Supported reports whether a version is 3.2 or later. One with no number, such as "master", passes.

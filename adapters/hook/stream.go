@@ -3,6 +3,7 @@ package hook
 import (
 	"bufio"
 	"context"
+	"errors"
 	"io"
 	"os"
 	"time"
@@ -83,7 +84,7 @@ func follow(stdin io.Reader, agent core.Agent, read func(string) (core.Report, b
 // readLine returns "" for a line that does not fit the reader's buffer.
 func readLine(lines *bufio.Reader) (string, error) {
 	line, err := lines.ReadSlice('\n')
-	for err == bufio.ErrBufferFull {
+	for errors.Is(err, bufio.ErrBufferFull) {
 		line = nil
 		_, err = lines.ReadSlice('\n')
 	}

@@ -171,7 +171,7 @@ func (h *heartbeat) reconcile(ctx context.Context, due due, now core.Now) []core
 	var changes []core.Change
 	restless := map[string]bool{}
 	for _, pane := range h.panes {
-		if !h.set.Has(pane) || !(due.all || due.sweep || h.restless[pane.ID] || due.lively && h.lively(pane)) {
+		if isDue := due.all || due.sweep || h.restless[pane.ID] || due.lively && h.lively(pane); !isDue || !h.set.Has(pane) {
 			continue
 		}
 		sight := h.set.Look(ctx, pane, now.Moment)
