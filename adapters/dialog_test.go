@@ -53,25 +53,25 @@ func outline(dialog core.Dialog) string {
 
 func TestDialogsAreReadWordForWord(t *testing.T) {
 	const auto = "Yes, and switch to auto mode · auto mode handles these prompts for you <3> | No <4>"
-	const bash = "Bash: touch made.txt && sleep 5 | Yes <1> | Yes, and always allow access to /home/user/project from this project <2> | " + auto
+	const options = " | Yes <1> | Yes, and always allow access to /home/user/project from this project <2> | " + auto
 	for recording, want := range map[string]string{
-		"claude/approve":         bash,
-		"claude/approve-2.1.286": bash,
+		"claude/approve":         "Bash: touch made.txt && sleep 2" + options,
+		"claude/approve-2.1.286": "Bash: touch made.txt && sleep 5" + options,
 		"claude/tool-fails": "Bash: touch made.txt && sleep 1 && exit 3 | Yes <1> | " +
 			"Yes, and don't ask again for touch made.txt and exit 3 commands in /home/user/project <2> | " + auto,
 		"claude/parallel":     "Read(/etc/shells) | Yes <1> | Yes, allow reading from /etc during this session <2> | No <3>",
-		"claude/ask-question": "Which colour do you prefer? | Red  Warm <1> | Blue  Cool <2> | Type something else <>",
+		"claude/ask-question": "Which colour? | Red  Warm <1> | Blue  Cold <2> | Type something else <>",
 		"claude/plan": "Would you like to proceed? | Yes, and use auto mode <1> | Yes, manually approve edits <2> | " +
 			"Tell Claude what to change  shift+tab to approve with this feedback <>",
-		"codex/approve": "sleep 5; touch one | Yes, proceed (y) <1> | Yes, and don't ask again for commands that start with `sleep 5` (p) <2> | " +
+		"codex/approve": "touch made.txt && sleep 2 | Yes, proceed (y) <1> | Yes, and don't ask again for commands that start with `touch made.txt` (p) <2> | " +
 			"No, and tell Codex what to do differently (esc) <3>",
-		"codex/ask-question": "Which colour do you want? | Red  A warm one. <1> | Blue  A cold one. <2> | " +
+		"codex/ask-question": "Which colour? | Red  Warm <1> | Blue  Cold <2> | " +
 			"None of the above  Optionally, add details in notes (tab) <3>",
-		"gemini/approve":        "Shell: sleep 5; touch one | Allow once <1> | Allow for this session <2> | No, suggest changes (esc) <3>",
-		"gemini/ask-question":   "Which colour do you want? | Red  A warm one. <1> | Blue  A cold one. <2> | Enter a custom value <>",
-		"opencode/approve":      "sleep 5; touch one | Allow once <> | Allow always <> | Reject <>", // the recording has no colours
-		"opencode/ask-question": "Which colour? | Red  warm <1> | Blue  cold <2> | Type your own answer <>",
-		"pi/approve":            "Allow this command? sleep 5; touch one | Yes <Enter> | No <Down Enter>",
+		"gemini/approve":        "Shell: touch made.txt && sleep 2 | Allow once <1> | Allow for this session <2> | No, suggest changes (esc) <3>",
+		"gemini/ask-question":   "Which colour? | Red  Warm <1> | Blue  Cold <2> | Enter a custom value <>",
+		"opencode/approve":      "touch made.txt && sleep 2 | Allow once <> | Allow always <> | Reject <>", // the recording has no colours
+		"opencode/ask-question": "Which colour? | Red  Warm <1> | Blue  Cold <2> | Type your own answer <>",
+		"pi/approve":            "Allow this command? touch made.txt && sleep 2 | Yes <Enter> | No <Down Enter>",
 	} {
 		blocked, _ := recordedScreens(t, "../testdata/"+recording+".jsonl")
 		if dialog, _ := adapterOf(recording).Dialog(blocked[len(blocked)-1]); outline(dialog) != want {

@@ -89,23 +89,23 @@ func checkSounds(t *testing.T, p *player, name string) {
 
 func TestTheMessageSaysWhatIsAsked(t *testing.T) {
 	wants := map[string]string{
-		"claude/approve":         "Bash: touch made.txt && sleep 5",
+		"claude/approve":         "Bash: touch made.txt && sleep 2",
 		"claude/approve-2.1.286": "Bash: touch made.txt && sleep 5",
-		"claude/ask-question":    "Which colour do you prefer?",
+		"claude/ask-question":    "Which colour?",
 		"claude/plan":            "Approve the plan?",
 		"claude/mcp-elicitation": "demo: Shall I go on?",
-		"claude/subagent":        "Bash: touch child.txt && sleep 3",
-		"codex/approve":          "Bash: sleep 5; touch one",
-		"codex/two-panes":        "Bash: sleep 5; touch one",
+		"claude/subagent":        "Bash: touch made.txt && sleep 2",
+		"codex/approve":          "Bash: touch made.txt && sleep 2",
+		"codex/two-panes":        "Bash: touch made.txt && sleep 2",
 		"codex/no-daemon":        "Bash: sleep 5; touch one",
-		"codex/ask-question":     "Which colour do you want?",
+		"codex/ask-question":     "Which colour?",
 		"codex/ask-async":        "Which colour do you want?",
 		"codex/plan-dialog":      "Implement this plan?",
-		"gemini/approve":         "Shell: sleep 5; touch one",
-		"gemini/ask-question":    "Which colour do you want?",
-		"opencode/approve":       "bash: sleep 5; touch one",
+		"gemini/approve":         "Shell: touch made.txt && sleep 2",
+		"gemini/ask-question":    "Which colour?",
+		"opencode/approve":       "bash: touch made.txt && sleep 2",
 		"opencode/ask-question":  "Which colour?",
-		"pi/approve":             "Allow this command? sleep 5; touch one",
+		"pi/approve":             "Allow this command? touch made.txt && sleep 2",
 	}
 	for name, want := range wants {
 		agents := adapters.Native()

@@ -36,11 +36,11 @@ func restoreFiles(t *testing.T, recording string) (getenv core.Getenv, transcrip
 
 func TestUsageIsReadFromRecordedTranscripts(t *testing.T) {
 	for recording, want := range map[string]core.Usage{
-		"claude/plain":        {Model: "claude-opus-5-6", Used: 21500},
+		"claude/exit":         {Model: "claude-opus-5-6", Used: 21500},
 		"claude/compact":      {Model: "claude-opus-5-6", Used: 2893},
 		"claude/api-gives-up": {},
-		"codex/plain":         {Model: "gpt-6.2-sol", Used: 50100, Window: 475000},
-		"gemini/plain":        {Model: "gemini-2.5-pro", Used: 50100},
+		"codex/exit":          {Model: "gpt-6.2-sol", Used: 50100, Window: 475000},
+		"gemini/exit":         {Model: "gemini-2.5-pro", Used: 50100},
 	} {
 		var pane core.Pane
 		getenv, transcript := restoreFiles(t, recording)
@@ -52,17 +52,17 @@ func TestUsageIsReadFromRecordedTranscripts(t *testing.T) {
 }
 
 func TestCodexWithNoHookIsFoundOnlyByAThreadNameOfItsOwn(t *testing.T) {
-	getenv, _ := restoreFiles(t, "codex/plain")
+	getenv, _ := restoreFiles(t, "codex/exit")
 	used := func(title string) int64 { return adapterOf("codex/").Usage(core.Pane{Title: title}, getenv).Used }
-	if named, unnamed := used("⠋ Mock task 1 | project"), used("project"); named != 50100 || unnamed != 0 {
+	if named, unnamed := used("⠋ Mock task 16 | project"), used("project"); named != 50100 || unnamed != 0 {
 		t.Errorf("used: %d by name and %d by directory alone, want 50100 and 0", named, unnamed)
 	}
 	index := getenv("HOME") + "/.codex/session_index.jsonl"
 	text, _ := os.ReadFile(index)
-	if err := os.WriteFile(index, append(text, `{"id":"another","thread_name":"Mock task 1"}`...), 0o600); err != nil {
+	if err := os.WriteFile(index, append(text, `{"id":"another","thread_name":"Mock task 16"}`...), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if got := used("Mock task 1 | project"); got != 0 {
+	if got := used("Mock task 16 | project"); got != 0 {
 		t.Errorf("used %d with two threads of that name, want 0", got)
 	}
 }
