@@ -34,6 +34,12 @@ type Record struct {
 	Private
 }
 
+// Held reports whether the pane's agent keeps it against one that is started beneath it or found beside it.
+// A script that is idle does not: nothing says that it will ever report again.
+func (r Record) Held() bool {
+	return r.Owner.PID != 0 && r.State != None && (r.Native || r.State.Active())
+}
+
 // Private is the part of a Record that only our own programs read.
 type Private struct {
 	// Revision grows with each write, so that a slow writer cannot undo a fresh one.

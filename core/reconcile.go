@@ -54,7 +54,7 @@ func Reconcile(pane Pane, sight Sight, now Now) Change {
 		return Change{Before: pane}
 	case sight.Life == Suspended && !stranger:
 		return Change{Before: pane, After: record.suspend(now)}
-	case stranger && (record.Owner.PID == 0 || sight.Life == Suspended) && !record.Last.At.Within(reportHolds, now.Moment):
+	case stranger && (!record.Held() || sight.Life == Suspended) && !record.Last.At.Within(reportHolds, now.Moment):
 		record = record.ownedBy(sight.Agent, sight.Process, true)
 		record.Host = pane.PID
 	case stranger:

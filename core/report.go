@@ -44,6 +44,10 @@ func Apply(pane Pane, report Report, now Now) (Change, error) {
 	if record.Host != 0 && record.Host != pane.PID {
 		record = Record{}
 	}
+	if record.Native && report.Owner.PID == 0 && cmp.Or(report.Agent, record.Agent) == record.Agent {
+		// It speaks for the pane's agent, whose authority must go on being read.
+		report.Agent, report.Owner, report.Native = record.Agent, record.Owner, true
+	}
 	if err := admit(record, pane.PID, report, now); err != nil {
 		return Change{Before: pane, After: pane.Record}, err
 	}
@@ -64,14 +68,13 @@ func Apply(pane Pane, report Report, now Now) (Change, error) {
 }
 
 func admit(record Record, host int, report Report, now Now) error {
-	owned := record.Owner.PID != 0 && report.Owner.PID != 0
-	other := owned && record.Owner != report.Owner
+	other := record.Owner.PID != 0 && report.Owner.PID != 0 && record.Owner != report.Owner
+	beneath := slices.Contains(report.Ancestors, record.Owner)
 	switch {
 	case report.Hosts != nil && !slices.Contains(report.Hosts, host):
 		return ErrElsewhere
-	case other && (report.Headless || report.State == None || slices.Contains(report.Ancestors, record.Owner)):
-		return errNested
-	case owned && !other && record.Native && report.Ancestors != nil && report.Agent != record.Agent:
+	case other && (report.State == None || record.Held() && (report.Headless || beneath)),
+		record.Native && cmp.Or(report.Agent, record.Agent) != record.Agent && (beneath || report.Owner == record.Owner):
 		return errNested
 	case report.At < record.Last.At && record.Last.At <= now.Moment:
 		return errLate

@@ -183,3 +183,23 @@ func TestAShellThatReportsDoesNotHoldItsPane(t *testing.T) {
 	claude.hook("UserPromptSubmit", nil)
 	r.want(claude.pane, "#{@agent_name} #{@agent_state}", "claude working")
 }
+
+func TestAScriptThatAnAgentRunsCannotEndItsTurn(t *testing.T) {
+	r := newRig(t)
+	claude := r.claude()
+	claude.prompt()
+	claude.do(`agent-report --agent make "" blocked; agent-report "" idle`)
+	r.want(claude.pane, "#{@agent_name} #{@agent_state}", "claude working")
+	r.wantSounds(0)
+	claude.do(`agent-report "" gone`)
+	r.wantState(claude.pane, "working")
+}
+
+func TestAnIdleToolDoesNotHoldThePaneOfAnAgentBeneathIt(t *testing.T) {
+	r := newRig(t)
+	editor, claude := r.standIn("editor"), r.newStandIn("claude")
+	editor.do(`echo '{"event":"Stop"}' | agent-hook-generic tool; ` + claude.commandLine() + " &")
+	claude.await(editor.pane)
+	claude.hook("UserPromptSubmit", nil)
+	r.want(claude.pane, "#{@agent_name} #{@agent_state}", "claude working")
+}

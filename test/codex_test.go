@@ -86,3 +86,13 @@ func TestCodexPlanMenuIsBlockedWhileItShows(t *testing.T) {
 	r.want(codex.pane, "#{@agent_state}:#{@agent_unseen}", "idle:")
 	r.wantSounds(1)
 }
+
+func TestACodexDaemonFromBeforeTmuxRestarted(t *testing.T) {
+	r := newRig(t)
+	codex := r.standIn("codex")
+	daemon := r.codexDaemon(codex)
+	daemon.do("export TMUX=" + r.socket + ",99999999,0 TMUX_PANE=%41")
+	codex.title("home")
+	daemon.hook("PermissionRequest", bash("make"))
+	r.want(codex.pane, "#{@agent_state} #{@agent_msg}", "blocked Bash: make")
+}

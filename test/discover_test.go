@@ -205,3 +205,15 @@ func TestWithNoHookTheScreenSaysWhatIsAsked(t *testing.T) {
 	codex.title("[ ! ] Action Required | Test | home")
 	r.want(codex.pane, "#{@agent_state} #{m:*make test*,#{@agent_msg}}", "blocked 1")
 }
+
+func TestAnAgentWithNoSignIsFoundWhenThePersonLeaves(t *testing.T) {
+	r := newRig(t)
+	r.tmux("rename-window", "-t", "%0", "by hand")
+	person := r.attach("main")
+	eventually(t, "heartbeats", 0, func() int { return len(r.ours("agent-heartbeat")) })
+	ollama := r.newStandIn("ollama")
+	ollama.startIn("%0", ollama.commandLine("run", "llama3"))
+	ollama.show(">>> hello\nHello! How")
+	person.focus(false)
+	r.wantState("%0", "working")
+}

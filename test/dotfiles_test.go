@@ -188,7 +188,7 @@ func TestOnlyChosenAgentsGetHooksAndOnlyEventsThatTheyKnow(t *testing.T) {
 	r.install("--with-claude")
 	omits(t, strings.Join(slices.Collect(maps.Keys(r.homeFiles())), "\n"), ".codex", ".gemini", ".pi", "opencode/")
 	// Claude Code 2.1.286 starts without a warning with these.
-	known := strings.Fields("SessionStart SessionEnd UserPromptSubmit PreToolUse PermissionRequest PostToolUse PostToolUseFailure Elicitation Notification Stop StopFailure")
+	known := strings.Fields("SessionStart SessionEnd UserPromptSubmit PreToolUse PermissionRequest PostToolUse PostToolUseFailure Elicitation ElicitationResult Notification Stop StopFailure")
 	for event := range r.hookCommands(claudeSettings) {
 		if !slices.Contains(known, event) {
 			t.Errorf("an older Claude Code may not know %s", event)

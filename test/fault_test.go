@@ -2,6 +2,7 @@ package test
 
 import (
 	"context"
+	"io"
 	"math/rand/v2"
 	"os"
 	"slices"
@@ -205,4 +206,23 @@ func TestForeignValuesInOurOptions(t *testing.T) {
 
 	r.report("%0", "working")
 	view.wantBar("● 0:a*")
+}
+
+func TestTheHeartbeatHoldsNothingOfItsCallersAndEndsWithTheServer(t *testing.T) {
+	r := bareRig(t)
+	r.start("")
+	reader, writer, err := os.Pipe()
+	must(t, err)
+	defer reader.Close()
+	command := r.command(t.Context(), "agent-report", "--pid", strconv.Itoa(os.Getpid()), "%0", "working")
+	command.ExtraFiles = []*os.File{writer}
+	must(t, command.Run())
+	must(t, writer.Close())
+	must(t, reader.SetReadDeadline(time.Now().Add(patience)))
+	_, err = io.ReadAll(reader)
+	must(t, err)
+
+	r.keepsState("%0", "working")
+	r.stop()
+	eventually(t, "processes left", 0, func() int { return len(r.ours("agent-")) })
 }

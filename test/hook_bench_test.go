@@ -17,14 +17,22 @@ import (
 const timingVariable = "AGENT_STATE_TIME_HOOKS"
 
 // BenchmarkHook times the installed Claude Code hook as a whole process, beside `tmux display -p x`, on a server with 100 panes.
+// An attached client makes tmux redraw all 100 tabs before it answers any command that sets an option.
 func BenchmarkHook(b *testing.B) {
+	b.Run("detached", func(b *testing.B) { benchmarkHook(b, false) })
+	b.Run("attached", func(b *testing.B) { benchmarkHook(b, true) })
+}
+
+func benchmarkHook(b *testing.B, attached bool) {
 	r := bareRig(b)
 	r.ok("agent-state", "install", "--with-claude")
 	r.start()
 	for range 98 {
 		r.window()
 	}
-	r.attach("main")
+	if attached {
+		r.attach("main")
+	}
 	self, err := os.Executable()
 	must(b, err)
 	must(b, os.Symlink(self, r.root+"/bin/claude"))

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"tmux-agent-state/core/proc"
 )
 
 // Server is a tmux server. The zero Server is the user's default one.
@@ -26,6 +28,12 @@ func Current() (Server, bool) {
 	pid, _ := strconv.Atoi(fields[len(fields)-2])
 	socket := strings.Join(fields[:len(fields)-2], ",")
 	return Server{Socket: socket, PID: pid}, socket != ""
+}
+
+// Alive reports whether the server's process is still there.
+func (s Server) Alive() bool {
+	_, alive := proc.Read(s.PID)
+	return alive
 }
 
 // Environ returns our environment for a program that serves the whole server and belongs to no pane.

@@ -106,6 +106,14 @@ func mendRollUps(panes []core.Pane) []Command {
 	return commands
 }
 
+type sentKey struct{}
+
+// OnSent returns a context under which Update calls sent once tmux has been handed the changes.
+// tmux answers only after it has redrawn every client, which takes longer than all the rest.
+func OnSent(ctx context.Context, sent func()) context.Context {
+	return context.WithValue(ctx, sentKey{}, sent)
+}
+
 // converse runs a query, gives its answer to reply, runs reply's commands, and returns what those print.
 func (s Server) converse(ctx context.Context, query []Command, reply func(answer string) []Command) (string, error) {
 	return s.call(ctx, append(query, sourceStdin), func(client *exec.Cmd) ([]byte, error) {
@@ -124,8 +132,11 @@ func (s Server) converse(ctx context.Context, query []Command, reply func(answer
 		reader := bufio.NewReader(stdout)
 		if answer, complete := readAnswer(reader); complete {
 			_, _ = io.WriteString(stdin, script(reply(answer))) // if this fails, so does the client
+			_ = stdin.Close()
+			if sent, ok := ctx.Value(sentKey{}).(func()); ok {
+				sent()
+			}
 		}
-		_ = stdin.Close()
 		printed, _ := io.ReadAll(reader)
 		return printed, client.Wait()
 	})

@@ -71,7 +71,7 @@ func guessed(event string, payload gjson.Result) (core.Report, bool) {
 	switch kind := payload.Get("notification_type").Str; {
 	case event == "PostToolUse" || event == "PostToolUseFailure": // another tool may end while a dialog is open
 		return core.Report{Claim: working, Answers: describe(payload)}, true
-	case event == "ElicitationResult" || kind == "elicitation_response" || kind == "elicitation_complete":
+	case event == "ElicitationResult":
 		return core.Report{Claim: working, Answers: core.AnyPrompt}, true
 	case kind == "idle_prompt": // the only word of an interrupt, a minute later
 		return core.Report{Claim: core.Claim{State: core.Idle, Quiet: true}}, true

@@ -13,7 +13,8 @@ func setup() core.Setup {
 		// An event that a version does not know stops it at a warning, so these are all known to 2.1.286. Interrupt is not.
 		Events: []core.Event{
 			{Name: "SessionStart"}, {Name: "UserPromptSubmit"}, {Name: "PermissionRequest"}, {Name: "Elicitation"},
-			{Name: "PostToolUse"}, {Name: "Notification"}, {Name: "Stop"}, {Name: "StopFailure"}, {Name: "SessionEnd"},
+			{Name: "ElicitationResult"}, {Name: "PostToolUse"}, {Name: "PostToolUseFailure"}, {Name: "Notification"},
+			{Name: "Stop"}, {Name: "StopFailure"}, {Name: "SessionEnd"},
 		},
 		Timeout: 5, // seconds
 		Off: func(getenv core.Getenv, _ core.Hook) []core.Setting {

@@ -2,6 +2,7 @@ package codex
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -12,7 +13,7 @@ import (
 const (
 	// screenLags is how long after the title the screen may show how a turn ended.
 	screenLags = 120 * time.Millisecond
-	// startTakes outlasts the moment for which the spinner may turn when a session starts, before it has a thread.
+	// startTakes outlasts the moment for which the spinner may turn when a session starts.
 	startTakes = 500 * time.Millisecond
 	// menuLags is how long after a turn the plan menu may still appear.
 	menuLags = 1500 * time.Millisecond
@@ -30,14 +31,14 @@ var (
 	turnMarks = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^(■ .*|• |.*Worked for )`) })
 )
 
-func watch(core.Process, core.Getenv) func(core.View) core.Evidence {
+func watch(process core.Process, _ core.Getenv) func(core.View) core.Evidence {
 	var starting, ending core.Pause
-	asking := false
+	asking, resumes := false, slices.Contains(process.Args, "resume") || slices.Contains(process.Args, "fork")
 	return func(view core.View) core.Evidence {
 		pane := view.Pane
 		state := titleSigns().Read(pane.Title)
 		begun := state == core.Working && !pane.State.Active() && pane.Last.State != core.Working
-		if starting.Holds(begun && unnamed(pane.Title) && unnamed(view.Screen().Title), startTakes, view.Now) {
+		if starting.Holds(begun && (resumes && !pane.Titled || unnamed(pane.Title) && unnamed(view.Screen().Title)), startTakes, view.Now) {
 			return core.Evidence{Settling: true}
 		}
 		evidence := core.Evidence{Source: "the title", Titled: state == core.Working}

@@ -56,13 +56,12 @@ func handle(ctx context.Context, server tmux.Server, agent core.Agent, payload s
 	ancestors := sync.OnceValue(func() []core.Process { return proc.Ancestors(os.Getppid()) })
 	news := wake.Exist
 	report, ok := agent.Hook(core.Call{Payload: payload, Getenv: os.Getenv, Ancestors: ancestors, Peers: func() []core.Pane {
-		news = wake.Reason(agent.Name)
-		return peers(ctx, server, agent)
+		// The hook of a daemon that has outlived its server is about the one that has the socket now.
+		snapshot, _ := server.Read(ctx, "")
+		server.PID, news = snapshot.Server.PID, wake.Reason(agent.Name)
+		return peers(snapshot.Panes, agent)
 	}})
 	if !ok {
-		if server.PID <= 1 {
-			return nil
-		}
 		return wake.Call(server, news)
 	}
 	report.At = began
@@ -71,15 +70,15 @@ func handle(ctx context.Context, server tmux.Server, agent core.Agent, payload s
 			return nil
 		}
 	}
-	return send(ctx, agent, report)
+	_, err := send(ctx, server, agent, report)
+	return err
 }
 
-func peers(ctx context.Context, server tmux.Server, agent core.Agent) []core.Pane {
-	snapshot, _ := server.Read(ctx, "")
+func peers(all []core.Pane, agent core.Agent) []core.Pane {
 	tree := sync.OnceValue(proc.ReadTree)
 	var panes []core.Pane
-	for _, pane := range snapshot.Panes {
-		if pane.Owner.PID == 0 {
+	for _, pane := range all {
+		if !pane.Held() {
 			if _, process, found := tree().Find(pane.PID, []core.Agent{agent}); found {
 				pane.Agent, pane.Owner = agent.Name, process.ProcessID
 			}

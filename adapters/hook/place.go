@@ -48,9 +48,10 @@ func owner(report core.Report, agent core.Agent, ancestors []core.Process) int {
 			return at
 		}
 	}
-	// What lies between the hook and the program that the person started may be short-lived.
+	// What lies between the hook and the job that the person started may be short-lived, and what lies above it is no agent.
+	job := slices.IndexFunc(ancestors, func(p core.Process) bool { return p.Terminal })
 	for at, process := range slices.Backward(ancestors) {
-		if !process.IsShell() {
+		if job >= 0 && process.Group == ancestors[job].Group && !process.IsShell() {
 			return at
 		}
 	}

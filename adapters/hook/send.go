@@ -1,44 +1,44 @@
 package hook
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
-	"os/exec"
 	"syscall"
 
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/journal"
 	"tmux-agent-state/core/paths"
+	"tmux-agent-state/core/proc"
+	"tmux-agent-state/tmux"
 )
 
-// send runs agent-report.
-func send(ctx context.Context, agent core.Agent, report core.Report) error {
+// send runs agent-report, and returns as soon as that has handed the change to tmux and closed its output:
+// the agent need not wait for the redraw or the alert. agent-report logs its own errors; succeeded waits to learn of one.
+func send(ctx context.Context, server tmux.Server, agent core.Agent, report core.Report) (succeeded func() bool, err error) {
 	report.Agent, report.Message, report.Answers = agent.Name, core.Line(report.Message), core.Line(report.Answers)
 	handover, err := json.Marshal(report)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	var stderr bytes.Buffer
-	command := exec.CommandContext(ctx, paths.Program("agent-report"))
-	command.Env, command.Stderr = append(os.Environ(), core.HandoverVariable+"="+string(handover)), &stderr
-	// At the deadline its tmux client has to go with it.
-	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	command.Cancel = func() error { return syscall.Kill(-command.Process.Pid, syscall.SIGKILL) }
-	switch err := command.Run(); {
-	case err == nil:
-		if report.Native {
-			journal.Reported(agent.Name)
-		}
-		return nil
-	case ctx.Err() != nil:
-		return errors.New("tmux did not answer in time")
-	case stderr.Len() > 0:
-		return errors.New(stderr.String())
-	default:
-		return fmt.Errorf("run agent-report: %w", err)
+	output, theirs, err := os.Pipe()
+	if err != nil {
+		return nil, err
 	}
+	defer output.Close()
+	pid, err := proc.Start(append(server.Environ(), core.HandoverVariable+"="+string(handover)), theirs, paths.Program("agent-report"))
+	_ = theirs.Close()
+	if err != nil {
+		return nil, fmt.Errorf("run agent-report: %w", err)
+	}
+	deadline, _ := ctx.Deadline()
+	_ = output.SetReadDeadline(deadline)
+	if _, err := io.Copy(io.Discard, output); err != nil {
+		_ = syscall.Kill(-pid, syscall.SIGKILL) // its tmux client too
+		go proc.Wait(pid)
+		return nil, errors.New("tmux did not answer in time")
+	}
+	return func() bool { return proc.Wait(pid) }, nil
 }

@@ -33,16 +33,20 @@ func Stream(agent core.Agent) {
 		}
 		latest := make(chan core.Report, 1)
 		go guard(agent, func() error { return follow(os.Stdin, agent, agent.Stream(self), latest) })
-		deliver(latest, func(report core.Report) error {
+		deliver(latest, func(report core.Report) bool {
 			report.Owner, report.At = parent.Owner, core.At(time.Now())
 			report, placed := place(report, agent, ancestors, server)
 			if !inside || !placed {
-				return nil
+				return true
 			}
 			ctx, cancel := context.WithTimeout(context.Background(), deadline)
 			defer cancel()
-			return send(ctx, agent, report)
-		}, func(err error) { journal.Error(agent.Name+" hook", err) })
+			succeeded, err := send(ctx, server, agent, report)
+			if err != nil {
+				journal.Error(agent.Name+" hook", err)
+			}
+			return err == nil && succeeded()
+		})
 		return nil
 	})
 }
@@ -92,7 +96,7 @@ func readLine(lines *bufio.Reader) (string, error) {
 }
 
 // deliver sends each report, and tries a failed one again until a newer one comes: no later event may repeat it.
-func deliver(latest <-chan core.Report, send func(core.Report) error, complain func(error)) {
+func deliver(latest <-chan core.Report, send func(core.Report) bool) {
 	var report core.Report
 	var retry <-chan time.Time
 	for failures := 0; ; {
@@ -104,14 +108,10 @@ func deliver(latest <-chan core.Report, send func(core.Report) error, complain f
 			report = next
 		case <-retry:
 		}
-		err := send(report)
-		if retry = nil; err == nil {
+		if retry = nil; send(report) {
 			failures = 0
 		} else if failures++; failures < maxRetries {
 			retry = time.After(time.Second)
-		}
-		if failures == 1 {
-			complain(err)
 		}
 	}
 }

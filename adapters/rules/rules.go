@@ -15,8 +15,12 @@ import (
 //go:embed shipped.toml
 var shipped []byte
 
-// redrawTakes outlasts the blank moment in which a program redraws its screen.
-const redrawTakes = 150 * time.Millisecond
+const (
+	// redrawTakes outlasts the blank moment in which a program redraws its screen.
+	redrawTakes = 150 * time.Millisecond
+	// promptRests tells a prompt from a line of a streaming answer that begins like one.
+	promptRests = 500 * time.Millisecond
+)
 
 // Agents returns an adapter for each rule, which config has checked, and for each shipped rule that none replaces.
 func Agents(own []config.Rule) []core.Agent {
@@ -43,12 +47,17 @@ func agent(rule config.Rule) core.Agent {
 			return process.MatchString(command) && (except == nil || !except.MatchString(command))
 		},
 		Watch: func(core.Process, core.Getenv) func(core.View) core.Evidence {
-			var redrawing core.Pause
+			var redrawing, resting core.Pause
+			var previous core.Screen
 			return func(view core.View) core.Evidence {
 				screen := view.Screen()
 				state := max(titles.Read(screen.Title), screens.Read(core.LastLines(screen.Text, len(screen.Text))))
 				unsure := state == core.None && otherwise != view.Pane.State
-				if redrawing.Holds(unsure, redrawTakes, view.Now) {
+				if screen != previous {
+					resting, previous = core.Pause{}, screen
+				}
+				prompted := state == core.Idle && otherwise == core.Working && view.Pane.State == core.Working
+				if redrawing.Holds(unsure, redrawTakes, view.Now) || resting.Holds(prompted, promptRests, view.Now) {
 					return core.Evidence{Settling: true}
 				}
 				if state == core.None {

@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
@@ -34,14 +33,8 @@ Example: agent-report --agent deploy --pid $$ "" blocked "Deploy to production?"
 
 var errUsage = errors.New("usage: " + usage)
 
-// read returns the report that a hook has handed over, or else the one that the arguments give.
-func read(args []string) (core.Report, error) {
+func parse(args []string) (core.Report, error) {
 	var report core.Report
-	if handed := os.Getenv(core.HandoverVariable); handed != "" {
-		_ = os.Unsetenv(core.HandoverVariable) // what we start must not inherit it
-		err := json.Unmarshal([]byte(handed), &report)
-		return report, err
-	}
 	flags := flag.NewFlagSet("agent-report", flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
 	flags.StringVar(&report.Agent, "agent", "", "")
@@ -55,6 +48,9 @@ func read(args []string) (core.Report, error) {
 	}
 	report.Pane, report.At = cmp.Or(flags.Arg(0), os.Getenv("TMUX_PANE")), core.At(time.Now())
 	report.State, report.Message = core.ParseState(flags.Arg(1)), strings.Join(flags.Args()[2:], " ")
+	for _, process := range proc.Ancestors(os.Getppid()) {
+		report.Ancestors = append(report.Ancestors, process.ProcessID)
+	}
 	switch owner, alive := proc.Read(*pid); {
 	case report.State == core.None && flags.Arg(1) != "gone":
 		return report, fmt.Errorf("unknown state %q: use working, blocked, idle or gone", flags.Arg(1))

@@ -27,19 +27,18 @@ func main() {
 }
 
 func run(args []string) error {
-	request, err := read(args)
+	ctx, cancel := context.WithTimeout(context.Background(), deadline)
+	defer cancel()
 	server, inside := tmux.Current()
-	if !inside && !errors.Is(err, flag.ErrHelp) && !errors.Is(err, errUsage) {
+	if handed := os.Getenv(core.HandoverVariable); handed != "" {
+		return sendForHook(ctx, server, handed)
+	}
+	request, err := parse(args)
+	if !inside && !errors.Is(err, errUsage) {
 		return nil
 	}
 	if err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), deadline)
-	defer cancel()
-	err = report.Send(ctx, server, request)
-	if _, gone := errors.AsType[tmux.GoneError](err); gone && request.Native {
-		return nil // an agent's last hooks run after its pane has closed
-	}
-	return err
+	return report.Send(ctx, server, request)
 }

@@ -11,7 +11,6 @@ import (
 	"tmux-agent-state/core/config"
 	"tmux-agent-state/core/journal"
 	"tmux-agent-state/core/paths"
-	"tmux-agent-state/core/proc"
 	"tmux-agent-state/core/report"
 	"tmux-agent-state/core/wake"
 	"tmux-agent-state/core/watch"
@@ -61,7 +60,7 @@ func Run(server tmux.Server, agents Agents, reason wake.Reason) error {
 		if idle {
 			h.beat(due{survey: true, sweep: true}) // a call may have come as we were leaving
 		}
-		if _, alive := proc.Read(server.PID); !alive {
+		if !server.Alive() {
 			wake.RemoveFiles(server)
 			return nil
 		}
@@ -120,6 +119,10 @@ func (h *heartbeat) beat(due due) {
 		h.set = watch.New(h.server, h.agents(h.settings.Config))
 		due.survey, due.sweep = true, true
 	}
+	if due.all && !h.server.Alive() {
+		h.failures = maxFailures
+		return
+	}
 	if due.survey || len(h.reconcile(ctx, due, report.Now(h.settings.Config))) > 0 {
 		due.sweep = due.sweep && due.survey
 		h.survey(ctx, due)
@@ -132,7 +135,7 @@ func (h *heartbeat) survey(ctx context.Context, due due) {
 	due.all = true
 	outcome, err := report.Commit(ctx, h.server, "", h.settings.Config, func(snapshot tmux.Snapshot, now core.Now) []core.Change {
 		h.panes = snapshot.Panes
-		h.set.Follow(h.panes)
+		h.follow()
 		changes := h.reconcile(ctx, due, now)
 		h.set.ReadQuestions(ctx, changes)
 		return changes
@@ -142,20 +145,23 @@ func (h *heartbeat) survey(ctx context.Context, due due) {
 		return
 	}
 	h.failures, h.panes = 0, outcome.Panes
-	h.set.Follow(h.panes)
+	h.follow()
 	h.files.keep(h.panes)
 	h.summarize(ctx)
 	if outcome.Raced {
 		h.plan.surveyWithin(0, time.Now())
 	}
-	if slices.ContainsFunc(outcome.Made, func(c core.Change) bool { return c.After.State == core.None && c.Moved() }) {
-		h.plan.sweepWithin(0, time.Now()) // the pane may hold another agent by now
+}
+
+func (h *heartbeat) follow() {
+	if h.set.Follow(h.panes) {
+		h.plan.sweepWithin(0, time.Now())
 	}
 }
 
 func (h *heartbeat) fail(err error) {
 	h.failures++
-	if _, alive := proc.Read(h.server.PID); !alive || errors.Is(err, report.ErrOtherServer) {
+	if !h.server.Alive() || errors.Is(err, report.ErrOtherServer) {
 		h.failures = maxFailures
 	} else if h.failures == 2 && err != nil { // the first may be a server on its way out
 		journal.Error("agent-heartbeat", err)

@@ -4,7 +4,6 @@ package proc
 import (
 	"os"
 	"strings"
-	"syscall"
 
 	"tmux-agent-state/core"
 )
@@ -39,24 +38,6 @@ func Env(pid int) core.Getenv {
 		}
 		return ""
 	}
-}
-
-// Detach starts a program in a session of its own, holding none of our files,
-// so that an agent neither waits for it nor takes it down.
-func Detach(env []string, path string, args ...string) error {
-	null, err := os.OpenFile(os.DevNull, os.O_RDWR, 0)
-	if err != nil {
-		return err
-	}
-	defer null.Close()
-	process, err := os.StartProcess(path, append([]string{path}, args...), &os.ProcAttr{
-		Dir: "/", Env: env, Files: []*os.File{null, null, null}, Sys: &syscall.SysProcAttr{Setsid: true},
-	})
-	if err != nil {
-		return err
-	}
-	go func() { _, _ = process.Wait() }() // a long-lived caller must leave no zombie
-	return nil
 }
 
 func splitNUL(data []byte) []string {

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"syscall"
 
-	"tmux-agent-state/core/proc"
 	"tmux-agent-state/tmux"
 )
 
@@ -46,7 +45,7 @@ func removeStale(server tmux.Server, also int) {
 	for _, entry := range entries {
 		prefix, _, _ := strings.Cut(entry.Name(), ".")
 		if pid, err := strconv.Atoi(prefix); err == nil {
-			if _, alive := proc.Read(pid); !alive || pid == also {
+			if !(tmux.Server{PID: pid}).Alive() || pid == also {
 				_ = os.RemoveAll(filepath.Join(folder(server), entry.Name()))
 			}
 		}

@@ -31,7 +31,7 @@ const (
 
 // Call wakes the server's heartbeat, starting one if need be. It never blocks.
 func Call(server tmux.Server, reason Reason) error {
-	if knock(server, reason) {
+	if knock(server, reason) || !server.Alive() {
 		return nil
 	}
 	return proc.Detach(server.Environ(), paths.Program("agent-heartbeat"), "--run", string(reason))

@@ -8,17 +8,18 @@ import (
 	"tmux-agent-state/core/proc"
 )
 
-// screenKeeps is how long one capture serves, so that a beat's several looks at a pane share it.
-const screenKeeps = 40 * time.Millisecond
-
 // screen is the last capture of a pane, and what tells whether it is still good.
 type screen struct {
 	core.Screen
-	wanted  bool
-	tty     string
-	writers []int
-	checked core.Moment
-	output  uint64
+	wanted bool
+	tty    string
+	// writers are the agent and its descendants, as listed. A launcher starts the one that draws
+	// a little later, so the list is made again after a time that doubles.
+	writers   []int
+	listed    core.Moment
+	listKeeps time.Duration
+	checked   core.Moment
+	output    uint64
 	// settled means that output stood still before the capture: tmux takes in what is written a moment later.
 	settled bool
 }
@@ -26,9 +27,10 @@ type screen struct {
 // screen returns a pane's screen. When that takes a run of tmux, the other screens that have changed come with it.
 func (s *Set) screen(ctx context.Context, pane core.Pane, now core.Moment) core.Screen {
 	own := &s.watchers[pane.ID].screen
-	if own.writers == nil {
-		own.tty = pane.TTY
-		for _, member := range proc.ReadTree().Family(s.watchers[pane.ID].process.PID) {
+	if !own.listed.Within(own.listKeeps, now) {
+		own.tty, own.writers = pane.TTY, nil
+		own.listed, own.listKeeps = now, min(max(2*own.listKeeps, 250*time.Millisecond), time.Minute)
+		for _, member := range s.processes(now).Family(s.watchers[pane.ID].process.PID) {
 			own.writers = append(own.writers, member.PID)
 		}
 	}
@@ -54,7 +56,7 @@ func (s *Set) screen(ctx context.Context, pane core.Pane, now core.Moment) core.
 
 // stale reports whether the screen must be captured again, and assumes that it will be.
 func (c *screen) stale(now core.Moment) bool {
-	if c.checked.Within(screenKeeps, now) {
+	if c.checked.Within(beatLasts, now) {
 		return false
 	}
 	output, known := proc.Output(c.writers, c.tty)

@@ -14,11 +14,16 @@ import (
 // SettlingBeat is how soon to look again at evidence that is Settling.
 const SettlingBeat = 50 * time.Millisecond
 
+// beatLasts is how long a screen or the list of processes serves, so that a beat's several looks share it.
+const beatLasts = 40 * time.Millisecond
+
 // Set follows at most one agent process in each pane.
 type Set struct {
 	server   tmux.Server
 	agents   []core.Agent
 	watchers map[string]*watcher // by pane id
+	tree     proc.Tree
+	treeRead core.Moment
 }
 
 type watcher struct {
@@ -51,23 +56,25 @@ func Once(ctx context.Context, server tmux.Server, agents []core.Agent, pane cor
 }
 
 // Follow brings the Set in line with all the server's panes: it watches each recorded owner and forgets what has gone.
-func (s *Set) Follow(panes []core.Pane) {
+// It reports whether a pane has lost its owner, and so may hold an agent that is yet to be found.
+func (s *Set) Follow(panes []core.Pane) (vacated bool) {
 	watchers := make(map[string]*watcher, len(s.watchers))
 	for _, pane := range panes {
 		current := s.watchers[pane.ID]
 		switch {
 		case current != nil && current.process.ProcessID == pane.Owner && current.agent.Name == pane.Agent:
 			current.owned = true
-		case pane.Owner.PID != 0 && (current == nil || current.owned || pane.State != core.None):
+		case pane.Owner.PID != 0 && (current == nil || current.owned || pane.Held()):
 			current = s.owner(pane)
 		case current != nil && current.owned && pane.Record == core.Record{}:
-			current = nil
+			current, vacated = nil, true
 		}
 		if current != nil {
 			watchers[pane.ID] = current
 		}
 	}
 	s.watchers = watchers
+	return vacated
 }
 
 func (s *Set) owner(pane core.Pane) *watcher {
@@ -93,20 +100,25 @@ func newWatcher(agent core.Agent, process core.Process) *watcher {
 // Discover looks for the wanted agents in the panes that no running agent owns.
 // One that it finds gets the pane once its authority says something.
 func (s *Set) Discover(panes []core.Pane, wanted func(agent string) bool) {
-	var tree proc.Tree
+	now := core.At(time.Now())
 	for _, pane := range panes {
-		if pane.Dead || pane.Owner.PID != 0 && pane.State != core.None {
+		if pane.Dead || pane.Held() {
 			continue
 		}
-		if tree == nil {
-			tree = proc.ReadTree()
-		}
-		agent, process, found := tree.Find(pane.PID, s.agents)
+		agent, process, found := s.processes(now).Find(pane.PID, s.agents)
 		current := s.watchers[pane.ID]
 		if found && agent.Watch != nil && wanted(agent.Name) && (current == nil || current.process.ProcessID != process.ProcessID) {
 			s.watchers[pane.ID] = newWatcher(agent, process)
 		}
 	}
+}
+
+// processes reads the system's processes at most once a beat.
+func (s *Set) processes(now core.Moment) proc.Tree {
+	if !s.treeRead.Within(beatLasts, now) {
+		s.tree, s.treeRead = proc.ReadTree(), now
+	}
+	return s.tree
 }
 
 // Has reports whether there is anything to watch in a pane.

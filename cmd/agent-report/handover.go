@@ -1,0 +1,32 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"os"
+
+	"tmux-agent-state/core"
+	"tmux-agent-state/core/journal"
+	"tmux-agent-state/core/report"
+	"tmux-agent-state/tmux"
+)
+
+// sendForHook sends the report that a hook has handed over. The hook waits only until our output is closed.
+func sendForHook(ctx context.Context, server tmux.Server, handed string) error {
+	_ = os.Unsetenv(core.HandoverVariable) // what we start must not inherit it
+	var request core.Report
+	err := json.Unmarshal([]byte(handed), &request)
+	if err == nil {
+		err = report.Send(tmux.OnSent(ctx, func() { _ = os.Stdout.Close() }), server, request)
+	}
+	switch _, gone := errors.AsType[tmux.GoneError](err); {
+	case gone: // an agent's last hooks run after its pane has closed
+		return nil
+	case err != nil:
+		journal.Error(request.Agent+" hook", err)
+	case request.Native:
+		journal.Reported(request.Agent)
+	}
+	return err
+}
