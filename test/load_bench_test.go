@@ -161,20 +161,25 @@ func BenchmarkServer(b *testing.B) {
 			r.start(look)
 			agents := r.crowd("codex", 30)
 			r.attach("main")
-			defer r.spin(agents)()
-			without := percentOfACore(r.serverPID)
+			measure := func(period time.Duration) float64 {
+				defer r.spin(agents, period)()
+				return percentOfACore(r.serverPID)
+			}
+			// A busy server merges redraws, which flatters the ratio. At a slower spin each is drawn.
+			const codexSpin, slowSpin = 100 * time.Millisecond, 500 * time.Millisecond
+			without, withoutSlow := measure(codexSpin), measure(slowSpin)
 			r.tmux("source-file", built+"/agents.conf")
 			r.wantCount("working", len(agents))
-			with := percentOfACore(r.serverPID)
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(without, "%core-without")
-			b.ReportMetric(with/without, "with/without")
+			b.ReportMetric(measure(codexSpin)/without, "with/without")
+			b.ReportMetric(measure(slowSpin)/withoutSlow, "with/without-slow")
 		})
 	}
 }
 
-// spin turns a spinner in each agent's title ten times a second, each in its own time, until it is stopped.
-func (r *rig) spin(agents []*standIn) (stop func()) {
+// spin turns a spinner in each agent's title, each in its own time, until it is stopped.
+func (r *rig) spin(agents []*standIn, period time.Duration) (stop func()) {
 	ctx, cancel := context.WithCancel(context.Background())
 	var spinners sync.WaitGroup
 	for i, agent := range agents {
@@ -182,9 +187,9 @@ func (r *rig) spin(agents []*standIn) (stop func()) {
 		must(r.t, err)
 		spinners.Go(func() {
 			defer tty.Close()
-			time.Sleep(time.Duration(i) * 100 * time.Millisecond / time.Duration(len(agents)))
+			time.Sleep(time.Duration(i) * period / time.Duration(len(agents)))
 			frames := []rune("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏")
-			for frame, ticks := 0, time.Tick(100*time.Millisecond); ctx.Err() == nil; frame++ {
+			for frame, ticks := 0, time.Tick(period); ctx.Err() == nil; frame++ {
 				_, _ = fmt.Fprintf(tty, "\x1b]2;%c Fix the tests | project\x1b\\", frames[frame%len(frames)])
 				<-ticks
 			}

@@ -100,7 +100,7 @@ func parse(text string) Snapshot {
 			snapshot.addPane(f)
 		case kind == "client" && len(f) == len(clientFields):
 			snapshot.addClient(f)
-		case kind == "tabs" && len(f) == 2*len(tabs):
+		case kind == "tabs" && len(f) == len(tabFields()):
 			snapshot.tabs = f
 		case kind == "server" && len(f) == len(serverFields):
 			snapshot.Server = Server{PID: number(f[1]), Socket: f[2]}

@@ -12,11 +12,11 @@ var tabs = [...]struct{ format, option string }{
 	{"window-status-current-format", "@agent_tab_current"},
 }
 
-// tabFields reads, for each tab, the theme's format and the one that was last prepared.
+// tabFields reads the mark's ground and, for each tab, the theme's format and what was last prepared.
 func tabFields() []string {
-	var fields []string
+	fields := []string{"E:@agent_ground"}
 	for _, tab := range tabs {
-		fields = append(fields, tab.format, tab.option+"_source")
+		fields = append(fields, tab.format, tab.option+"_source", tab.option+"_ready")
 	}
 	return fields
 }
@@ -26,11 +26,12 @@ func tabFields() []string {
 func prepareTabs(fields []string) []Command {
 	var commands []Command
 	for i, tab := range tabs {
-		if format := fields[2*i]; format != fields[2*i+1] {
-			ready, ok := withMark(format)
-			if !ok {
-				ready = "#{E:" + tab.option + "_live}"
-			}
+		format, source, prepared := fields[1+3*i], fields[2+3*i], fields[3+3*i]
+		ready, ok := withMark(format, fields[0])
+		if !ok {
+			ready = "#{E:" + tab.option + "_live}"
+		}
+		if format != source || ready != prepared {
 			commands = append(commands, Command{"if-shell", "-F", "#{" + tab.option + "}", line(
 				Command{"set-option", "-g", tab.option + "_ready", ready},
 				Command{"set-option", "-g", tab.option + "_source", format})})
@@ -39,17 +40,17 @@ func prepareTabs(fields []string) []Command {
 	return commands
 }
 
-// withMark returns the format with the mark after its leading styles and separators.
+// withMark returns the format with the mark after its leading styles and separators, or on the ground if it has none.
 // It fails if only drawing can tell where those end, as with a script or a condition.
-func withMark(format string) (string, bool) {
-	rest, styles := format, "#[default]"
+func withMark(format, ground string) (string, bool) {
+	rest, styles := format, "default" // played again as one, since tmux pays for each
 	for rest != "" {
 		char, size := utf8.DecodeRuneInString(rest)
 		if style, _, closed := strings.Cut(rest, "]"); closed && strings.HasPrefix(style, "#[") {
 			if strings.Count(style, "{") != strings.Count(style, "}") {
 				return "", false
 			}
-			styles, size = styles+style+"]", len(style)+1
+			styles, size = styles+" "+style[len("#["):], len(style)+1
 		} else if char == '#' || char == '%' || unicode.IsLetter(char) || unicode.IsDigit(char) {
 			break
 		}
@@ -58,9 +59,9 @@ func withMark(format string) (string, bool) {
 	for _, text := range []string{"#I", "#W", "#T", "#{window_index}", "#{window_name}"} {
 		if lead := strings.TrimSuffix(format, rest); strings.HasPrefix(rest, text) {
 			if lead == "" {
-				lead = "#{E:@agent_ground}"
+				lead = ground
 			}
-			return lead + "#[noreverse]#{E:@agent_mark}" + styles + rest, true
+			return lead + "#{E:@agent_mark}#[" + styles + "]" + rest, true
 		}
 	}
 	return "", false
