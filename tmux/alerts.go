@@ -1,10 +1,8 @@
 package tmux
 
 import (
-	"cmp"
 	"context"
-	"fmt"
-	"regexp"
+	"slices"
 	"strings"
 
 	"tmux-agent-state/core"
@@ -67,7 +65,7 @@ func (s Server) TakeAlertStep(ctx context.Context, read AlertState, step AlertSt
 	}
 	unchanged := "#{==:#{" + ledgerOption + "} #{" + quietOption + "}," + literal(read.Ledger+" "+read.Quiet) + "}"
 	// One command a line, so that a client that has just left does not cost the others their message.
-	printed, err := s.Script(ctx, Command{"if-shell", "-F", unchanged, script(commands)})
+	printed, err := s.runScript(ctx, Command{"if-shell", "-F", unchanged, script(commands)})
 	if strings.Contains(printed, rowEnd) {
 		return true, nil
 	}
@@ -76,11 +74,7 @@ func (s Server) TakeAlertStep(ctx context.Context, read AlertState, step AlertSt
 
 // ShowMessage shows a message as a step would.
 func (s Server) ShowMessage(ctx context.Context, read AlertState, message string) error {
-	if len(read.Clients) == 0 {
-		return nil
-	}
-	_, err := s.Script(ctx, read.show(message)...)
-	return err
+	return s.each(ctx, read.show(message))
 }
 
 // AmendNotes replaces AlertOption on the panes where it is still as it was left.
@@ -90,48 +84,12 @@ func (s Server) AmendNotes(ctx context.Context, panes []core.Pane, old, note str
 		unchanged := "#{==:#{pane_id}#{" + AlertOption + "}," + pane.ID + literal(old) + "}"
 		commands = append(commands, Command{"if-shell", "-F", "-t", pane.ID, unchanged, line(Command{"set-option", "-pq", "-t", pane.ID, AlertOption, note})})
 	}
-	_, err := s.Script(ctx, commands...)
-	return err
+	return s.each(ctx, commands)
 }
 
 // SetQuiet sets @agent_quiet, or unsets it if value is empty.
 func (s Server) SetQuiet(ctx context.Context, value string) error {
-	_, err := s.Run(ctx, setGlobal(quietOption, value))
-	return err
-}
-
-// ToggleMute mutes or unmutes the pane that target names, and returns it as it is afterwards.
-func (s Server) ToggleMute(ctx context.Context, target string) (core.Pane, error) {
-	snapshot, err := s.Read(ctx, target)
-	if err != nil || len(snapshot.Panes) == 0 {
-		return core.Pane{}, cmp.Or(err, fmt.Errorf("tmux has no pane %q", target))
-	}
-	pane := snapshot.Panes[0]
-	command := Command{"set-option", "-pu", "-t", pane.ID, MutedOption}
-	if pane.Muted = !pane.Muted; pane.Muted {
-		command = Command{"set-option", "-p", "-t", pane.ID, MutedOption, "1"}
-	}
-	_, err = s.Run(ctx, command)
-	return pane, err
-}
-
-// Environment returns the variables that the server gives to the programs that it starts.
-func (s Server) Environment(ctx context.Context) (map[string]string, error) {
-	text, err := s.Run(ctx, Command{"show-environment", "-g"})
-	variables := map[string]string{}
-	for entry := range strings.SplitSeq(text, "\n") {
-		if name, value, ok := strings.Cut(entry, "="); ok {
-			variables[name] = value
-		}
-	}
-	return variables, err
-}
-
-func setGlobal(option, value string) Command {
-	if value == "" {
-		return Command{"set-option", "-gu", option}
-	}
-	return Command{"set-option", "-g", option, value}
+	return s.do(ctx, setGlobal(quietOption, value))
 }
 
 func (a AlertState) show(message string) []Command {
@@ -145,21 +103,7 @@ func (a AlertState) show(message string) []Command {
 		if strings.HasPrefix(a.version, "3.2") { // its -c takes no client, so the one last used must do
 			return []Command{append(display, "--", plainMessage(message))}
 		}
-		commands = append(commands, append(display[:len(display):len(display)], "-c", client.Name, "--", plainMessage(message)))
+		commands = append(commands, append(slices.Clip(display), "-c", client.Name, "--", plainMessage(message)))
 	}
 	return commands
-}
-
-// plainMessage undoes the three passes that a message goes through: strftime, formats, and drawing with styles.
-// The last two each halve a run of "#", except that formats leave one alone if "[" follows.
-func plainMessage(text string) string {
-	return regexp.MustCompile(`%|#+\[?`).ReplaceAllStringFunc(text, func(match string) string {
-		if hashes, style := strings.CutSuffix(match, "["); style {
-			return hashes + match
-		}
-		if match == "%" {
-			return "%%"
-		}
-		return strings.Repeat(match, 4)
-	})
 }

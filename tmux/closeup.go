@@ -35,21 +35,7 @@ func (s Server) Closeup(ctx context.Context, pane string) (Closeup, error) {
 
 // SetListed notes on a pane which dialog the person was last shown.
 func (s Server) SetListed(ctx context.Context, pane, mark string) error {
-	return s.setOnPane(ctx, pane, listedOption, mark)
-}
-
-// SetLabel gives a pane the person's name for it, or with "" takes that away.
-func (s Server) SetLabel(ctx context.Context, pane, label string) error {
-	return s.setOnPane(ctx, pane, LabelOption, label)
-}
-
-func (s Server) setOnPane(ctx context.Context, pane, option, value string) error {
-	command := Command{"set-option", "-p", "-t", pane, option, value}
-	if value == "" {
-		command = Command{"set-option", "-pu", "-t", pane, option}
-	}
-	_, err := s.Run(ctx, command)
-	return err
+	return s.do(ctx, setOnPane(pane, listedOption, mark))
 }
 
 // Press sends a key to the program in a pane, unless it would go somewhere else.

@@ -21,8 +21,8 @@ func (s Server) WrapTabs(ctx context.Context) error {
 	return s.rewriteStatus(ctx, strings.NewReplacer(tabTokens()...))
 }
 
-// UnwrapTabs undoes WrapTabs.
-func (s Server) UnwrapTabs(ctx context.Context) error {
+// unwrapTabs undoes WrapTabs.
+func (s Server) unwrapTabs(ctx context.Context) error {
 	back := tabTokens()
 	slices.Reverse(back)
 	return s.rewriteStatus(ctx, strings.NewReplacer(back...))
@@ -41,24 +41,20 @@ func (s Server) rewriteStatus(ctx context.Context, replacer *strings.Replacer) e
 	}
 	var query []Command
 	for _, scope := range scopes {
-		query = append(query, Command{"display-message", "-p", rowEnd},
-			Command{"show-options", "-q", scope, "status-format"})
+		query = append(query, Command{"show-options", "-q", scope, "status-format"})
 	}
-	shown, err := s.Script(ctx, query...)
+	shown, err := s.askEach(ctx, query)
 	if err != nil {
 		return err
 	}
 	// show-options prints each value as a word of a config file, so it goes back in as it came out.
 	var edits strings.Builder
-	for i, part := range strings.Split(shown, rowEnd)[1:] {
+	for i, part := range shown {
 		for entry := range strings.Lines(part) {
 			if edited := replacer.Replace(entry); edited != entry && i < len(scopes) {
 				fmt.Fprintf(&edits, "set-option %s %s", Quote(scopes[i]), edited)
 			}
 		}
-	}
-	if edits.Len() == 0 {
-		return nil
 	}
 	_, err = s.source(ctx, edits.String())
 	return err
@@ -70,6 +66,5 @@ func (s Server) WatchTitles(ctx context.Context, patterns []string) error {
 	for i, pattern := range slices.Backward(patterns) {
 		class = fmt.Sprintf("#{?#{m/r:%s,#{pane_title}},%d,%s}", literal(pattern), i+1, class)
 	}
-	_, err := s.Run(ctx, Command{"set-option", "-g", "@agent_title_class", class})
-	return err
+	return s.do(ctx, Command{"set-option", "-g", "@agent_title_class", class})
 }

@@ -21,11 +21,10 @@ type Binding struct {
 func (s Server) Bind(ctx context.Context, bindings ...Binding) error {
 	asked := []Command{{"list-keys", "-T", "prefix"}}
 	for _, binding := range bindings { // one by one too, because a key has several spellings
-		asked = append(asked, Command{"display-message", "-p", rowEnd}, Command{"list-keys", "-T", "prefix", "--", binding.Key})
+		asked = append(asked, Command{"list-keys", "-T", "prefix", "--", binding.Key})
 	}
-	text, err := s.Script(ctx, asked...) // it fails for each key that is free
-	answers := strings.Split(text, rowEnd)
-	if len(answers) != len(bindings)+1 {
+	answers, err := s.askEach(ctx, asked) // it fails for each key that is free
+	if len(answers) != len(asked) {
 		return err
 	}
 	var unbind, bind strings.Builder
@@ -49,9 +48,6 @@ func (s Server) Bind(ctx context.Context, bindings ...Binding) error {
 			faults = append(faults, fmt.Errorf("prefix %s is in use, so it was left alone", binding.Key))
 		}
 	}
-	if edits := unbind.String() + bind.String(); edits != "" {
-		_, err = s.source(ctx, edits)
-		faults = append(faults, err)
-	}
-	return errors.Join(faults...)
+	_, err = s.source(ctx, unbind.String()+bind.String())
+	return errors.Join(append(faults, err)...)
 }

@@ -29,16 +29,16 @@ type Client struct {
 	TTY      string
 	Term     string // its TERM
 	TermType string // what the terminal says it is, if it was asked and answered
-	Focused  bool
+	focused  bool
 	Session  string
 	WindowID string
 	Pane     string // the window's active pane
-	Zoomed   bool
+	zoomed   bool
 }
 
-// Shows reports whether the client is focused and has the pane on its screen.
-func (c Client) Shows(pane core.Pane) bool {
-	return c.Focused && c.WindowID == pane.WindowID && (!c.Zoomed || c.Pane == pane.ID)
+// shows reports whether the client is focused and has the pane on its screen.
+func (c Client) shows(pane core.Pane) bool {
+	return c.focused && c.WindowID == pane.WindowID && (!c.zoomed || c.Pane == pane.ID)
 }
 
 // Pane returns the pane with an id.
@@ -68,7 +68,7 @@ var (
 	clientFields = []string{"client_flags", "client_name", "client_pid", "client_tty", "client_termname", "client_termtype",
 		"session_name", "window_id", "pane_id", "window_zoomed_flag"}
 	paneFields = []string{"pane_id", "pane_pid", "pane_dead", "pane_tty", "pane_title", "pane_current_path",
-		"session_name", "window_id", "window_index", "window_name", tabOption, MutedOption, LabelOption}
+		"session_name", "window_id", "window_index", "window_name", tabOption, mutedOption, labelOption}
 )
 
 func row(kind string, fields ...string) string {
@@ -107,7 +107,7 @@ func parse(text string) Snapshot {
 		}
 	}
 	for i, pane := range snapshot.Panes {
-		snapshot.Panes[i].Watched = slices.ContainsFunc(snapshot.Clients, func(c Client) bool { return c.Shows(pane) })
+		snapshot.Panes[i].Watched = slices.ContainsFunc(snapshot.Clients, func(c Client) bool { return c.shows(pane) })
 	}
 	return snapshot
 }
@@ -131,8 +131,8 @@ func (s *Snapshot) addClient(f []string) {
 		return
 	}
 	s.Clients = append(s.Clients, Client{
-		Focused: slices.Contains(flags, "focused"), Name: f[1], PID: number(f[2]), TTY: f[3], Term: f[4], TermType: f[5],
-		Session: f[6], WindowID: f[7], Pane: f[8], Zoomed: f[9] == "1",
+		focused: slices.Contains(flags, "focused"), Name: f[1], PID: number(f[2]), TTY: f[3], Term: f[4], TermType: f[5],
+		Session: f[6], WindowID: f[7], Pane: f[8], zoomed: f[9] == "1",
 	})
 }
 

@@ -1,6 +1,9 @@
 package tmux
 
-import "strings"
+import (
+	"regexp"
+	"strings"
+)
 
 var (
 	wordEscapes   = strings.NewReplacer(`\`, `\\`, `"`, `\"`, `$`, `\$`, `~`, `\176`, "\n", `\n`, "\r", `\r`)
@@ -33,4 +36,18 @@ func script(commands []Command) string {
 		text.WriteString(line(command) + "\n")
 	}
 	return text.String()
+}
+
+// plainMessage undoes the three passes that a message goes through: strftime, formats, and drawing with styles.
+// The last two each halve a run of "#", except that formats leave one alone if "[" follows.
+func plainMessage(text string) string {
+	return regexp.MustCompile(`%|#+\[?`).ReplaceAllStringFunc(text, func(match string) string {
+		if hashes, style := strings.CutSuffix(match, "["); style {
+			return hashes + match
+		}
+		if match == "%" {
+			return "%%"
+		}
+		return strings.Repeat(match, 4)
+	})
 }

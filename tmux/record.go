@@ -10,8 +10,8 @@ import (
 
 // Pane options that the person sets through agent-state.
 const (
-	MutedOption = "@agent_muted"
-	LabelOption = "@agent_label"
+	mutedOption = "@agent_muted"
+	labelOption = "@agent_label"
 )
 
 const (

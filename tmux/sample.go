@@ -14,17 +14,16 @@ func (s Server) ShowSample(ctx context.Context, name string, record core.Record)
 	if pane = strings.TrimSpace(pane); err != nil {
 		return "", err
 	}
-	commands := []Command{{"set-option", "-p", "-t", pane, "remain-on-exit", "off"}}
+	commands := []Command{setOnPane(pane, "remain-on-exit", "off")}
 	for i, value := range encode(record) {
 		if value != "" {
-			commands = append(commands, Command{"set-option", "-p", "-t", pane, optionNames[i], value})
+			commands = append(commands, setOnPane(pane, optionNames[i], value))
 		}
 	}
-	_, err = s.Run(ctx, commands...)
-	return pane, err
+	return pane, s.do(ctx, commands...)
 }
 
 // CloseSample closes what ShowSample opened.
 func (s Server) CloseSample(ctx context.Context, pane string) {
-	_, _ = s.Run(ctx, Command{"kill-pane", "-t", pane}) // the person may have closed it
+	_ = s.do(ctx, Command{"kill-pane", "-t", pane}) // the person may have closed it
 }

@@ -15,7 +15,7 @@ func (s Server) Screens(ctx context.Context, panes ...string) (map[string]core.S
 			Command{"display-message", "-p", "-t", pane, rowEnd + "#{pane_id}" + separator + "#{pane_title}" + separator},
 			Command{"capture-pane", "-p", "-t", pane})
 	}
-	text, err := s.Script(ctx, commands...)
+	text, err := s.runScript(ctx, commands...)
 	screens := map[string]core.Screen{}
 	for part := range strings.SplitSeq(text, rowEnd) {
 		if f := strings.SplitN(strings.Clone(part), separator, 3); len(f) == 3 && len(f[2]) > 1 {

@@ -48,8 +48,7 @@ func (s Server) Seat(ctx context.Context) (Seat, error) {
 // that the client is in, or else in the one preferred. With no client, the pane is selected for the next to attach.
 func (s Server) Show(ctx context.Context, seat Seat, pane core.Pane, preferred string) error {
 	if seat.Client == "" {
-		_, err := s.Run(ctx, Command{"select-window", "-t", pane.ID}, Command{"select-pane", "-t", pane.ID})
-		return err
+		return s.do(ctx, Command{"select-window", "-t", pane.ID}, Command{"select-pane", "-t", pane.ID})
 	}
 	var err error
 	for _, session := range []string{preferred, seat.Session, ""} {
@@ -68,6 +67,5 @@ func (s Server) Show(ctx context.Context, seat Seat, pane core.Pane, preferred s
 
 // Say shows a message on the status line of the client that Seat would return.
 func (s Server) Say(ctx context.Context, message string) error {
-	_, err := s.Run(ctx, Command{"display-message", "--", plainMessage(message)})
-	return err
+	return s.do(ctx, Command{"display-message", "--", plainMessage(message)})
 }

@@ -52,14 +52,40 @@ func (s Server) Run(ctx context.Context, commands ...Command) (string, error) {
 	return s.call(ctx, commands, (*exec.Cmd).Output)
 }
 
-// Script runs any number of commands, of any size, and goes on past those that fail.
-func (s Server) Script(ctx context.Context, commands ...Command) (string, error) {
+// do is Run for commands that print nothing.
+func (s Server) do(ctx context.Context, commands ...Command) error {
+	_, err := s.Run(ctx, commands...)
+	return err
+}
+
+// runScript runs any number of commands, of any size, and goes on past those that fail.
+func (s Server) runScript(ctx context.Context, commands ...Command) (string, error) {
 	return s.source(ctx, script(commands))
+}
+
+// each is runScript for commands that print nothing.
+func (s Server) each(ctx context.Context, commands []Command) error {
+	_, err := s.runScript(ctx, commands...)
+	return err
+}
+
+// askEach is runScript that returns each command's output apart from the others'.
+func (s Server) askEach(ctx context.Context, commands []Command) ([]string, error) {
+	var marked []Command
+	for _, command := range commands {
+		marked = append(marked, Command{"display-message", "-p", rowEnd}, command)
+	}
+	text, err := s.runScript(ctx, marked...)
+	return strings.Split(text, rowEnd)[1:], err
 }
 
 var sourceStdin = Command{"source-file", "-"}
 
+// source runs the text of a config file. An empty one costs no run of tmux.
 func (s Server) source(ctx context.Context, text string) (string, error) {
+	if text == "" {
+		return "", nil
+	}
 	return s.call(ctx, []Command{sourceStdin}, func(client *exec.Cmd) ([]byte, error) {
 		client.Stdin = strings.NewReader(text)
 		return client.Output()

@@ -80,6 +80,17 @@ func Glob(path string) string {
 
 // SourceFile has the server read a config file.
 func (s Server) SourceFile(ctx context.Context, path string) error {
-	_, err := s.Run(ctx, Command{"source-file", Glob(path)})
-	return err
+	return s.do(ctx, Command{"source-file", Glob(path)})
+}
+
+// Environment returns the variables that the server gives to the programs that it starts.
+func (s Server) Environment(ctx context.Context) (map[string]string, error) {
+	text, err := s.Run(ctx, Command{"show-environment", "-g"})
+	variables := map[string]string{}
+	for entry := range strings.SplitSeq(text, "\n") {
+		if name, value, ok := strings.Cut(entry, "="); ok {
+			variables[name] = value
+		}
+	}
+	return variables, err
 }

@@ -70,12 +70,8 @@ func write(change core.Change, stored options) Command {
 	pane := change.Before.ID
 	var steps []Command
 	for i, value := range encode(change.After) {
-		switch value {
-		case stored[i]:
-		case "":
-			steps = append(steps, Command{"set-option", "-pu", "-t", pane, optionNames[i]})
-		default:
-			steps = append(steps, Command{"set-option", "-p", "-t", pane, optionNames[i], value})
+		if value != stored[i] {
+			steps = append(steps, setOnPane(pane, optionNames[i], value))
 		}
 	}
 	if change.Moved() {
