@@ -21,8 +21,16 @@ func folder(server tmux.Server) string {
 	return filepath.Join(filepath.Dir(server.Socket), ".agent-state-"+strconv.Itoa(os.Getuid()))
 }
 
-// MakeFolder creates File's folder. A socket may lie in a shared folder such as /tmp, so it must be our own.
-func MakeFolder(server tmux.Server) error {
+// Open opens the File of that name for locking, and creates it if need be.
+func Open(server tmux.Server, name string) (*os.File, error) {
+	if err := makeFolder(server); err != nil {
+		return nil, err
+	}
+	return os.OpenFile(File(server, name), os.O_RDWR|os.O_CREATE, 0o600)
+}
+
+// makeFolder creates File's folder. A socket may lie in a shared folder such as /tmp, so it must be our own.
+func makeFolder(server tmux.Server) error {
 	dir := folder(server)
 	if err := os.Mkdir(dir, 0o700); err != nil && !os.IsExist(err) {
 		return err

@@ -19,7 +19,7 @@ type Post struct {
 // Take claims the server's post. If another heartbeat holds it, Take passes the reason on and returns nil.
 func Take(server tmux.Server, reason Reason) (*Post, error) {
 	removeStale(server, 0)
-	if err := MakeFolder(server); err != nil {
+	if err := makeFolder(server); err != nil {
 		return nil, err
 	}
 	lock, err := os.OpenFile(File(server, "lock"), os.O_RDWR|os.O_CREATE, 0o600)

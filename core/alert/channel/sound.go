@@ -36,10 +36,7 @@ func (d *Delivery) sound(ctx context.Context, orBell bool) (string, error) {
 // Where no lock can be made it returns neither a file nor an error: two sounds at once are better than none.
 func (d *Delivery) takeSpeaker() (*os.File, error) {
 	const patience, again = 3500 * time.Millisecond, 50 * time.Millisecond
-	if wake.MakeFolder(d.Server) != nil {
-		return nil, nil
-	}
-	lock, err := os.OpenFile(wake.File(d.Server, "speaker"), os.O_RDWR|os.O_CREATE, 0o600)
+	lock, err := wake.Open(d.Server, "speaker")
 	if err != nil {
 		return nil, nil
 	}

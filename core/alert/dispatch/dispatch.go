@@ -16,7 +16,6 @@ import (
 	"tmux-agent-state/core/alert/channel"
 	"tmux-agent-state/core/config"
 	"tmux-agent-state/core/paths"
-	"tmux-agent-state/core/proc"
 	"tmux-agent-state/core/wake"
 	"tmux-agent-state/core/watch"
 	"tmux-agent-state/tmux"
@@ -57,7 +56,7 @@ func Run(server tmux.Server, agents Agents, announced map[string]core.Moment) er
 	d := &dispatcher{server: server, agents: agents, announced: announced}
 	err := d.serve()
 	d.deliveries.Wait()
-	if !d.serverLives() {
+	if !d.server.Alive() {
 		wake.RemoveFiles(server)
 		return nil
 	}
@@ -77,7 +76,7 @@ func (d *dispatcher) serve() error {
 			return nil
 		case err == nil:
 			failures = 0
-		case failures == maxFailures || !d.serverLives():
+		case failures == maxFailures || !d.server.Alive():
 			return err
 		default:
 			failures, wait = failures+1, retry
@@ -143,9 +142,4 @@ func (d *dispatcher) doubted(ctx context.Context, panes []core.Pane, settings co
 	}
 	group.Wait()
 	return doubted
-}
-
-func (d *dispatcher) serverLives() bool {
-	_, alive := proc.Read(d.server.PID)
-	return alive
 }

@@ -24,10 +24,7 @@ const (
 
 func takeTurn(server tmux.Server) (t turn, ours bool) {
 	const patience, again = 2 * time.Second, 10 * time.Millisecond
-	if wake.MakeFolder(server) != nil {
-		return turn{}, true
-	}
-	file, err := os.OpenFile(wake.File(server, "alert"), os.O_RDWR|os.O_CREATE, 0o600)
+	file, err := wake.Open(server, "alert")
 	if err != nil {
 		return turn{}, true
 	}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"syscall"
 	"time"
@@ -153,11 +152,10 @@ func await(ctx context.Context, server tmux.Server, shown Prompt, wanted func(*P
 
 // lock makes replies take turns: of two at once, the second's key would land on whatever follows the dialog.
 func lock(server tmux.Server) (unlock func()) {
-	if wake.MakeFolder(server) == nil {
-		if file, err := os.OpenFile(wake.File(server, "reply"), os.O_RDWR|os.O_CREATE, 0o600); err == nil {
-			_ = syscall.Flock(int(file.Fd()), syscall.LOCK_EX)
-			return func() { _ = file.Close() }
-		}
+	file, err := wake.Open(server, "reply")
+	if err != nil {
+		return func() {}
 	}
-	return func() {}
+	_ = syscall.Flock(int(file.Fd()), syscall.LOCK_EX)
+	return func() { _ = file.Close() }
 }
