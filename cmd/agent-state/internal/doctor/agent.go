@@ -113,7 +113,7 @@ func valueOf(setting core.Setting) string {
 		return hookfile.Value(file.Text, setting.Key)
 	}
 	var value any
-	_ = toml.Unmarshal([]byte(strings.TrimPrefix(file.Text, "\xef\xbb\xbf")), &value)
+	_ = toml.Unmarshal([]byte(strings.TrimPrefix(file.Text, dotfile.BOM)), &value)
 	for _, name := range setting.Key {
 		table, _ := value.(map[string]any)
 		value = table[name]

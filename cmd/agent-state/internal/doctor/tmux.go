@@ -9,6 +9,7 @@ import (
 	"time"
 
 	agentstate "tmux-agent-state"
+	"tmux-agent-state/cmd/agent-state/internal/dotfile"
 	"tmux-agent-state/cmd/agent-state/internal/install"
 	"tmux-agent-state/cmd/agent-state/internal/tmuxconf"
 	"tmux-agent-state/core/wake"
@@ -53,7 +54,7 @@ func (r *Report) checkTmux() {
 
 func (r *Report) checkTmuxConf(loaded bool) {
 	switch conf := install.TmuxConf(); {
-	case strings.HasPrefix(conf.Text, "\xef\xbb\xbf"):
+	case strings.HasPrefix(conf.Text, dotfile.BOM):
 		r.fail("tmux.conf", conf.Path+" starts with a byte-order mark, so tmux rejects it", "save it as UTF-8 without one")
 	case tmuxconf.Loads(conf.Text):
 		r.ok("tmux.conf", conf.Path)

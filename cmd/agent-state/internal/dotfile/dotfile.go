@@ -147,7 +147,7 @@ func write(path string, data []byte, mode fs.FileMode, beforeRename func(temp st
 
 // cause drops the path from an error, which may be that of a temporary file.
 func cause(err error) error {
-	if errno := syscall.Errno(0); errors.As(err, &errno) {
+	if errno, ok := errors.AsType[syscall.Errno](err); ok {
 		return errno
 	}
 	return err

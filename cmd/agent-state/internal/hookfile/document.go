@@ -8,12 +8,11 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"tmux-agent-state/cmd/agent-state/internal/dotfile"
 )
 
-const (
-	bom   = "\xef\xbb\xbf"
-	space = " \t\r\n"
-)
+const space = " \t\r\n"
 
 // document is a JSON text whose values know where they lie in it.
 type document struct {
@@ -33,7 +32,7 @@ type item struct {
 // parse accepts a BOM and comments, and takes a blank text for one with no settings.
 func parse(text string) (document, error) {
 	if strings.Contains(text, "\x00") {
-		return document{}, errors.New("it is saved as UTF-16 or is not text; save it as UTF-8")
+		return document{}, dotfile.ErrNotText
 	}
 	plain, comment := blankOut(text)
 	doc := document{text: text, comment: comment}
@@ -61,7 +60,7 @@ var stringOrComment = regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"|//[^\r\n]*|(?s:/\*
 // blankOut puts spaces in place of a BOM and of comments, and returns the offset of the first comment or -1.
 func blankOut(text string) (string, int) {
 	plain, first := []byte(text), -1
-	if strings.HasPrefix(text, bom) {
+	if strings.HasPrefix(text, dotfile.BOM) {
 		copy(plain, "   ")
 	}
 	if json.Valid(plain) {

@@ -10,6 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"tmux-agent-state/cmd/agent-state/internal/dotfile"
 	"tmux-agent-state/core"
 )
 
@@ -63,14 +64,14 @@ func settings(t *rapid.T) string {
 	}
 	events := join("{}", some(`"Stop":`+gap()+groups(), `"PreToolUse" :`+groups(), `"a.b*":`+groups(), `"enabled":true`))
 	root := join("{}", some(`"hooks":`+gap()+events, `"n":1.50e3`, `"s":"é // \"hooks\": {"`, `"o":{"hooks":[null]}`))
-	return rapid.SampledFrom([]string{"", bom}).Draw(t, "bom") + gap() + rapid.SampledFrom([]string{root, root, root, ""}).Draw(t, "root") + gap()
+	return rapid.SampledFrom([]string{"", dotfile.BOM}).Draw(t, "dotfile.BOM") + gap() + rapid.SampledFrom([]string{root, root, root, ""}).Draw(t, "root") + gap()
 }
 
 func TestAddThenRemoveGivesTheSameBytes(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		original := settings(t)
 		added, err := Add(original, setup, command, owns)
-		if err != nil || !json.Valid([]byte(strings.TrimPrefix(added, bom))) {
+		if err != nil || !json.Valid([]byte(strings.TrimPrefix(added, dotfile.BOM))) {
 			t.Fatalf("Add gave %q, %v", added, err)
 		}
 		roundTrip(t, original, added)
@@ -91,7 +92,7 @@ func TestAddMovesNoOtherHook(t *testing.T) {
 
 func FuzzRoundTrip(f *testing.F) {
 	for _, seed := range []string{
-		"", "{ }", bom + "{\r\n\t\"hooks\": {\"Stop\": [ ]}\r\n}", `{"a":1,} // b`,
+		"", "{ }", dotfile.BOM + "{\r\n\t\"hooks\": {\"Stop\": [ ]}\r\n}", `{"a":1,} // b`,
 		`{"hooks":{"Stop":[{"hooks":[{"command":"ours 1"},{"command":"mine"}]}],"Old":[{"hooks":[{"command":"ours 2"}]}]}}`,
 	} {
 		f.Add(seed)

@@ -7,14 +7,13 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"tmux-agent-state/cmd/agent-state/internal/dotfile"
 )
 
 // push returns the text with a last item added to a container, laid out like its neighbours. An array takes no key.
 func (d document) push(container gjson.Result, key string, value any) string {
-	newline, unit := "\n", d.indentUnit()
-	if strings.Contains(d.text, "\r\n") {
-		newline = "\r\n"
-	}
+	newline, unit := dotfile.Newline(d.text), d.indentUnit()
 	siblings := items(container)
 	if len(siblings) > 0 {
 		last := siblings[len(siblings)-1]

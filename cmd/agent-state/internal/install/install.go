@@ -6,6 +6,7 @@ import (
 	"io"
 	"strings"
 
+	"tmux-agent-state/cmd/agent-state/internal/dotfile"
 	"tmux-agent-state/core"
 	"tmux-agent-state/tmux"
 )
@@ -73,7 +74,7 @@ func (j *job) checkTmux() {
 
 func (j *job) addTmuxLine() (path string) {
 	conf := TmuxConf()
-	if strings.HasPrefix(conf.Text, "\xef\xbb\xbf") {
+	if strings.HasPrefix(conf.Text, dotfile.BOM) {
 		j.note("%s starts with a byte-order mark, so tmux rejects the whole file. Save it as UTF-8 without one.", conf.Path)
 	}
 	j.add(tmuxPart(conf.Path))

@@ -2,9 +2,10 @@
 package tmuxconf
 
 import (
-	"errors"
 	"regexp"
 	"strings"
+
+	"tmux-agent-state/cmd/agent-state/internal/dotfile"
 )
 
 var (
@@ -31,12 +32,9 @@ func IsScript(text string) bool { return strings.HasPrefix(text, "# : <<") }
 // Add puts the line in the place of an older one, or else at the end.
 func Add(text, line string) (string, error) {
 	if strings.Contains(text, "\x00") {
-		return "", errors.New("it is saved as UTF-16 or is not text; save it as UTF-8")
+		return "", dotfile.ErrNotText
 	}
-	newline := "\n"
-	if strings.Contains(text, "\r\n") {
-		newline = "\r\n"
-	}
+	newline := dotfile.Newline(text)
 	if ours.MatchString(text) {
 		return ours.ReplaceAllStringFunc(text, func(old string) string { return strings.Replace(old, strings.TrimSpace(old), line, 1) }), nil
 	}

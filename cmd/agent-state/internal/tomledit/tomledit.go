@@ -9,14 +9,14 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
-)
 
-const bom = "\xef\xbb\xbf"
+	"tmux-agent-state/cmd/agent-state/internal/dotfile"
+)
 
 // Set gives a key of bare words a value, which is written in TOML. Of the places where
 // the key might go, it takes the first that changes the text's meaning in just that way.
 func Set(text string, key []string, value string) (string, error) {
-	body, marked := strings.CutPrefix(text, bom)
+	body, marked := strings.CutPrefix(text, dotfile.BOM)
 	var want, parsed map[string]any
 	if err := toml.Unmarshal([]byte(body), &want); err != nil {
 		return "", err
@@ -29,7 +29,7 @@ func Set(text string, key []string, value string) (string, error) {
 		var got map[string]any
 		if toml.Unmarshal([]byte(edited), &got) == nil && fmt.Sprintf("%#v", got) == fmt.Sprintf("%#v", want) {
 			if marked {
-				edited = bom + edited
+				edited = dotfile.BOM + edited
 			}
 			return edited, nil
 		}
@@ -59,10 +59,7 @@ type place struct {
 }
 
 func candidates(text string, key []string, value string) []string {
-	newline := "\n"
-	if strings.Contains(text, "\r\n") {
-		newline = "\r\n"
-	}
+	newline := dotfile.Newline(text)
 	table, ended := key[:len(key)-1], text
 	if text != "" && !strings.HasSuffix(text, "\n") {
 		ended += newline

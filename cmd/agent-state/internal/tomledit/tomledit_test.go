@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"tmux-agent-state/cmd/agent-state/internal/dotfile"
 )
 
 var volume = []string{"sound", "volume"}
@@ -24,7 +26,7 @@ func TestSetFindsThePlace(t *testing.T) {
 		"[sound] # x\n\"volume\"  =  1 # y\n":   "[sound] # x\n\"volume\"  =  0.5 # y\n",
 		"[sound]\nvolume = [\n1,\n] # y\n":      "[sound]\nvolume = 0.5 # y\n",
 		"[sound]\na = 1 # y\n\n# z\n[alerts]\n": "[sound]\na = 1 # y\nvolume = 0.5\n\n# z\n[alerts]\n",
-		bom + "[sound]\r\n# volume = 1":         bom + "[sound]\r\nvolume = 0.5\r\n# volume = 1\r\n",
+		dotfile.BOM + "[sound]\r\n# volume = 1": dotfile.BOM + "[sound]\r\nvolume = 0.5\r\n# volume = 1\r\n",
 		"sound.a = 1\n[alerts]\n":               "sound.a = 1\nsound.volume = 0.5\n[alerts]\n",
 		"sound = { a = 1 }\n":                   "sound = { volume = 0.5, a = 1 }\n",
 		"sound = { volume = 1, a = 1 }\n":       "sound = { volume = 0.5, a = 1 }\n",
