@@ -76,7 +76,7 @@ func (m model) jump(pane core.Pane) tea.Cmd {
 	return action(func(ctx context.Context) (tea.Msg, error) {
 		seat, err := m.server.Seat(ctx)
 		if err == nil {
-			err = jump.To(ctx, m.server, m.roster, seat, pane)
+			err = jump.To(ctx, m.roster, seat, pane)
 		}
 		if errors.Is(err, jump.ErrNoClient) {
 			return nil, fmt.Errorf("%w; run: tmux attach -t %s", err, pane.ID)

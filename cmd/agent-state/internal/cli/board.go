@@ -10,7 +10,6 @@ import (
 
 	"tmux-agent-state/cmd/agent-state/internal/board"
 	"tmux-agent-state/cmd/agent-state/internal/roster"
-	"tmux-agent-state/tmux"
 )
 
 func boardCommand() *cobra.Command {
@@ -25,7 +24,7 @@ Arrows or j and k move, Enter jumps, r replies, n names, m mutes, / filters and 
 			if !term.IsTerminal(os.Stdout.Fd()) {
 				return errors.New("the board needs a terminal; in a script, use agent-state list")
 			}
-			return withRoster(func(_ context.Context, _ tmux.Server, agents roster.Roster) error { return board.Run(agents) })
+			return withRoster(func(_ context.Context, agents roster.Roster) error { return board.Run(agents) })
 		},
 	}
 }

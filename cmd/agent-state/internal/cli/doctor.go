@@ -12,7 +12,6 @@ import (
 
 	"tmux-agent-state/adapters"
 	"tmux-agent-state/cmd/agent-state/internal/doctor"
-	"tmux-agent-state/tmux"
 )
 
 func doctorCommand() *cobra.Command {
@@ -67,28 +66,4 @@ func inert(text string) string {
 		}
 		return r
 	}, text)
-}
-
-func explainCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:   "explain [PANE]",
-		Short: "Say why a pane shows what it shows, and what became of its alert",
-		Long:  "Says why a pane shows what it shows. PANE is any tmux target; without one it is this pane.",
-		Example: `  agent-state explain %3
-  agent-state explain work:2`,
-		Args:              cobra.MaximumNArgs(1),
-		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: func(_ *cobra.Command, args []string) error {
-			target := append(args, os.Getenv("TMUX_PANE"))[0]
-			if target == "" {
-				return errors.New("name a pane, such as %3; `agent-state list` shows those that have an agent")
-			}
-			server, _ := tmux.Current()
-			facts, err := doctor.Explain(server, target)
-			for _, fact := range facts {
-				fmt.Printf("%-12s %s\n", fact.Name, inert(fact.Text))
-			}
-			return err
-		},
-	}
 }

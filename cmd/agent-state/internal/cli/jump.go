@@ -39,27 +39,27 @@ Give anything from the PANE, WINDOW, NAME or AGENT column of agent-state list th
 			if len(args) != 1 {
 				return errors.New("name one agent, as in: agent-state focus %3; agent-state list shows them")
 			}
-			return withSeat(func(ctx context.Context, server tmux.Server, agents roster.Roster, seat tmux.Seat) (core.Pane, error) {
+			return withSeat(func(ctx context.Context, agents roster.Roster, seat tmux.Seat) (core.Pane, error) {
 				target, err := agents.Find(args[0])
 				if err != nil {
 					return target, err
 				}
-				return target, jump.To(ctx, server, agents, seat, target)
+				return target, jump.To(ctx, agents, seat, target)
 			})
 		},
 	}
 }
 
 // withSeat makes a jump, and tells the person why if it did not show them a pane.
-func withSeat(move func(context.Context, tmux.Server, roster.Roster, tmux.Seat) (core.Pane, error)) error {
-	return withRoster(func(ctx context.Context, server tmux.Server, agents roster.Roster) error {
-		seat, err := server.Seat(ctx)
+func withSeat(move func(context.Context, roster.Roster, tmux.Seat) (core.Pane, error)) error {
+	return withRoster(func(ctx context.Context, agents roster.Roster) error {
+		seat, err := agents.Server.Seat(ctx)
 		if err != nil {
 			return err
 		}
-		target, err := move(ctx, server, agents, seat)
+		target, err := move(ctx, agents, seat)
 		if byKey := os.Getenv("TMUX") != "" && os.Getenv("TMUX_PANE") == ""; err != nil && byKey {
-			_ = server.Say(ctx, "agent-state: "+err.Error()) // a key has no terminal to print on
+			_ = agents.Server.Say(ctx, "agent-state: "+err.Error()) // a key has no terminal to print on
 		}
 		switch {
 		case errors.Is(err, jump.ErrNobodyWaits):

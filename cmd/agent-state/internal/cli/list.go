@@ -11,20 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"tmux-agent-state/cmd/agent-state/internal/roster"
-	"tmux-agent-state/tmux"
 )
-
-// withRoster runs a command's work on the agents of the person's server, and gives up on a server that hangs.
-func withRoster(work func(context.Context, tmux.Server, roster.Roster) error) error {
-	ctx, cancel := context.WithTimeout(context.Background(), 15*time.Second)
-	defer cancel()
-	server, _ := tmux.Current()
-	agents, err := roster.Read(ctx, server)
-	if err != nil {
-		return err
-	}
-	return work(ctx, agents.Server, agents)
-}
 
 func listCommand() *cobra.Command {
 	var format string
@@ -39,7 +26,7 @@ func listCommand() *cobra.Command {
 			if !slices.Contains([]string{"table", "oneline", "json"}, format) {
 				return fmt.Errorf("unknown format %q: use table, oneline or json", format)
 			}
-			return withRoster(func(_ context.Context, _ tmux.Server, agents roster.Roster) error { return printList(agents, format) })
+			return withRoster(func(_ context.Context, agents roster.Roster) error { return printList(agents, format) })
 		},
 	}
 	command.Flags().StringVar(&format, "format", "table", "table, oneline or json")

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -21,10 +20,7 @@ PANE is any target that tmux knows. Without it, this pane is meant.`,
 		Example: "  agent-state mute\n  agent-state mute %3\n  agent-state mute work:2.0",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			target := os.Getenv("TMUX_PANE")
-			if len(args) > 0 {
-				target = args[0]
-			}
+			target := paneArgument(args)
 			if target == "" {
 				return errors.New("name a pane, as in: agent-state mute %3; agent-state list shows them")
 			}

@@ -11,7 +11,6 @@ import (
 	"tmux-agent-state/core/alert"
 	"tmux-agent-state/core/paths"
 	"tmux-agent-state/core/proc"
-	"tmux-agent-state/tmux"
 )
 
 func quietCommand() *cobra.Command {
@@ -89,22 +88,4 @@ func describeQuiet(quiet alert.Quiet, now time.Time) string {
 		return "Quiet is on. End it with: agent-state quiet off"
 	}
 	return "Quiet is off."
-}
-
-// Only a server that hangs takes so long.
-const alertsDeadline = 5 * time.Second
-
-// reachAlerts returns the server in $TMUX, or else the default one, with its socket and pid filled in.
-func reachAlerts() (tmux.Server, tmux.AlertState, error) {
-	ctx, cancel := context.WithTimeout(context.Background(), alertsDeadline)
-	defer cancel()
-	server, _ := tmux.Current()
-	state, err := server.ReadAlerts(ctx)
-	if err != nil {
-		return server, state, fmt.Errorf("%w; run this inside tmux", err)
-	}
-	if server.PID = state.Server.PID; server.Socket == "" {
-		server.Socket = state.Server.Socket
-	}
-	return server, state, nil
 }

@@ -15,7 +15,6 @@ import (
 	"tmux-agent-state/core/config"
 	"tmux-agent-state/core/history"
 	"tmux-agent-state/core/paths"
-	"tmux-agent-state/tmux"
 )
 
 func statsCommand() *cobra.Command {
@@ -59,8 +58,8 @@ func readPast(since string) (recap.Past, error) {
 		return recap.Past{}, fmt.Errorf("--since %q is not a length of time: write it like 90m, 4h or 7d", since)
 	}
 	var past recap.Past
-	_ = withRoster(func(_ context.Context, server tmux.Server, agents roster.Roster) error { // with no server, nothing still waits
-		past.Server, past.Agents = server.PID, agents.Agents
+	_ = withRoster(func(_ context.Context, agents roster.Roster) error { // with no server, nothing still waits
+		past.Server, past.Agents = agents.Server.PID, agents.Agents
 		return nil
 	})
 	if past.Entries, err = history.Read(); err != nil {

@@ -26,12 +26,12 @@ Nothing is sent if there is no dialog that agent-state recognises, or if it is n
 			if len(args) != 1 && len(args) != 2 {
 				return errors.New("name one agent, as in: agent-state reply %3; agent-state list shows them")
 			}
-			return withRoster(func(ctx context.Context, server tmux.Server, agents roster.Roster) error {
+			return withRoster(func(ctx context.Context, agents roster.Roster) error {
 				pane, err := agents.Find(args[0])
 				if err != nil {
 					return err
 				}
-				if err := replyTo(ctx, server, pane.ID, args[1:]); err != nil {
+				if err := replyTo(ctx, agents.Server, pane.ID, args[1:]); err != nil {
 					return fmt.Errorf("%w; to look, run: agent-state focus %s", err, pane.ID)
 				}
 				return nil

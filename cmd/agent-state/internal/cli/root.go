@@ -1,4 +1,4 @@
-// Package cli holds the commands of agent-state, one a file.
+// Package cli holds the commands of agent-state.
 package cli
 
 import (

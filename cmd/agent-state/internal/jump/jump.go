@@ -18,23 +18,23 @@ var ErrNobodyWaits = errors.New("no other agent is waiting")
 var ErrNoClient = errors.New("no client is attached")
 
 // Next goes to the next agent that waits, or with none back to where the person was.
-func Next(ctx context.Context, server tmux.Server, agents roster.Roster, seat tmux.Seat) (core.Pane, error) {
+func Next(ctx context.Context, agents roster.Roster, seat tmux.Seat) (core.Pane, error) {
 	last := parseTour(seat.Note)
 	if target, ok := last.from(seat.Pane, seat.Session).next(waiting(agents)); ok {
-		return target, To(ctx, server, agents, seat, target)
+		return target, To(ctx, agents, seat, target)
 	}
 	home, exists := agents.Pane(last.Home)
 	if !exists || home.ID == seat.Pane && last.HomeSession == seat.Session {
 		return core.Pane{}, ErrNobodyWaits
 	}
 	seat.Note = ""
-	return home, server.Show(ctx, seat, home, last.HomeSession)
+	return home, agents.Server.Show(ctx, seat, home, last.HomeSession)
 }
 
 // To goes to one agent, and into its buffer if it runs in Neovim.
-func To(ctx context.Context, server tmux.Server, agents roster.Roster, seat tmux.Seat, target core.Pane) error {
+func To(ctx context.Context, agents roster.Roster, seat tmux.Seat, target core.Pane) error {
 	seat.Note = parseTour(seat.Note).from(seat.Pane, seat.Session).to(target, waiting(agents)).note()
-	if err := server.Show(ctx, seat, target, ""); err != nil {
+	if err := agents.Server.Show(ctx, seat, target, ""); err != nil {
 		return err
 	}
 	if err := enterBuffer(ctx, target); err != nil || seat.Client != "" {
