@@ -38,8 +38,7 @@ type Entry struct {
 	Message string        `json:"message,omitzero"`
 }
 
-// Path returns the history's path.
-func Path() string { return filepath.Join(paths.State(), "history.jsonl") }
+func location() string { return filepath.Join(paths.State(), "history.jsonl") }
 
 // Add appends the changes that moved an agent's standing. It never waits and never fails:
 // a full or read-only state folder only loses the lines.
@@ -52,7 +51,7 @@ func Add(server int, changes []core.Change, now core.Moment) {
 		}
 	}
 	if len(lines) > 0 {
-		_ = appendTo(Path(), lines, maxSize)
+		_ = appendTo(location(), lines, maxSize)
 	}
 }
 
@@ -107,7 +106,7 @@ func appendTo(path string, lines []byte, limit int64) error {
 }
 
 // Read returns the entries, oldest first. It passes over torn lines and those of another version.
-func Read() ([]Entry, error) { return read(Path()) }
+func Read() ([]Entry, error) { return read(location()) }
 
 func read(path string) ([]Entry, error) {
 	var entries []Entry

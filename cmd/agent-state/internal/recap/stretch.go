@@ -2,7 +2,7 @@
 package recap
 
 import (
-	"cmp"
+	"slices"
 	"time"
 
 	"tmux-agent-state/core"
@@ -44,7 +44,6 @@ func (p Past) stretches() []stretch {
 		key := paneKey{entry.Server, entry.Pane}
 		if i, ok := latest[key]; ok && all[i].State == entry.Was && all[i].At == entry.Since {
 			all[i].end, all[i].lost = entry.At, false
-			all[i].Dir = cmp.Or(all[i].Dir, entry.Dir) // an agent's first entry has none
 		} else if entry.Since != 0 && entry.Was != core.StandsIdle { // its beginning is not in the history
 			begun := entry
 			begun.At, begun.State, begun.Was, begun.Message = entry.Since, entry.Was, "", ""
@@ -56,16 +55,10 @@ func (p Past) stretches() []stretch {
 		i, ok := latest[paneKey{p.Server, pane.ID}]
 		if ok && all[i].State == pane.Standing() && (all[i].At == pane.Changed.Time().UnixMilli() || all[i].Was == core.StandsUnseen) {
 			all[i].end, all[i].open, all[i].lost = p.Now.UnixMilli(), true, false
-			all[i].Dir, all[i].Name, all[i].Message = cmp.Or(all[i].Dir, pane.Dir), pane.Name(), pane.Message
+			all[i].Name, all[i].Message = pane.Name(), pane.Message
 		}
 	}
-	var recent []stretch
-	for _, s := range all {
-		if s.end >= p.From.UnixMilli() {
-			recent = append(recent, s)
-		}
-	}
-	return recent
+	return slices.DeleteFunc(all, func(s stretch) bool { return s.end < p.From.UnixMilli() })
 }
 
 // length returns how much of a stretch lies in the recap's time. A clock that was set back gives none.
