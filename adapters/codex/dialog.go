@@ -34,8 +34,8 @@ func isHeading(line string) bool {
 }
 
 func subject(text []string) string {
-	if at := slices.IndexFunc(text, func(line string) bool { return strings.HasPrefix(line, "$ ") }); at >= 0 {
-		return strings.TrimPrefix(menu.Join(text[at:]), "$ ")
+	if command, ok := menu.Command(text); ok {
+		return command
 	}
 	if strings.HasPrefix(text[0], "Question ") && len(text) > 1 {
 		return menu.Join(text[1:])

@@ -51,3 +51,12 @@ func Columns(line string) []string { return Text(strings.Split(line, "  ")) }
 
 // Join makes one line of several, with single spaces.
 func Join(lines []string) string { return strings.Join(strings.Fields(strings.Join(lines, " ")), " ") }
+
+// Command returns the shell command that a dialog's text ends in, from its "$ " on.
+func Command(text []string) (string, bool) {
+	at := slices.IndexFunc(text, func(line string) bool { return strings.HasPrefix(line, "$ ") })
+	if at < 0 {
+		return "", false
+	}
+	return strings.TrimPrefix(Join(text[at:]), "$ "), true
+}

@@ -108,8 +108,8 @@ func highlighted(screen string, labels []string) int {
 }
 
 func subject(text []string) string {
-	if at := slices.IndexFunc(text, func(line string) bool { return strings.HasPrefix(line, "$ ") }); at >= 0 {
-		return strings.TrimPrefix(menu.Join(text[at:]), "$ ")
+	if command, ok := menu.Command(text); ok {
+		return command
 	}
 	if strings.Contains(text[0], "Permission required") && len(text) > 1 {
 		return text[1]
