@@ -31,9 +31,10 @@ func (s Server) ReadAlerts(ctx context.Context) (AlertState, error) {
 	fields := []string{quietOption, ledgerOption, "version", "display-time"}
 	text, err := s.Run(ctx, append([]Command{{"display-message", "-p", row("alerts", fields...)}}, query("")...)...)
 	state := AlertState{Snapshot: parse(text)}
-	first, _, _ := strings.Cut(text, rowEnd)
-	if f := strings.Split(first, separator); len(f) == 1+len(fields) {
-		state.Quiet, state.Ledger, state.version, state.displayTime = f[1], f[2], f[3], f[4]
+	for kind, f := range rows(text) {
+		if kind == "alerts" && len(f) == len(fields) {
+			state.Quiet, state.Ledger, state.version, state.displayTime = f[0], f[1], f[2], f[3]
+		}
 	}
 	return state, err
 }

@@ -26,9 +26,9 @@ func (s Server) Closeup(ctx context.Context, pane string) (Closeup, error) {
 	if err != nil {
 		return Closeup{}, err
 	}
-	rows, rest, _ := strings.Cut(text, queryEnd+"\n")
+	panes, rest, _ := strings.Cut(text, queryEnd+"\n")
 	var closeup Closeup
-	closeup.Pane, _ = parse(rows).Pane(pane)
+	closeup.Pane, _ = parse(panes).Pane(pane)
 	closeup.Listed, closeup.Screen, _ = strings.Cut(rest, "\n")
 	return closeup, nil
 }

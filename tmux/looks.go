@@ -20,12 +20,12 @@ func (s Server) Overview(ctx context.Context) (Snapshot, map[core.Standing]Look,
 		format.WriteString(row(string(standing), "@agent_glyph_"+string(standing), "@agent_color_"+string(standing)))
 	}
 	text, err := s.Run(ctx, append(query(""), Command{"display-message", "-p", format.String()})...)
-	rows, rest, _ := strings.Cut(text, queryEnd+"\n")
+	panes, rest, _ := strings.Cut(text, queryEnd+"\n")
 	looks := map[core.Standing]Look{}
-	for text := range strings.SplitSeq(rest, rowEnd) {
-		if f := strings.Split(text, separator); len(f) == 3 {
-			looks[core.Standing(f[0])] = Look{Glyph: core.Line(f[1]), Color: f[2]}
+	for standing, f := range rows(rest) {
+		if len(f) == 2 {
+			looks[core.Standing(standing)] = Look{Glyph: core.Line(f[0]), Color: f[1]}
 		}
 	}
-	return parse(rows), looks, err
+	return parse(panes), looks, err
 }

@@ -2,9 +2,7 @@ package tmux
 
 import (
 	"context"
-	"math/rand/v2"
 	"slices"
-	"strconv"
 	"strings"
 
 	"tmux-agent-state/core"
@@ -30,15 +28,14 @@ type Client struct {
 	Term     string // its TERM
 	TermType string // what the terminal says it is, if it was asked and answered
 	focused  bool
-	Session  string
-	WindowID string
-	Pane     string // the window's active pane
+	windowID string
+	pane     string // the window's active pane
 	zoomed   bool
 }
 
 // shows reports whether the client is focused and has the pane on its screen.
 func (c Client) shows(pane core.Pane) bool {
-	return c.focused && c.WindowID == pane.WindowID && (!c.zoomed || c.Pane == pane.ID)
+	return c.focused && c.windowID == pane.WindowID && (!c.zoomed || c.pane == pane.ID)
 }
 
 // Pane returns the pane with an id.
@@ -55,25 +52,13 @@ func (s Server) Read(ctx context.Context, target string) (Snapshot, error) {
 	return parse(text), err
 }
 
-// Titles, names and paths may hold any character, so rows and fields are set apart by words that they cannot guess.
-var (
-	nonce     = strconv.FormatUint(rand.Uint64N(1<<40), 36)
-	separator = "<" + nonce + "|"
-	rowEnd    = "<" + nonce + ">"
-	queryEnd  = "<" + nonce + "."
-)
-
 var (
 	serverFields = []string{"version", "pid", "socket_path"}
 	clientFields = []string{"client_flags", "client_name", "client_pid", "client_tty", "client_termname", "client_termtype",
-		"session_name", "window_id", "pane_id", "window_zoomed_flag"}
+		"window_id", "pane_id", "window_zoomed_flag"}
 	paneFields = []string{"pane_id", "pane_pid", "pane_dead", "pane_tty", "pane_title", "pane_current_path",
 		"session_name", "window_id", "window_index", "window_name", tabOption, mutedOption, labelOption}
 )
-
-func row(kind string, fields ...string) string {
-	return kind + separator + "#{" + strings.Join(fields, "}"+separator+"#{") + "}" + rowEnd
-}
 
 func query(target string) []Command {
 	paneRow := row("pane", slices.Concat(paneFields, optionNames[:])...)
@@ -92,10 +77,8 @@ func parse(text string) Snapshot {
 		text = strings.ReplaceAll(text, `\$`, "$") // only this version prints "$x" as "\$x"
 	}
 	snapshot := Snapshot{stored: map[string]options{}}
-	for text := range strings.SplitSeq(text, rowEnd) {
-		kind, rest, _ := strings.Cut(strings.TrimPrefix(text, "\n"), separator)
-		// The copy keeps a field that someone holds on to from holding the whole answer in memory.
-		switch f := strings.Split(strings.Clone(rest), separator); {
+	for kind, f := range rows(text) {
+		switch {
 		case kind == "pane" && len(f) == len(paneFields)+len(optionNames):
 			snapshot.addPane(f)
 		case kind == "client" && len(f) == len(clientFields):
@@ -132,11 +115,6 @@ func (s *Snapshot) addClient(f []string) {
 	}
 	s.Clients = append(s.Clients, Client{
 		focused: slices.Contains(flags, "focused"), Name: f[1], PID: number(f[2]), TTY: f[3], Term: f[4], TermType: f[5],
-		Session: f[6], WindowID: f[7], Pane: f[8], zoomed: f[9] == "1",
+		windowID: f[6], pane: f[7], zoomed: f[8] == "1",
 	})
-}
-
-func number(text string) int {
-	n, _ := strconv.Atoi(text)
-	return n
 }

@@ -22,8 +22,7 @@ func (s Server) StatusLines(ctx context.Context) ([]StatusLine, error) {
 		"status-format[0]", "status-format[1]", "status-format[2]", "status-format[3]", "status-format[4]"}
 	text, err := s.Run(ctx, Command{"list-sessions", "-F", row("", fields...)})
 	var lines []StatusLine
-	for text := range strings.SplitSeq(text, rowEnd) {
-		f := strings.Split(text, separator)[1:]
+	for _, f := range rows(text) {
 		if len(f) != len(fields) {
 			continue
 		}
