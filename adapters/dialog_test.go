@@ -7,35 +7,24 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tidwall/gjson"
-
 	"tmux-agent-state/adapters"
 	"tmux-agent-state/core"
 )
 
 // recordedScreens returns the screens of a recording that were taken while the agent was blocked, and the others.
-func recordedScreens(t testing.TB, path string) (blocked, others []string) {
-	text, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
+func recordedScreens(t testing.TB, name string) (blocked, others []string) {
 	truth := ""
-	for line := range strings.Lines(string(text)) {
-		switch kind := gjson.Get(line, "type").Str; {
-		case kind == "truth":
-			truth = gjson.Get(line, "state").Str
-		case kind == "screen" && truth == "blocked":
-			blocked = append(blocked, gjson.Get(line, "text").Str)
-		case kind == "screen" && truth != "gone":
-			others = append(others, gjson.Get(line, "text").Str)
+	for _, e := range load(t, name) {
+		switch {
+		case e.kind == "truth":
+			truth = e.Get("state").Str
+		case e.kind == "screen" && truth == "blocked":
+			blocked = append(blocked, e.Get("text").Str)
+		case e.kind == "screen" && truth != "gone":
+			others = append(others, e.Get("text").Str)
 		}
 	}
 	return blocked, others
-}
-
-func recordingsOf(agent core.Agent) []string {
-	paths, _ := filepath.Glob("../testdata/" + agent.Name + "/*.jsonl")
-	return paths
 }
 
 func adapterOf(recording string) core.Agent {
@@ -73,7 +62,7 @@ func TestDialogsAreReadWordForWord(t *testing.T) {
 		"opencode/ask-question": "Which colour? | Red  Warm <1> | Blue  Cold <2> | Type your own answer <>",
 		"pi/approve":            "Allow this command? touch made.txt && sleep 2 | Yes <Enter> | No <Down Enter>",
 	} {
-		blocked, _ := recordedScreens(t, "../testdata/"+recording+".jsonl")
+		blocked, _ := recordedScreens(t, recording)
 		if dialog, _ := adapterOf(recording).Dialog(blocked[len(blocked)-1]); outline(dialog) != want {
 			t.Errorf("%s:\n got %s\nwant %s", recording, outline(dialog), want)
 		}
@@ -82,16 +71,16 @@ func TestDialogsAreReadWordForWord(t *testing.T) {
 
 func TestADialogIsFoundExactlyWhenTheAgentIsBlocked(t *testing.T) {
 	// Two prompts with no list of options, and two lists that the agent does not wait on.
-	exceptions := []string{"mcp-elicitation.jsonl", "ask-async.jsonl", "idle-dialog.jsonl", "abort-dialog.jsonl"}
+	exceptions := []string{"mcp-elicitation", "ask-async", "idle-dialog", "abort-dialog"}
 	for _, agent := range adapters.Native() {
-		for _, path := range recordingsOf(agent) {
-			if slices.Contains(exceptions, filepath.Base(path)) {
+		for _, name := range recordings(t, agent.Name) {
+			if slices.Contains(exceptions, filepath.Base(name)) {
 				continue
 			}
-			blocked, others := recordedScreens(t, path)
+			blocked, others := recordedScreens(t, name)
 			for i, screen := range slices.Concat(blocked, others) {
 				if _, found := agent.Dialog(screen); found != (i < len(blocked)) {
-					t.Errorf("%s: found a dialog: %v, in\n%s", path, found, screen)
+					t.Errorf("%s: found a dialog: %v, in\n%s", name, found, screen)
 				}
 			}
 		}
@@ -100,7 +89,7 @@ func TestADialogIsFoundExactlyWhenTheAgentIsBlocked(t *testing.T) {
 
 func TestQueuedDialogsDiffer(t *testing.T) {
 	for _, recording := range []string{"claude/two-dialogs-queued", "opencode/parallel", "pi/parallel"} {
-		blocked, _ := recordedScreens(t, "../testdata/"+recording+".jsonl")
+		blocked, _ := recordedScreens(t, recording)
 		first, _ := adapterOf(recording).Dialog(blocked[0])
 		last, _ := adapterOf(recording).Dialog(blocked[len(blocked)-1])
 		if first.Same(last) || !first.Same(first) {
@@ -124,7 +113,7 @@ func TestKeysDependOnWhereThePersonLeftTheMark(t *testing.T) {
 		{"opencode/approve", "<Left Enter> <Enter> <Right Enter>", []string{"Allow once", dim + "Allow once", "Allow always", bright + "Allow always" + dim}},
 		{"opencode/approve", "<> <> <>", []string{"Allow once", bright + "Allow once", "Reject", dim + "Reject"}},
 	} {
-		blocked, _ := recordedScreens(t, "../testdata/"+test.recording+".jsonl")
+		blocked, _ := recordedScreens(t, test.recording)
 		dialog, _ := adapterOf(test.recording).Dialog(strings.NewReplacer(test.edits...).Replace(blocked[0]))
 		var keys []string
 		for _, option := range dialog.Options {
@@ -154,7 +143,7 @@ func FuzzDialog(f *testing.F) {
 	agents := adapters.Native()
 	for _, agent := range agents {
 		for _, scenario := range []string{"approve", "ask-question"} {
-			blocked, _ := recordedScreens(f, "../testdata/"+agent.Name+"/"+scenario+".jsonl")
+			blocked, _ := recordedScreens(f, agent.Name+"/"+scenario)
 			f.Add(core.LastLines(blocked[0], 1))
 			f.Add(blocked[0])
 		}

@@ -14,7 +14,7 @@ import (
 // seed gives the fuzzer one field of every event of a kind in each agent's recording of an approval.
 func seed(f *testing.F, kind, field string) {
 	for _, agent := range adapters.Native() {
-		for _, e := range load(f, "../testdata/"+agent.Name+"/approve.jsonl") {
+		for _, e := range load(f, agent.Name+"/approve") {
 			if e.kind == kind {
 				f.Add(e.Get(field).String())
 			}

@@ -20,8 +20,9 @@ type event struct {
 
 type recording []event
 
-func load(t testing.TB, path string) recording {
-	text, err := os.ReadFile(path)
+// load reads a recording by its name, such as "claude/approve".
+func load(t testing.TB, name string) recording {
+	text, err := os.ReadFile("../testdata/" + name + ".jsonl")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -33,12 +34,17 @@ func load(t testing.TB, path string) recording {
 	return events
 }
 
+// recordings returns the names of an agent's recordings.
 func recordings(t testing.TB, agent string) []string {
 	paths, _ := filepath.Glob("../testdata/" + agent + "/*.jsonl")
 	if len(paths) == 0 {
 		t.Fatalf("no recordings of %s", agent)
 	}
-	return paths
+	var names []string
+	for _, path := range paths {
+		names = append(names, agent+"/"+strings.TrimSuffix(filepath.Base(path), ".jsonl"))
+	}
+	return names
 }
 
 // span is a stretch of time in one true state. An agent that is gone has state None.

@@ -2,8 +2,6 @@ package adapters_test
 
 import (
 	"encoding/json"
-	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -35,15 +33,15 @@ var extraSounds = map[string]string{
 
 func TestRecordings(t *testing.T) {
 	for _, agent := range adapters.Native() {
-		for _, path := range recordings(t, agent.Name) {
+		for _, recorded := range recordings(t, agent.Name) {
 			for mode, hooks := range map[string]bool{"hooks": true, "no-hooks": false} {
 				if !hooks && agent.Watch == nil {
 					continue
 				}
-				name := fmt.Sprintf("%s/%s/%s", agent.Name, strings.TrimSuffix(filepath.Base(path), ".jsonl"), mode)
+				name := recorded + "/" + mode
 				t.Run(name, func(t *testing.T) {
 					t.Parallel()
-					p := play(t, agent, load(t, path), hooks)
+					p := play(t, agent, load(t, recorded), hooks)
 					checkStates(t, p)
 					checkSounds(t, p, name)
 				})
@@ -110,7 +108,7 @@ func TestTheMessageSaysWhatIsAsked(t *testing.T) {
 	for name, want := range wants {
 		agents := adapters.Native()
 		agent := agents[slices.IndexFunc(agents, func(a core.Agent) bool { return strings.HasPrefix(name, a.Name+"/") })]
-		p := play(t, agent, load(t, "../testdata/"+name+".jsonl"), true)
+		p := play(t, agent, load(t, name), true)
 		truth := p.events.truth()
 		dialog := truth[slices.IndexFunc(truth, func(s span) bool { return s.state == core.Blocked })]
 		if got := p.shown[(dialog.from+graceMS)/stepMS*stepMS].Message; got != want {
@@ -123,7 +121,7 @@ func TestTheMessageSaysWhatIsAsked(t *testing.T) {
 func TestCodexIsReadFromAnEditorsTerminal(t *testing.T) {
 	for _, name := range []string{"plain", "approve", "deny", "interrupt-stream", "api-error", "plan-dialog"} {
 		var events recording
-		for _, e := range load(t, "../testdata/codex/"+name+".jsonl") {
+		for _, e := range load(t, "codex/"+name) {
 			if e.kind == "screen" {
 				text, _ := json.Marshal(map[string]string{"text": e.Get("text").Str + "\nterm://codex\n-- TERMINAL --"})
 				e.Result = gjson.ParseBytes(text)

@@ -6,22 +6,16 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tidwall/gjson"
-
 	"tmux-agent-state/core"
 )
 
 // restoreFiles writes the files that grew in a recording below a new home, and returns the transcript's path too.
 func restoreFiles(t *testing.T, recording string) (getenv core.Getenv, transcript string) {
-	text, err := os.ReadFile("../testdata/" + recording + ".jsonl")
-	if err != nil {
-		t.Fatal(err)
-	}
 	home, files := t.TempDir(), map[string]string{}
-	for line := range strings.Lines(string(text)) {
-		if gjson.Get(line, "type").Str == "append" {
-			path := strings.Replace(gjson.Get(line, "path").Str, "/home/user", home, 1)
-			if files[path] += gjson.Get(line, "line").Str + "\n"; transcript == "" && gjson.Get(line, "label").Str != "index" {
+	for _, e := range load(t, recording) {
+		if e.kind == "append" {
+			path := strings.Replace(e.Get("path").Str, "/home/user", home, 1)
+			if files[path] += e.Get("line").Str + "\n"; transcript == "" && e.Get("label").Str != "index" {
 				transcript = path
 			}
 		}

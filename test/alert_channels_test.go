@@ -101,7 +101,7 @@ func TestAChannelThatHangsDelaysNoOtherAndNoLaterAlert(t *testing.T) {
 	r.report(r.window(), "blocked", "second")
 	r.awaitSounds(2)
 	wantText(t, "ntfy", "second", func() string { return web.got("POST /topic").body })
-	wantText(t, "log", "agent-alert: command: false: exit status 1", r.alertLog)
+	r.wantLog("agent-alert: command: false: exit status 1")
 }
 
 func TestAlertTestReportsEachChannelAndKeepsSecrets(t *testing.T) {
@@ -126,7 +126,7 @@ func TestAlertTestReportsEachChannelAndKeepsSecrets(t *testing.T) {
 	} {
 		r.configure(fmt.Sprintf("[alerts]\nntfy_url = '%s'\nntfy_token = 'SECRET'", address))
 		got := r.run("agent-state", "alert", "test")
-		if got.code != 1 || !strings.Contains(got.stdout, want) || strings.Contains(got.stdout+got.stderr+r.alertLog(), "SECRET") {
+		if got.code != 1 || !strings.Contains(got.stdout, want) || strings.Contains(got.stdout+got.stderr+r.log(), "SECRET") {
 			t.Errorf("%s: got %+v, want exit 1 and %q, and no secret", address, got, want)
 		}
 	}

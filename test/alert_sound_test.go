@@ -82,7 +82,7 @@ func TestSoundVariablesComeFromTheHookOrFromTmux(t *testing.T) {
 		r.ok("env", "AGENT_SOUND_BLOCKED="+tone("mp3"), "AGENT_SOUND_IDLE=stale", "agent-report", "%0", state)
 		r.wantLastSounds(0)
 		if rate, _ := r.heard("played"); rate != toneRate {
-			t.Errorf("%s: played %d Hz, want the tone; log: %s", state, rate, r.alertLog())
+			t.Errorf("%s: played %d Hz, want the tone; log: %s", state, rate, r.log())
 		}
 	}
 }
@@ -114,5 +114,5 @@ func TestTheBellRingsWhereNoPlayerWorks(t *testing.T) {
 	r.report(pane, "blocked")
 	r.wantFate(pane, "what went wrong with sound")
 	eventually(t, "the bell rang", true, func() bool { return strings.Count(client.received(), "\a") > bells })
-	wantText(t, "log", "sound: no player works (afplay: exit status 1;", r.alertLog)
+	r.wantLog("sound: no player works (afplay: exit status 1;")
 }

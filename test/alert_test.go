@@ -17,17 +17,6 @@ func (r *rig) wantFate(pane, words string) {
 	wantText(r.t, "@agent_alert of "+pane, words, func() string { return r.format(pane, "#{@agent_alert}") })
 }
 
-// wantText polls until got holds some words.
-func wantText(t testing.TB, what, words string, got func() string) {
-	t.Helper()
-	eventually(t, what, words, func() string {
-		if text := got(); !strings.Contains(text, words) {
-			return text
-		}
-		return words
-	})
-}
-
 // wantLastSounds checks that every agent-alert has ended, so that no sound can follow, and that so many have played.
 func (r *rig) wantLastSounds(count int) {
 	r.t.Helper()
@@ -37,18 +26,11 @@ func (r *rig) wantLastSounds(count int) {
 	}
 }
 
-func (r *rig) awaitSounds(count int) {
-	r.t.Helper()
-	eventually(r.t, "sounds", count, func() int { return len(r.sounds()) })
-}
-
 func (r *rig) killAlerts() {
 	for _, process := range r.ours("agent-alert") {
 		_ = syscall.Kill(process.PID, syscall.SIGKILL)
 	}
 }
-
-func (r *rig) alertLog() string { return r.read(".local/state/agent-state/log") }
 
 func TestADialogAndAFinishEachSoundOnceAndAreNamed(t *testing.T) {
 	r := newRig(t)
@@ -328,7 +310,7 @@ func TestAWaitingAgentAlertEndsWithItsServerOrItsOptions(t *testing.T) {
 			eventually(t, "running agent-alerts", 1, func() int { return len(r.ours("agent-alert")) })
 			end(r)
 			r.wantLastSounds(0)
-			if log := r.alertLog(); strings.Contains(log, "agent-alert") {
+			if log := r.log(); strings.Contains(log, "agent-alert") {
 				t.Errorf("logged %s", log)
 			}
 		})

@@ -2,6 +2,7 @@
 package test
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"os"
@@ -46,11 +47,7 @@ func TestMain(m *testing.M) {
 }
 
 func build() (err error) {
-	name := os.Getenv("TMUX_BIN")
-	if name == "" {
-		name = "tmux"
-	}
-	if tmuxPath, err = exec.LookPath(name); err != nil {
+	if tmuxPath, err = exec.LookPath(cmp.Or(os.Getenv("TMUX_BIN"), "tmux")); err != nil {
 		return fmt.Errorf("the tests need tmux 3.2 or later: %w", err)
 	}
 	if checkout, err = filepath.Abs(".."); err != nil {

@@ -60,7 +60,25 @@ func (r *rig) wantSounds(count int) {
 	steadily(r.t, "sounds", count, func() int { return len(r.sounds()) })
 }
 
+func (r *rig) awaitSounds(count int) {
+	r.t.Helper()
+	eventually(r.t, "sounds", count, func() int { return len(r.sounds()) })
+}
+
+// wantText polls until got holds some words.
+func wantText(t testing.TB, what, words string, got func() string) {
+	t.Helper()
+	eventually(t, what, words, func() string {
+		if text := got(); !strings.Contains(text, words) {
+			return text
+		}
+		return words
+	})
+}
+
+func (r *rig) log() string { return r.read(".local/state/agent-state/log") }
+
 func (r *rig) wantLog(text string) {
 	r.t.Helper()
-	eventually(r.t, "the log holds "+text, true, func() bool { return strings.Contains(r.read(".local/state/agent-state/log"), text) })
+	wantText(r.t, "the log", text, r.log)
 }
