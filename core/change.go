@@ -14,7 +14,7 @@ func (c Change) Moved() bool { return c.After.State != c.Before.State }
 
 // Alerts reports whether the change is due an alert.
 func (c Change) Alerts() bool {
-	return c.Moved() && c.After.State != None && c.After.Silence == ""
+	return c.After.Changed != c.Before.Changed && c.After.State != None && c.After.Silence == ""
 }
 
 // Now is the time of a decision, and the setting that bears on it.

@@ -51,8 +51,8 @@ func TestAnAlertNeedsARealUnwatchedChange(t *testing.T) {
 			return
 		}
 		alerts++
-		finished := c.After.State == Idle && c.Before.State.Active()
-		if c.Before.Watched || !c.Moved() || c.After.State != Blocked && !finished {
+		finished := c.After.State == Idle && (c.Before.State.Active() || c.Before.visited())
+		if c.Before.Watched || !c.Moved() && !finished || c.After.State != Blocked && !finished {
 			t.Error("an alert that is not due")
 		}
 		if finished && !c.After.Unseen {
@@ -73,8 +73,9 @@ func TestOnlyAnUnwatchedIdlePaneIsUnseen(t *testing.T) {
 }
 
 func TestSinceFollowsTheState(t *testing.T) {
-	story(t, func(t *testing.T, c Change, _ *Sight, now Now) {
-		if want := map[bool]Moment{true: now.Moment, false: c.Before.Changed}[c.Moved()]; c.After.State != None && c.After.Changed != want {
+	story(t, func(t *testing.T, c Change, sight *Sight, now Now) {
+		finishedAfterVisit := sight == nil && c.Before.visited() && c.After.State == Idle && c.After.Last.State == Idle && !c.After.Last.Quiet
+		if want := map[bool]Moment{true: now.Moment, false: c.Before.Changed}[c.Moved() || finishedAfterVisit]; c.After.State != None && c.After.Changed != want {
 			t.Errorf("changed at %d, want %d", c.After.Changed, want)
 		}
 	})

@@ -59,9 +59,13 @@ func Apply(pane Pane, report Report, now Now) (Change, error) {
 	if report.Tentative && claim.State == record.Last.State {
 		claim.Message = cmp.Or(claim.Message, record.Last.Message)
 	}
+	endsTurn := record.visited() && claim.State == Idle && !claim.Quiet
 	record = record.ownedBy(cmp.Or(Line(report.Agent), record.Agent), report.Owner, report.Native)
 	record.Host, record.Last, record.Usage = pane.PID, claim, record.Usage.With(report.Usage)
 	if !report.Tentative || !record.Titled || claim.State == record.State {
+		if endsTurn {
+			record.State = Working // the visit took only the dot away
+		}
 		record = record.enter(claim, "a report", pane.Watched, now)
 	}
 	return Change{Before: pane, After: record}, nil
@@ -85,6 +89,9 @@ func admit(record Record, host int, report Report, now Now) error {
 	}
 	return nil
 }
+
+// visited reports whether a script's Blocked was cleared by a look at its window.
+func (r Record) visited() bool { return !r.Native && r.State == Idle && r.Last.State == Blocked }
 
 // ownedBy hands the record to a process, and forgets what was true only of another agent.
 func (r Record) ownedBy(agent string, owner ProcessID, native bool) Record {

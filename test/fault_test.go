@@ -226,3 +226,18 @@ func TestTheHeartbeatHoldsNothingOfItsCallersAndEndsWithTheServer(t *testing.T) 
 	r.stop()
 	eventually(t, "processes left", 0, func() int { return len(r.ours("agent-")) })
 }
+
+func TestAServerWithNoSession(t *testing.T) {
+	r := bareRig(t)
+	r.write(".tmux.conf", "set -g exit-empty off\n")
+	r.ok("agent-state", "install")
+	r.start()
+	r.report("%0", "working")
+	r.tmux("kill-session")
+	eventually(t, "heartbeats", 0, func() int { return len(r.ours("agent-heartbeat")) })
+	r.ok("agent-state", "list", "--format", "json")
+	r.ok("agent-state", "uninstall")
+	if left := r.tmux("show", "-g") + r.read(".local/state/agent-state/log"); strings.Contains(left, "agent") {
+		t.Fatalf("left behind:\n%s", left)
+	}
+}

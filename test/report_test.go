@@ -76,6 +76,11 @@ func TestAVisitClearsAScriptsBlocked(t *testing.T) {
 
 	r.tmux("select-window", "-t", away)
 	r.wantState(away, "idle")
+
+	r.tmux("select-window", "-t", "%0")
+	r.report(away, "idle")
+	r.want(away, "#{@agent_state} #{@agent_unseen}", "idle 1")
+	r.want(away, "#{@agent_alert}", "The alert was sent.")
 }
 
 func TestAReportEndsWithItsProcess(t *testing.T) {

@@ -45,7 +45,7 @@ func (s Server) Bind(ctx context.Context, bindings ...Binding) error {
 		case holder == "" || slices.ContainsFunc(bindings, func(b Binding) bool { return strings.Contains(holder, b.Sign) }):
 			bind.WriteString(line(append(Command{"bind-key", "-T", "prefix", "--", binding.Key}, binding.Command...)) + "\n")
 		default:
-			faults = append(faults, fmt.Errorf("prefix %s is in use, so it was left alone", binding.Key))
+			faults = append(faults, fmt.Errorf("prefix %s is in use, so it was left alone: choose another key, or off, with @agent_key_next or @agent_key_board", binding.Key))
 		}
 	}
 	_, err = s.source(ctx, unbind.String()+bind.String())

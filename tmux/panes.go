@@ -62,14 +62,18 @@ var (
 
 func query(target string) []Command {
 	paneRow := row("pane", slices.Concat(paneFields, optionNames[:])...)
-	panes := []Command{{"list-panes", "-a", "-F", paneRow}, {"display-message", "-p", row("tabs", tabFields()...)}}
+	clients := Command{"list-clients", "-F", row("client", clientFields...)}
+	end := Command{"display-message", "-p", row("server", serverFields...) + "\n" + queryEnd}
 	if target != "" {
 		// display-message falls back to another pane when its target is missing; list-panes fails.
-		panes = []Command{{"list-panes", "-t", target, "-F", rowEnd}, {"display-message", "-p", "-t", target, paneRow}}
+		return []Command{{"list-panes", "-t", target, "-F", rowEnd}, {"display-message", "-p", "-t", target, paneRow}, clients, end}
 	}
-	return append(panes,
-		Command{"list-clients", "-F", row("client", clientFields...)},
-		Command{"display-message", "-p", row("server", serverFields...) + "\n" + queryEnd})
+	return []Command{ifAnySession(Command{"list-panes", "-a", "-F", paneRow}, Command{"display-message", "-p", row("tabs", tabFields()...)}, clients), end}
+}
+
+// ifAnySession is for the lists that fail, instead of being empty, on a server that is kept running with no session.
+func ifAnySession(commands ...Command) Command {
+	return Command{"if-shell", "-F", "#{pane_id}", line(commands...)}
 }
 
 func parse(text string) Snapshot {

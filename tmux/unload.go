@@ -40,7 +40,7 @@ func (s Server) unbindKeys(ctx context.Context) error {
 }
 
 func (s Server) unsetOptions(ctx context.Context, keep []string) error {
-	places, err := s.Run(ctx, Command{"list-panes", "-a", "-F", "-t#{session_id} -wt#{window_id} -pt#{pane_id}"})
+	places, err := s.Run(ctx, ifAnySession(Command{"list-panes", "-a", "-F", "-t#{session_id} -wt#{window_id} -pt#{pane_id}"}))
 	if err != nil {
 		return err
 	}

@@ -98,7 +98,7 @@ func wantedKind(err error) string {
 	case kind == "string":
 		return "text in quotes"
 	case strings.HasPrefix(kind, "[]"):
-		return `a list, such as ["a", "b"]`
+		return `a list of quoted values in brackets: ["…", "…"]`
 	}
 	return "another kind of value"
 }
