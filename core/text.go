@@ -17,13 +17,28 @@ func Line(text string) string {
 			break
 		}
 		switch {
-		case !unicode.IsControl(r) && !unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp):
+		case !obeyed(r):
 			line = append(line, r)
 		case len(line) > 0 && line[len(line)-1] != ' ':
 			line = append(line, ' ')
 		}
 	}
 	return strings.TrimSpace(string(line))
+}
+
+// Inert is Line for text that must not be cut short or moved.
+func Inert(text string) string {
+	return strings.Map(func(r rune) rune {
+		if obeyed(r) {
+			return ' '
+		}
+		return r
+	}, text)
+}
+
+// obeyed includes the characters that reorder text, behind which a command could hide its meaning.
+func obeyed(r rune) bool {
+	return unicode.IsControl(r) || unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
 }
 
 // Asked returns the last sentence of a turn's text if it is a question, else "".

@@ -43,7 +43,7 @@ func Sample(server tmux.Server, paneID string, out io.Writer) (bool, error) {
 		fmt.Fprintf(out, "%-9s %s\n", result.Channel, verdict)
 	}
 	for _, problem := range problems {
-		show(channel.Result{Channel: "config", Err: fmt.Errorf("%s:%d: %s", paths.Config(), problem.Line, problem.Text)})
+		show(channel.Result{Channel: "config", Err: errors.New(problem.In(paths.Config()))})
 	}
 	message := channel.Result{Channel: "message", Err: server.ShowMessage(ctx, state, delivery.Line(maxMessage))}
 	if len(state.Clients) == 0 {

@@ -86,8 +86,8 @@ func playDemoSound(ctx context.Context, state core.State) {
 	switch player, err := (sound.Speaker{Settings: settings.Sound}).Play(ctx, state); {
 	case err == nil || ctx.Err() != nil:
 	case player == "":
-		fmt.Printf("\a  The bell stands in for the sound: %s\n", inert(err.Error()))
+		fmt.Printf("\a  The bell stands in for the sound: %s\n", core.Inert(err.Error()))
 	default:
-		fmt.Printf("  %s\n", inert(err.Error()))
+		fmt.Printf("  %s\n", core.Inert(err.Error()))
 	}
 }

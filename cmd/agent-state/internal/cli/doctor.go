@@ -5,13 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"strings"
-	"unicode"
 
 	"github.com/spf13/cobra"
 
 	"tmux-agent-state/adapters"
 	"tmux-agent-state/cmd/agent-state/internal/doctor"
+	"tmux-agent-state/core"
 )
 
 func doctorCommand() *cobra.Command {
@@ -51,19 +50,9 @@ func printChecks(checks []doctor.Check) {
 		if colored {
 			status = fmt.Sprintf("\x1b[%dm%s\x1b[m", colors[check.Status], status)
 		}
-		fmt.Printf("%s  %-11s  %s\n", status, check.Name, inert(check.Detail))
+		fmt.Printf("%s  %-11s  %s\n", status, check.Name, core.Inert(check.Detail))
 		if check.Fix != "" {
-			fmt.Printf("%17s  %s\n", "fix:", inert(check.Fix))
+			fmt.Printf("%17s  %s\n", "fix:", core.Inert(check.Fix))
 		}
 	}
-}
-
-// inert is core.Line for text that must not be cut short.
-func inert(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
-			return ' '
-		}
-		return r
-	}, text)
 }

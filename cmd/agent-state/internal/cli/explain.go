@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"tmux-agent-state/cmd/agent-state/internal/doctor"
+	"tmux-agent-state/core"
 	"tmux-agent-state/tmux"
 )
 
@@ -27,7 +28,7 @@ func explainCommand() *cobra.Command {
 			server, _ := tmux.Current()
 			facts, err := doctor.Explain(server, target)
 			for _, fact := range facts {
-				fmt.Printf("%-12s %s\n", fact.Name, inert(fact.Text))
+				fmt.Printf("%-12s %s\n", fact.Name, core.Inert(fact.Text))
 			}
 			return err
 		},

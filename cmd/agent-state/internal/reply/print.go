@@ -3,17 +3,17 @@ package reply
 import (
 	"fmt"
 	"hash/crc32"
-	"strings"
-	"unicode"
+
+	"tmux-agent-state/core"
 )
 
 // Lines returns what the dialog says, and its options by number, in the agent's own words and at their full length.
 func (p Prompt) Lines() (text, options []string) {
 	for _, line := range p.Text {
-		text = append(text, printable(line))
+		text = append(text, core.Inert(line))
 	}
 	for i, option := range p.Options {
-		line := fmt.Sprintf("%d. %s", i+1, printable(option.Label))
+		line := fmt.Sprintf("%d. %s", i+1, core.Inert(option.Label))
 		if len(option.Keys) == 0 {
 			line += "  (only in the pane)"
 		}
@@ -26,14 +26,4 @@ func (p Prompt) Lines() (text, options []string) {
 func (p Prompt) Digest() string {
 	text, options := p.Lines()
 	return fmt.Sprintf("%08x", crc32.ChecksumIEEE(fmt.Appendf(nil, "%q %q", text, options)))
-}
-
-// printable keeps a command from hiding its meaning behind characters that reorder text.
-func printable(line string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
-			return ' '
-		}
-		return r
-	}, line)
 }
