@@ -12,6 +12,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"tmux-agent-state/core/proc"
 )
 
 func TestRacingReportsAlertOnce(t *testing.T) {
@@ -49,10 +51,12 @@ func TestOurProcessesKilledAtRandom(t *testing.T) {
 	claude := r.claude()
 	ctx, stop := context.WithCancel(context.Background())
 	var killer sync.WaitGroup
+	var killed []int
 	killer.Go(func() {
 		for random := rand.New(rand.NewPCG(1, 2)); ctx.Err() == nil; time.Sleep(time.Duration(random.IntN(8000)) * time.Microsecond) {
 			for _, process := range r.ours("agent-") {
 				_ = syscall.Kill(process.PID, syscall.SIGKILL)
+				killed = append(killed, process.PID)
 			}
 		}
 	})
@@ -62,6 +66,13 @@ func TestOurProcessesKilledAtRandom(t *testing.T) {
 	}
 	stop()
 	killer.Wait()
+	for _, pid := range killed { // on Linux a process's last thread can hold its files well after the first has gone
+		eventually(t, "threads left", false, func() bool {
+			threads, _ := os.ReadDir("/proc/" + strconv.Itoa(pid) + "/task")
+			_, alive := proc.Read(pid)
+			return alive || len(threads) > 1
+		})
+	}
 
 	claude.status("busy", "")
 	claude.hook("PostToolUse", bash("make")) // any event starts another heartbeat

@@ -80,7 +80,7 @@ func TestAVisitClearsAScriptsBlocked(t *testing.T) {
 	r.tmux("select-window", "-t", "%0")
 	r.report(away, "idle")
 	r.want(away, "#{@agent_state} #{@agent_unseen}", "idle 1")
-	r.want(away, "#{@agent_alert}", "The alert was sent.")
+	r.want(away, "#{m:The alert was sent*,#{@agent_alert}}", "1")
 }
 
 func TestAReportEndsWithItsProcess(t *testing.T) {
