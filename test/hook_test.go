@@ -30,7 +30,7 @@ func TestHooksAreSilentWhateverComes(t *testing.T) {
 			}
 		}
 	}
-	inside.wantLog("over 16 MiB")
+	inside.wantLog("not a JSON object")
 }
 
 func TestAHookDoesNotWaitForItsInputToClose(t *testing.T) {
