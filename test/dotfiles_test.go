@@ -205,7 +205,6 @@ func TestTheLineGoesInTheConfigThatTmuxReads(t *testing.T) {
 		r.start()
 		r.want("%0", "#{@agent_home} #{mouse}", r.path(".local/share/agent-state")+" 1")
 		r.stop()
-		eventually(t, "server gone", true, func() bool { return strings.Contains(r.run("tmux", "ls").stderr, "no server") })
 		must(t, os.Remove(r.path(path)))
 	}
 }

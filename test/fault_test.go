@@ -87,7 +87,6 @@ func TestAServerRestartedOnTheSameSocket(t *testing.T) {
 	r.report("%0", "working")
 	old := r.serverPID
 	r.stop()
-	eventually(t, "the old server has gone", true, func() bool { return r.run("tmux", "-S", r.socket, "ls").code != 0 })
 	r.start(sourceLine())
 
 	stale := r.run("env", "TMUX="+r.socket+","+strconv.Itoa(old)+",0", "agent-report", "%0", "blocked")

@@ -13,6 +13,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"tmux-agent-state/core/proc"
 )
 
 // rig is a scratch HOME, an environment built from nothing, and a private tmux server.
@@ -30,6 +32,7 @@ type rig struct {
 func newRig(t testing.TB) *rig {
 	r := bareRig(t)
 	r.start(sourceLine())
+	r.wantKeys("A=board a=next") // tmux runs the hook that binds them after it has answered new-session
 	return r
 }
 
@@ -80,12 +83,19 @@ func (r *rig) start(lines ...string) {
 	r.serverPID, _ = strconv.Atoi(r.tmux(args...))
 }
 
+// stop ends the server and waits for it: one that is still leaving accepts a new client, and then drops it.
 func (r *rig) stop() {
-	if r.serverPID != 0 {
-		_ = syscall.Kill(r.serverPID, syscall.SIGCONT)
+	r.t.Helper()
+	pid := r.serverPID
+	if pid != 0 {
+		_ = syscall.Kill(pid, syscall.SIGCONT)
 	}
 	r.serverPID = 0
-	r.run("tmux", "-S", r.socket, "kill-server")
+	r.run(tmuxPath, "-S", r.socket, "kill-server") // the one on the rig's PATH may be a stand-in
+	eventually(r.t, "the server runs", false, func() bool {
+		_, alive := proc.Read(pid)
+		return alive
+	})
 }
 
 // setenv adds to the environment of whatever is started from now on.
