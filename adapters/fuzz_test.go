@@ -59,7 +59,7 @@ func FuzzTitleAndScreen(f *testing.F) {
 				read := agent.Watch(core.Process{}, nowhere)
 				view := core.View{
 					Pane: core.Pane{Title: text, Record: core.Record{State: state}}, Now: 1,
-					Screen: func() core.Screen { return core.Screen{Title: text, Text: text} },
+					Screen: func() core.Screen { return core.Screen{Title: text, Text: text, Unwrapped: text} },
 				}
 				read(view)
 				view.Now += 1_000_000

@@ -45,4 +45,6 @@ type View struct {
 type Screen struct {
 	Title string
 	Text  string
+	// Unwrapped is Text with each line that ran over the pane's edge made whole.
+	Unwrapped string
 }

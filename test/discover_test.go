@@ -105,7 +105,10 @@ func TestShippedRules(t *testing.T) {
 			{">>> Send a message (/? for help)", "idle"}, {">>> hello\nHello! How", "working"},
 			{">>> hello\nHello! How are you?\n\n>>> ", "idle"},
 		},
-		"llama-cli -m x.gguf": {{"> ", "idle"}, {"> hello\n\nHello! How", "working"}, {"> hello\n\nHello!\n\n> and", "idle"}},
+		"llama-cli -m x.gguf": {
+			{"> ", "idle"}, {"> hello\n\nHello! How", "working"}, {"> hello\n\nHello!\n\n> and", "idle"},
+			{"> hello\n\n|", "working"}, {"> " + strings.Repeat("wider than the pane ", 12), "idle"},
+		},
 	} {
 		t.Run(command, func(t *testing.T) {
 			r := newRig(t)

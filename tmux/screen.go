@@ -13,13 +13,15 @@ func (s Server) Screens(ctx context.Context, panes ...string) (map[string]core.S
 	for _, pane := range panes {
 		commands = append(commands,
 			Command{"display-message", "-p", "-t", pane, rowEnd + "#{pane_id}" + separator + "#{pane_title}" + separator},
-			Command{"capture-pane", "-p", "-t", pane})
+			Command{"capture-pane", "-p", "-t", pane},
+			Command{"display-message", "-p", separator},
+			Command{"capture-pane", "-p", "-J", "-t", pane})
 	}
 	text, err := s.runScript(ctx, commands...)
 	screens := map[string]core.Screen{}
 	for part := range strings.SplitSeq(text, rowEnd) {
-		if f := strings.SplitN(strings.Clone(part), separator, 3); len(f) == 3 && len(f[2]) > 1 {
-			screens[f[0]] = core.Screen{Title: f[1], Text: f[2][1:]}
+		if f := strings.SplitN(strings.Clone(part), separator, 4); len(f) == 4 && len(f[2]) > 1 {
+			screens[f[0]] = core.Screen{Title: f[1], Text: f[2][1:], Unwrapped: f[3]}
 		}
 	}
 	return screens, err

@@ -51,7 +51,7 @@ func agent(rule config.Rule) core.Agent {
 			var previous core.Screen
 			return func(view core.View) core.Evidence {
 				screen := view.Screen()
-				state := max(titles.Read(screen.Title), screens.Read(core.LastLines(screen.Text, len(screen.Text))))
+				state := max(titles.Read(screen.Title), screens.Read(core.LastLines(screen.Unwrapped, len(screen.Unwrapped))))
 				unsure := state == core.None && otherwise != view.Pane.State
 				if screen != previous {
 					resting, previous = core.Pause{}, screen
