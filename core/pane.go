@@ -24,6 +24,9 @@ type Pane struct {
 	Record
 }
 
+// respawned reports whether the record is about what ran in the pane before respawn-pane.
+func (p Pane) respawned() bool { return p.Host != 0 && p.Host != p.PID }
+
 // Record is what is known of a pane's agent. The zero Record is no agent.
 type Record struct {
 	Agent   string

@@ -50,7 +50,7 @@ func Reconcile(pane Pane, sight Sight, now Now) Change {
 	record := pane.Record
 	stranger := sight.State != None && sight.Process != record.Owner
 	switch {
-	case sight.Life == Dead || pane.Dead || record.Host != 0 && record.Host != pane.PID:
+	case sight.Life == Dead || pane.Dead || pane.respawned():
 		return Change{Before: pane}
 	case sight.Life == Suspended && !stranger:
 		return Change{Before: pane, After: record.suspend(now)}

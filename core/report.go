@@ -24,7 +24,7 @@ type Report struct {
 	Headless bool
 	// Answers, if set, is the message of the only prompt that this report may end.
 	Answers string
-	// Ancestors are the processes above the agent, less shells and its own launchers.
+	// Ancestors are the processes above the agent that may themselves be an agent.
 	Ancestors []ProcessID
 	// Hosts, if set, are the pids one of which must be the pane's process.
 	Hosts []int
@@ -41,7 +41,7 @@ var (
 // Apply returns what a report does to a pane, or why it does nothing.
 func Apply(pane Pane, report Report, now Now) (Change, error) {
 	record := pane.Record
-	if record.Host != 0 && record.Host != pane.PID {
+	if pane.respawned() {
 		record = Record{}
 	}
 	if record.Native && report.Owner.PID == 0 && cmp.Or(report.Agent, record.Agent) == record.Agent {

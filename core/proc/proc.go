@@ -8,6 +8,12 @@ import (
 	"tmux-agent-state/core"
 )
 
+// Reread returns a process as it is now, or false if it has ended, whoever has its pid since.
+func Reread(id core.ProcessID) (core.Process, bool) {
+	process, alive := Read(id.PID)
+	return process, alive && process.ProcessID == id
+}
+
 // Ancestors returns a process and those above it, nearest first, with their arguments.
 func Ancestors(pid int) []core.Process {
 	const maxDepth = 64

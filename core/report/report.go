@@ -47,7 +47,7 @@ func Send(ctx context.Context, server tmux.Server, report core.Report) error {
 // withoutDeadOwner keeps an agent that has just died from holding its pane against the next.
 func withoutDeadOwner(pane core.Pane, report core.Report) core.Pane {
 	if pane.Owner.PID != 0 && report.Owner.PID != 0 && pane.Owner != report.Owner && pane.Native {
-		if process, alive := proc.Read(pane.Owner.PID); !alive || process.ProcessID != pane.Owner {
+		if _, alive := proc.Reread(pane.Owner); !alive {
 			pane.Record = core.Record{}
 		}
 	}

@@ -159,33 +159,28 @@ func (s *Set) ReadsScreen(pane core.Pane) bool {
 }
 
 func (w *watcher) life(pane core.Pane, mustBeInPane bool) core.Life {
-	process, alive := proc.Read(w.process.PID)
-	if !alive || process.ProcessID != w.process.ProcessID {
-		return core.Dead
-	}
-	if mustBeInPane && process.Parent != w.parent { // an agent whose launcher was killed lives on, with no pane
+	process, alive := proc.Reread(w.process.ProcessID)
+	if alive && mustBeInPane && process.Parent != w.parent { // an agent whose launcher was killed lives on, with no pane
 		if !slices.ContainsFunc(proc.Ancestors(process.PID), func(p core.Process) bool { return p.PID == pane.PID }) {
 			return core.Dead
 		}
 		w.parent = process.Parent
 	}
-	return lifeOf(process)
+	return lifeOf(process, alive)
 }
 
 func ownerLife(pane core.Pane) core.Life {
-	pid := pane.Owner.PID
-	if pid == 0 {
-		pid = pane.PID
+	if pane.Owner.PID == 0 {
+		return lifeOf(proc.Read(pane.PID))
 	}
-	process, alive := proc.Read(pid)
-	if !alive || pane.Owner.PID != 0 && process.ProcessID != pane.Owner {
-		return core.Dead
-	}
-	return lifeOf(process)
+	return lifeOf(proc.Reread(pane.Owner))
 }
 
-func lifeOf(process core.Process) core.Life {
-	if process.Stopped {
+func lifeOf(process core.Process, alive bool) core.Life {
+	switch {
+	case !alive:
+		return core.Dead
+	case process.Stopped:
 		return core.Suspended
 	}
 	return core.Running

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -21,9 +20,9 @@ func explainCommand() *cobra.Command {
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(_ *cobra.Command, args []string) error {
-			target := paneArgument(args)
-			if target == "" {
-				return errors.New("name a pane, such as %3; `agent-state list` shows those that have an agent")
+			target, err := paneArgument(args)
+			if err != nil {
+				return err
 			}
 			server, _ := tmux.Current()
 			facts, err := doctor.Explain(server, target)

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -20,9 +19,9 @@ PANE is any target that tmux knows. Without it, this pane is meant.`,
 		Example: "  agent-state mute\n  agent-state mute %3\n  agent-state mute work:2.0",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			target := paneArgument(args)
-			if target == "" {
-				return errors.New("name a pane, as in: agent-state mute %3; agent-state list shows them")
+			target, err := paneArgument(args)
+			if err != nil {
+				return err
 			}
 			ctx, cancel := context.WithTimeout(context.Background(), alertsDeadline)
 			defer cancel()

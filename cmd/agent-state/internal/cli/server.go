@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"time"
@@ -40,10 +41,14 @@ func reachAlerts() (tmux.Server, tmux.AlertState, error) {
 	return server, state, nil
 }
 
-// paneArgument returns the target that an optional PANE names. Without one it is our own pane, or "" outside tmux.
-func paneArgument(args []string) string {
+// paneArgument returns the target that an optional PANE names. Without one it is our own pane.
+func paneArgument(args []string) (string, error) {
+	target := os.Getenv("TMUX_PANE")
 	if len(args) > 0 {
-		return args[0]
+		target = args[0]
 	}
-	return os.Getenv("TMUX_PANE")
+	if target == "" {
+		return "", errors.New("name a pane, such as %3; `agent-state list` shows those that have an agent")
+	}
+	return target, nil
 }

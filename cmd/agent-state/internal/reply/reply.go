@@ -73,8 +73,8 @@ func running(pane core.Pane) bool {
 	if pane.Owner.PID == 0 {
 		return !pane.Dead
 	}
-	process, alive := proc.Read(pane.Owner.PID)
-	return alive && process.ProcessID == pane.Owner && !process.Stopped
+	process, alive := proc.Reread(pane.Owner)
+	return alive && !process.Stopped
 }
 
 func (p Prompt) same(other Prompt) bool {
