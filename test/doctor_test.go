@@ -88,12 +88,13 @@ func TestDoctorFindsEachFault(t *testing.T) {
 		r.wantFailures(want)
 	}
 
-	r.configure("discover = 'no'\n\n[sound]\nenabeld = true\nplayer = 'nowhere'\n")
+	r.configure("discover = 'no'\n\n[sound]\nenabeld = true\nplayer = 'nowhere'\nidle = '~/gone.wav'\n")
 	r.tmux("set-hook", "-g", "after-set-option", "")
 	r.tmux("set", "-gu", "status-format")
 	r.tmux("new-session", "-d", "-s", "own", ";", "set", "-t", "own", "status-format[0]", "#{W:#I}")
 	r.wantFailures("config.toml:1: discover must be true or false", `config.toml:4: unknown key "sound.enabeld"`,
-		`sound.player names "nowhere"`, "missing: after-set-option[77]", `"main" draws its tabs without the mark`, `"own" has a status-format of its own`)
+		`sound.player names "nowhere"`, r.path("gone.wav")+": there is no such file; mend sound.idle",
+		"missing: after-set-option[77]", `"main" draws its tabs without the mark`, `"own" has a status-format of its own`)
 
 	r.runWith("{broken", "agent-hook-claude")
 	mentions(t, r.refused("doctor"), "claude hook: ")

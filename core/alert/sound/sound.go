@@ -41,6 +41,12 @@ func (s Speaker) Player() (string, error) {
 	return path, nil
 }
 
+// Check says what is wrong with the user's own file for core.Blocked or core.Idle, if they have one.
+func (s Speaker) Check(state core.State) error {
+	_, err := s.clip(state)
+	return err
+}
+
 // Play plays the sound of core.Blocked or core.Idle to its end, and returns the name of the player that worked.
 // If the user's own file is at fault it plays the built-in sound, and returns both a name and an error.
 func (s Speaker) Play(ctx context.Context, state core.State) (player string, err error) {
@@ -49,6 +55,9 @@ func (s Speaker) Play(ctx context.Context, state core.State) (player string, err
 		return "", err
 	}
 	clip, fileErr := s.clip(state)
+	if fileErr != nil {
+		fileErr = fmt.Errorf("%w; the built-in sound played instead", fileErr)
+	}
 	path := s.Prefix + state.String() + ".wav"
 	if s.Prefix == "" || clip.write(path, s.Settings.Volume) != nil {
 		folder, err := os.MkdirTemp("", "agent-state")
@@ -107,7 +116,7 @@ func (s Speaker) clip(state core.State) (clip, error) {
 	}
 	own, err := readClip(path)
 	if err != nil {
-		return chime(state), fmt.Errorf("%s: %w; the built-in sound played instead", path, err)
+		return chime(state), fmt.Errorf("%s: %w", path, err)
 	}
 	return own, nil
 }

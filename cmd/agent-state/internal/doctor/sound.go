@@ -1,14 +1,26 @@
 package doctor
 
 import (
+	"fmt"
+	"strings"
+
+	"tmux-agent-state/core"
 	"tmux-agent-state/core/alert/sound"
 	"tmux-agent-state/core/config"
 )
 
 func (r *Report) checkSound(settings config.Sound) {
-	switch player, err := (sound.Speaker{Settings: settings}).Player(); {
-	case !settings.Enabled:
+	if !settings.Enabled {
 		r.ok("sound", "off")
+		return
+	}
+	speaker := sound.Speaker{Settings: settings}
+	for _, state := range []core.State{core.Blocked, core.Idle} {
+		if err := speaker.Check(state); err != nil {
+			r.fail("sound", err.Error(), fmt.Sprintf("mend sound.%s or AGENT_SOUND_%s; until then the built-in sound plays", state, strings.ToUpper(state.String())))
+		}
+	}
+	switch player, err := speaker.Player(); {
 	case err == nil:
 		r.ok("sound", player)
 	case len(settings.Player) > 0:
