@@ -74,6 +74,15 @@ func TestNextMovesOnlyTheClientThatAskedAndKeepsItsSession(t *testing.T) {
 	other.wantAt("main", "%0")
 }
 
+func TestFocusStaysInTheClientsSession(t *testing.T) {
+	r := newRig(t)
+	web := r.waiter("main", "web", "idle", 1)
+	c := r.attach("main")
+	r.tmux("new-session", "-d", "-t", "main", "-s", "twin") // the newer one, which tmux would choose
+	r.ok("env", "TMUX_PANE=", "agent-state", "focus", "web")
+	c.wantAt("main", web)
+}
+
 func TestFocusFindsAnAgentByPaneOrName(t *testing.T) {
 	r := newRig(t)
 	api, first, second := r.waiter("other", "api", "idle", 1), r.waiter("main", "web", "idle", 1), r.waiter("main", "web", "idle", 1)
@@ -90,6 +99,15 @@ func TestFocusFindsAnAgentByPaneOrName(t *testing.T) {
 			t.Errorf("focus %s: %+v, want a refusal with %q", name, got, want)
 		}
 	}
+
+	r.tmux("set", "-p", "-t", second, "@agent_label", "shop")
+	r.ok("agent-state", "focus", "web")
+	c.wantAt("main", first)
+	mentions(t, r.ok("agent-state", "mute", "shop"), second)
+	mentions(t, r.ok("agent-state", "explain", "api"), api)
+	r.tmux("set", "-p", "-t", second, "@agent_label", "api")
+	mentions(t, r.refused("focus", "api"), "fits 2 agents")
+	mentions(t, r.refused("mute", "api"), "fits 2 agents")
 }
 
 func TestFocusEntersANeovimTerminal(t *testing.T) {

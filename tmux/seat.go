@@ -1,6 +1,7 @@
 package tmux
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -45,13 +46,13 @@ func (s Server) Seat(ctx context.Context) (Seat, error) {
 }
 
 // Show brings a pane before a seat's client, and keeps the seat's note. A linked window is shown in the session
-// that the client is in, or else in the one preferred. With no client, the pane is selected for the next to attach.
+// preferred, if any, or else in the one that the client is in. With no client, the pane is selected for the next to attach.
 func (s Server) Show(ctx context.Context, seat Seat, pane core.Pane, preferred string) error {
 	if seat.Client == "" {
 		return s.do(ctx, Command{"select-window", "-t", pane.ID}, Command{"select-pane", "-t", pane.ID})
 	}
 	var err error
-	for _, session := range []string{preferred, seat.Session, ""} {
+	for _, session := range []string{cmp.Or(preferred, seat.Session), seat.Session, ""} {
 		target := pane.ID
 		if session != "" {
 			target = session + ":" + pane.WindowID + "." + pane.ID

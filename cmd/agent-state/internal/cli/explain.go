@@ -14,7 +14,7 @@ func explainCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "explain [PANE]",
 		Short: "Say why a pane shows what it shows, and what became of its alert",
-		Long:  "Says why a pane shows what it shows. PANE is any tmux target; without one it is this pane.",
+		Long:  "Says why a pane shows what it shows. PANE is a name from agent-state list, or any tmux target; without one it is this pane.",
 		Example: `  agent-state explain %3
   agent-state explain work:2`,
 		Args:              cobra.MaximumNArgs(1),

@@ -15,7 +15,7 @@ func muteCommand() *cobra.Command {
 		Use:   "mute [PANE]",
 		Short: "Turn one pane's alerts off, or on again",
 		Long: `Turn one pane's alerts off, or on again. Its dot goes on.
-PANE is any target that tmux knows. Without it, this pane is meant.`,
+PANE is a name from agent-state list, or any tmux target. Without it, this pane is meant.`,
 		Example: "  agent-state mute\n  agent-state mute %3\n  agent-state mute work:2.0",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {

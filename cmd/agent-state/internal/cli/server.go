@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"tmux-agent-state/cmd/agent-state/internal/roster"
+	"tmux-agent-state/core"
 	"tmux-agent-state/tmux"
 )
 
@@ -41,7 +42,8 @@ func reachAlerts() (tmux.Server, tmux.AlertState, error) {
 	return server, state, nil
 }
 
-// paneArgument returns the target that an optional PANE names. Without one it is our own pane.
+// paneArgument returns the target that an optional PANE names: an agent of the list, or else whatever tmux takes it for.
+// Without one it is our own pane.
 func paneArgument(args []string) (string, error) {
 	target := os.Getenv("TMUX_PANE")
 	if len(args) > 0 {
@@ -50,5 +52,13 @@ func paneArgument(args []string) (string, error) {
 	if target == "" {
 		return "", errors.New("name a pane, such as %3; `agent-state list` shows those that have an agent")
 	}
-	return target, nil
+	ctx, cancel := context.WithTimeout(context.Background(), alertsDeadline)
+	defer cancel()
+	server, _ := tmux.Current()
+	snapshot, _ := server.Read(ctx, "") // the command's own call says what is wrong with the server
+	pane, err := roster.Roster{Agents: core.Ranked(snapshot.Panes)}.Find(target)
+	if errors.Is(err, roster.ErrUnknown) {
+		return target, nil
+	}
+	return pane.ID, err
 }

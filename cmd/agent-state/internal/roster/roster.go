@@ -4,6 +4,7 @@ package roster
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -46,13 +47,15 @@ func Read(ctx context.Context, server tmux.Server) (Roster, error) {
 	return roster, nil
 }
 
+// ErrUnknown is Find's error when no agent fits.
+var ErrUnknown = errors.New("no agent has the pane or the name")
+
 // Find returns the one agent that a person means: by pane id, place, name or kind of agent, in that order.
 func (r Roster) Find(wanted string) (core.Pane, error) {
 	for _, key := range []func(core.Pane) string{
 		func(p core.Pane) string { return p.ID },
 		Place,
-		func(p core.Pane) string { return p.Label },
-		func(p core.Pane) string { return p.Window },
+		core.Pane.Name,
 		func(p core.Pane) string { return p.Agent },
 	} {
 		var ids []string
@@ -69,7 +72,7 @@ func (r Roster) Find(wanted string) (core.Pane, error) {
 			return core.Pane{}, fmt.Errorf("%q fits %d agents; give one of their panes: %s", wanted, len(ids), strings.Join(ids, " "))
 		}
 	}
-	return core.Pane{}, fmt.Errorf("no agent has the pane or the name %q; agent-state list shows those there are", wanted)
+	return core.Pane{}, fmt.Errorf("%w %q; agent-state list shows those there are", ErrUnknown, wanted)
 }
 
 // Place returns a pane's session and window, such as main:2.
