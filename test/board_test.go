@@ -48,6 +48,15 @@ func TestTheBoardInAPopup(t *testing.T) {
 	eventually(t, "popup open", false, func() bool { return strings.Contains(v.screen(), "enter jump") })
 }
 
+func TestQuittingTheBoardLosesNoChange(t *testing.T) {
+	r := newRig(t)
+	api, v := r.waiter("main", "api", "blocked", 1), r.view("main")
+	v.keys("C-b", "A")
+	v.wantScreen(`› ● api`)
+	v.keys("m", "n", "shop", "Enter", "q")
+	r.want(api, "#{@agent_muted} #{@agent_label}", "1 shop")
+}
+
 func TestTheBoardAnswersOnlyTheDialogThatItShowed(t *testing.T) {
 	r := newRig(t)
 	agent := r.asking()

@@ -47,6 +47,12 @@ func action(work func(context.Context) (tea.Msg, error)) tea.Cmd {
 	}
 }
 
+// atOnce runs an action before the next key is read, so that quitting cannot lose it.
+func atOnce(work func(context.Context) (tea.Msg, error)) tea.Cmd {
+	msg := action(work)()
+	return func() tea.Msg { return msg }
+}
+
 func (m model) readRoster() tea.Cmd {
 	return action(func(ctx context.Context) (tea.Msg, error) {
 		agents, err := roster.Read(ctx, m.server)
@@ -89,14 +95,14 @@ func (m model) jump(pane core.Pane) tea.Cmd {
 }
 
 func (m model) toggleMute(pane core.Pane) tea.Cmd {
-	return action(func(ctx context.Context) (tea.Msg, error) {
+	return atOnce(func(ctx context.Context) (tea.Msg, error) {
 		_, err := m.server.ToggleMute(ctx, pane.ID)
 		return notice(""), err
 	})
 }
 
 func (m model) saveName() tea.Cmd {
-	return action(func(ctx context.Context) (tea.Msg, error) {
+	return atOnce(func(ctx context.Context) (tea.Msg, error) {
 		err := m.server.SetLabel(ctx, m.subject, core.Line(m.name))
 		_ = wake.Call(m.server, wake.Look) // the summary may show the name
 		return notice(""), err
