@@ -17,6 +17,11 @@ func (c Change) Alerts() bool {
 	return c.After.Changed != c.Before.Changed && c.After.State != None && c.After.Silence == ""
 }
 
+const silenceWatched = "the pane was being watched"
+
+// BlockedInSight reports whether a dialog is open that raised no alert only because the pane was watched.
+func (r Record) BlockedInSight() bool { return r.State == Blocked && r.Silence == silenceWatched }
+
 // Now is the time of a decision, and the setting that bears on it.
 type Now struct {
 	Moment
@@ -48,7 +53,7 @@ func (r Record) enter(claim Claim, cause string, watched bool, now Now) Record {
 	case claim.State != Blocked && !finished:
 		r.Silence = "the agent neither became blocked nor finished a turn"
 	case watched:
-		r.Silence = "the pane was being watched"
+		r.Silence = silenceWatched
 	default:
 		r.Silence = ""
 	}

@@ -195,6 +195,15 @@ func TestAReminderRingsWhileTheDialogStaysOpen(t *testing.T) {
 	r.wantLastSounds(2)
 }
 
+func TestAReminderRingsForADialogThatThePersonWalkedAwayFrom(t *testing.T) {
+	r := newRig(t)
+	r.configure("[alerts]\nremind_after = ['2s', '4s', '8s']")
+	client := r.attach("main")
+	r.report("%0", "blocked")
+	r.tmux("new-window")
+	wantText(t, "terminal", "still needs you", client.received)
+}
+
 func TestQuietHoldsEverythingAndEndsInOneSummary(t *testing.T) {
 	r := newRig(t)
 	client := r.attach("main")

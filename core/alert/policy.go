@@ -104,18 +104,22 @@ func (d *decision) advance(pane core.Pane) Entry {
 		entry = Entry{}.reopen(pane.Changed)
 	case pane.Changed != 0 && pane.Changed != entry.Changed && pane.State != core.None && pane.Silence == "":
 		entry = entry.reopen(pane.Changed)
+	case pane.Changed != entry.Changed && pane.BlockedInSight() && len(d.settings.RemindAfter) > 0:
+		entry = entry.reopen(pane.Changed)
+		entry.Fate = watched
 	case wasAnnounced && announced != entry.Changed && pane.Changed != entry.Changed && announced != pane.Changed:
 		entry = entry.reopen(announced)
 	}
-	if entry.Fate == sent && entry.Changed == pane.Changed && pane.State == core.Blocked {
+	if entry.Fate.pending() {
+		if entry.Fate = d.judge(pane, &entry); entry.Fate == sent {
+			*entry.lastAlert(pane.State) = d.now
+			d.ring(pane, &entry)
+			return entry
+		}
+	}
+	if (entry.Fate == sent || entry.Fate == watched) && entry.Changed == pane.Changed && pane.State == core.Blocked {
+		entry.Reminded = cmp.Or(entry.Reminded, entry.Changed) // seeing the dialog stands for the alert
 		return d.remind(pane, entry)
-	}
-	if !entry.Fate.pending() {
-		return entry
-	}
-	if entry.Fate = d.judge(pane, &entry); entry.Fate == sent {
-		*entry.lastAlert(pane.State) = d.now
-		d.ring(pane, &entry)
 	}
 	return entry
 }

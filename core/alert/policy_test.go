@@ -230,6 +230,19 @@ func TestRemindersCountFromTheAlertAndSkipAWatchedPane(t *testing.T) {
 	w.wantRings(0, "[400ms 30.4s 5m0.4s]")
 }
 
+func TestADialogThatWasSeenAndLeftOpenGetsItsReminders(t *testing.T) {
+	w := newWorld(t, 2, config.Alerts{RemindAfter: []config.Duration{"30s", "2m"}})
+	w.Panes[0].Watched = true
+	w.report(0, core.Blocked)
+	w.report(1, core.Blocked)
+	w.Panes[1].Watched = true
+	w.pass(10 * time.Second)
+	w.Panes[0].Watched, w.Panes[1].Watched = false, false
+	w.pass(time.Hour)
+	w.wantRings(0, "[30s 2m0s]")
+	w.wantRings(1, "[32s 2m2s]")
+}
+
 func TestTheSummaryTakesInAChangeFromJustBeforeIt(t *testing.T) {
 	w := newWorld(t, 2, config.Alerts{})
 	w.setQuiet(QuietOn)

@@ -71,7 +71,7 @@ func Commit(ctx context.Context, server tmux.Server, target string, settings con
 		return tmux.Outcome{}, ErrOtherServer
 	}
 	outcome.Server.Socket = server.Socket // the server's own word for it may be a relative path
-	alert(outcome.Server, outcome.Made)
+	alert(outcome.Server, outcome.Made, settings.Alerts)
 	if settings.History {
 		history.Add(outcome.Server.PID, outcome.Made, core.At(time.Now()))
 	}
@@ -83,11 +83,11 @@ func Now(settings config.Config) core.Now {
 	return core.Now{Moment: core.At(time.Now()), QuestionIsBlocked: settings.QuestionIsBlocked}
 }
 
-// alert starts agent-alert with one PANE@CHANGED for each change that is due an alert.
-func alert(server tmux.Server, changes []core.Change) {
+// alert starts agent-alert with one PANE@CHANGED for each change that is due an alert, or may come to need a reminder.
+func alert(server tmux.Server, changes []core.Change, settings config.Alerts) {
 	var due []string
 	for _, change := range changes {
-		if change.Alerts() {
+		if change.Alerts() || change.Moved() && change.After.BlockedInSight() && len(settings.RemindAfter) > 0 {
 			due = append(due, fmt.Sprintf("%s@%d", change.Before.ID, change.After.Changed))
 		}
 	}
