@@ -47,9 +47,9 @@ func Ranked(panes []Pane) []Pane {
 	return ranked
 }
 
-// Summary is all of a server's agents in a few numbers.
+// Summary is a server's marked agents in a few numbers.
 type Summary struct {
-	Blocked, Unseen, Working, Idle int
+	Blocked, Unseen, Working int
 	// First is the name of the first agent that waits, if one does, and Since is when it began to.
 	First string
 	Since int64
@@ -61,7 +61,7 @@ func Summarize(panes []Pane) Summary {
 	for _, pane := range ranked {
 		counts[pane.Standing()]++
 	}
-	summary := Summary{Blocked: counts[StandsBlocked], Unseen: counts[StandsUnseen], Working: counts[StandsWorking], Idle: counts[StandsIdle]}
+	summary := Summary{Blocked: counts[StandsBlocked], Unseen: counts[StandsUnseen], Working: counts[StandsWorking]}
 	if len(ranked) > 0 && ranked[0].Standing().Waits() {
 		summary.First, summary.Since = ranked[0].Name(), ranked[0].Since
 	}

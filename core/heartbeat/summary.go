@@ -9,7 +9,6 @@ import (
 // summarize keeps @agent_summary true. A format could not count a pane once when several sessions show it.
 func (h *heartbeat) summarize(ctx context.Context) {
 	summary := core.Summarize(h.panes)
-	summary.Idle = 0 // it is not drawn, so it is worth no run of tmux
 	if h.summary != nil && *h.summary == summary {
 		return
 	}

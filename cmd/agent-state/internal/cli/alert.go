@@ -14,10 +14,11 @@ import (
 
 func alertCommand() *cobra.Command {
 	alert := &cobra.Command{
-		Use:   "alert",
-		Short: "Try your alerts",
-		Args:  cobra.NoArgs,
-		RunE:  func(command *cobra.Command, _ []string) error { return command.Help() },
+		Use:     "alert",
+		Short:   "Try your alerts",
+		Example: "  agent-state alert test",
+		Args:    cobra.NoArgs,
+		RunE:    func(command *cobra.Command, _ []string) error { return command.Help() },
 	}
 	alert.AddCommand(&cobra.Command{
 		Use:   "test",

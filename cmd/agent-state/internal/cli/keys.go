@@ -28,7 +28,7 @@ func keysCommand() *cobra.Command {
 			ctx, cancel := context.WithTimeout(context.Background(), 3*time.Second)
 			defer cancel()
 			for _, key := range []*string{&next.Key, &board.Key} {
-				if *key == "off" || *key == "none" {
+				if *key == "off" {
 					*key = ""
 				}
 			}

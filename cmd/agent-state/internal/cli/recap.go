@@ -57,7 +57,7 @@ func readPast(since string) (recap.Past, error) {
 	if err != nil || period <= 0 {
 		return recap.Past{}, fmt.Errorf("--since %q is not a length of time: write it like 90m, 4h or 7d", since)
 	}
-	var past recap.Past
+	past := recap.Past{Period: since}
 	_ = withRoster(func(_ context.Context, agents roster.Roster) error { // with no server, nothing still waits
 		past.Server, past.Agents = agents.Server.PID, agents.Agents
 		return nil

@@ -26,9 +26,8 @@ type story struct {
 // Digest returns what each agent did and how it stands now, those that wait first.
 func (p Past) Digest() []string {
 	stories := p.stories()
-	period := words.Span(p.Now.Sub(p.From))
 	if len(stories) == 0 {
-		return []string{"Nothing happened in the last " + period + "."}
+		return []string{"Nothing happened in the last " + p.Period + "."}
 	}
 	var lines []string
 	turns, prompts, waiting := 0, 0, 0
@@ -40,7 +39,7 @@ func (p Past) Digest() []string {
 		lines = append(append(lines, ""), p.tell(s)...)
 	}
 	return slices.Insert(lines, 0, fmt.Sprintf("In the last %s: %s, %s ended, %s. Waiting for you now: %d.",
-		period, words.Count(len(stories), "agent"), words.Count(turns, "turn"), words.Count(prompts, "prompt"), waiting))
+		p.Period, words.Count(len(stories), "agent"), words.Count(turns, "turn"), words.Count(prompts, "prompt"), waiting))
 }
 
 func (p Past) stories() []*story {

@@ -26,9 +26,8 @@ func (w *waits) total() time.Duration { return w.blocked + w.unseen }
 // Stats returns a table of how often and how long agents waited for the person, by project.
 func (p Past) Stats() []string {
 	projects, lost := p.waitsByProject()
-	period := words.Span(p.Now.Sub(p.From))
 	if len(projects) == 0 {
-		return []string{"No agent waited for you in the last " + period + "."}
+		return []string{"No agent waited for you in the last " + p.Period + "."}
 	}
 	rows := [][]string{{"PROJECT", "PROMPTS", "BLOCKED", "FINISHES", "UNSEEN", "LONGEST", ""}}
 	var total time.Duration
@@ -40,7 +39,7 @@ func (p Past) Stats() []string {
 			bar(w, projects[0].total()),
 		})
 	}
-	lines := []string{fmt.Sprintf("In the last %s agents waited for you %s, %s in all.", period, words.Count(count, "time"), words.Span(total)), ""}
+	lines := []string{fmt.Sprintf("In the last %s agents waited for you %s, %s in all.", p.Period, words.Count(count, "time"), words.Span(total)), ""}
 	lines = append(append(lines, words.Table(rows)...), "", "█ blocked on a prompt   ░ finished and not yet seen")
 	if lost > 0 {
 		lines = append(lines, fmt.Sprintf("Counted, but with no known end and so no time: %s.", words.Count(lost, "wait")))

@@ -18,6 +18,8 @@ type Past struct {
 	Agents []core.Pane
 	// From and Now bound the recap.
 	From, Now time.Time
+	// Period is the time between them, as the person wrote it.
+	Period string
 }
 
 type paneKey struct {
