@@ -27,7 +27,6 @@ build() {
 	if [ -f "$here/go.mod" ] && ! command -v go >/dev/null; then
 		say 'cannot build without Go. Install Go and reload tmux.conf, or run install.sh from a release archive.'
 	elif sh "$here/install.sh" --programs-only; then
-		touch "$data/bin"
 		load
 	else
 		say 'the build failed. Run install.sh in the folder of the plugin to see why.'

@@ -91,7 +91,7 @@ func TestDoctorFindsEachFault(t *testing.T) {
 	r.configure("discover = 'no'\n\n[sound]\nenabeld = true\nplayer = 'nowhere'\nidle = '~/gone.wav'\n")
 	r.tmux("set-hook", "-g", "after-set-option", "")
 	r.tmux("set", "-gu", "status-format")
-	r.tmux("new-session", "-d", "-s", "own", ";", "set", "-t", "own", "status-format[0]", "#{W:#I}")
+	r.tmux("new-session", "-d", "-s", "own", ";", "set", "-t", "own", "status-format[0]", "#{E:@agent_mark}#{W:#I}")
 	r.wantFailures("config.toml:1: discover must be true or false", `config.toml:4: unknown key "sound.enabeld"`,
 		`sound.player names "nowhere"`, r.path("gone.wav")+": there is no such file; mend sound.idle",
 		"missing: after-set-option[77]", `"main" draws its tabs without the mark`, `"own" has a status-format of its own`)

@@ -221,3 +221,30 @@ func TestAConfigThatShReadsTooIsNotBroken(t *testing.T) {
 		t.Errorf("sh gave %+v", got)
 	}
 }
+
+func TestOnlyALineThatLoadsTheInstalledFileStandsForOurs(t *testing.T) {
+	r := bareRig(t)
+	for conf, loads := range map[string]bool{
+		"source ~/.local/share/agent-state/agents.conf\n":                                true,
+		`if "true" "source-file -q '$HOME/.local/share/agent-state/agents.conf'"` + "\n": true,
+		"source-file -q ~/old/agent-state/agents.conf\n":                                 false,
+		"bind R source-file ~/.local/share/agent-state/agents.conf\n":                    false,
+	} {
+		path := r.write(".tmux.conf", conf)
+		r.install()
+		added, told := r.read(path) != conf, strings.Contains(r.uninstall(), "Take your own line")
+		if added == loads || told != loads {
+			t.Errorf("with %q our line was added: %v, and the uninstall told of theirs: %v", conf, added, told)
+		}
+		r.wantFile(path, conf)
+	}
+}
+
+func TestAFileWithTwoNamesGetsItsBytesBack(t *testing.T) {
+	r := bareRig(t)
+	conf := r.write(".config/tmux/tmux.conf", "set -g mouse on")
+	must(t, os.Symlink(conf, r.path(".tmux.conf")))
+	r.install()
+	r.uninstall()
+	r.wantFile(conf, "set -g mouse on")
+}

@@ -83,8 +83,12 @@ func TestConfigFolderVariablesAreHonoured(t *testing.T) {
 	r.startFromHome()
 	r.wantState(r.promptClaude(settings), "working")
 
-	r.setenv("CLAUDE_CONFIG_DIR=") // a profile that is not the present one is cleaned too
+	r.setenv("CLAUDE_CONFIG_DIR=", "XDG_DATA_HOME=") // a profile that is not the present one is cleaned too
 	mentions(t, r.uninstall(), files...)
+	r.wantFile(elsewhere+"/XDG_DATA_HOME/agent-state/agents.conf", "")
+
+	r.setenv("PI_CODING_AGENT_DIR=~/pi")
+	mentions(t, r.install("--with-pi"), r.path("pi/extensions/agent-state.js"))
 }
 
 func TestPathsWithSpacesAndQuotesWork(t *testing.T) {

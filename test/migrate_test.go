@@ -8,7 +8,7 @@ import (
 func TestMigrationFromTheShellVersion(t *testing.T) {
 	r := bareRig(t)
 	const (
-		oldLine   = "if-shell '[ -f ~/.config/tmux/agents.conf ]' 'source-file ~/.config/tmux/agents.conf'\n"
+		oldLine   = "if-shell '[ -f ~/.config/tmux/agents.conf ]' 'source-file ~/.config/tmux/agents.conf' # agents\n"
 		oldScript = "#!/bin/sh\n# the old one\n"
 	)
 	oldHooks := func(dir string) string {

@@ -58,3 +58,24 @@ func TestTPMSaysInTmuxWhyItCannotBuild(t *testing.T) {
 		})
 	}
 }
+
+func TestAnInstallOfTheSameProgramsSparesTPMItsBuild(t *testing.T) {
+	r := bareRig(t)
+	entry := r.pluginFolder()
+	r.script("go", "echo build >>"+r.root+"/builds")
+	r.install()
+	past := time.Now().Add(-time.Hour)
+	must(t, os.Chtimes(r.path(installedBin), past, past))
+	r.install()
+	r.start("run " + entry)
+	steadily(t, "builds", "", func() string { return r.read(r.root + "/builds") })
+}
+
+func TestAddingHooksUnderTPMLeavesTmuxConfAlone(t *testing.T) {
+	r := bareRig(t)
+	const conf = "set -g @plugin 'someone/tmux-agent-state'\n"
+	r.write(".tmux.conf", conf)
+	r.install("--programs-only")
+	mentions(t, r.ok(r.path(".local/bin/agent-state"), "install", "--with-claude"), "to upgrade", r.path(claudeSettings))
+	r.wantFile(".tmux.conf", conf)
+}

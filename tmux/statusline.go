@@ -27,10 +27,11 @@ func (s Server) StatusLines(ctx context.Context) ([]StatusLine, error) {
 			continue
 		}
 		shown := strings.Join(f[3:3+min(max(number(f[1]), 1), 5)], "")
+		_, tabLoop, _ := strings.Cut(shown, "#{W:")
 		wrappable := strings.Contains(shown, tabTokens()[0])
 		lines = append(lines, StatusLine{
 			Session: f[0], Shown: !slices.Contains([]string{"off", "0"}, f[1]), Wrappable: wrappable,
-			Marked: strings.Contains(shown, tabTokens()[1]) || strings.Contains(shown, "@agent_mark") || wrappable && strings.Contains(f[2], "@agent_mark"),
+			Marked: strings.Contains(shown, tabTokens()[1]) || strings.Contains(tabLoop, "@agent_mark") || wrappable && strings.Contains(f[2], "@agent_mark"),
 		})
 	}
 	return lines, err

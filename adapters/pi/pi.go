@@ -5,6 +5,7 @@ import (
 	"cmp"
 	_ "embed"
 	"path/filepath"
+	"strings"
 
 	"tmux-agent-state/adapters/feed"
 	"tmux-agent-state/core"
@@ -23,7 +24,10 @@ func Agent() core.Agent {
 		Setup: core.Setup{
 			Product: "pi",
 			File: func(getenv core.Getenv) string {
-				dir := cmp.Or(getenv("PI_CODING_AGENT_DIR"), filepath.Join(getenv("HOME"), ".pi", "agent"))
+				dir := cmp.Or(getenv("PI_CODING_AGENT_DIR"), "~/.pi/agent")
+				if rest, belowHome := strings.CutPrefix(dir, "~/"); belowHome { // pi expands this itself
+					dir = filepath.Join(getenv("HOME"), rest)
+				}
 				return filepath.Join(dir, "extensions", "agent-state.js")
 			},
 			Plugin:     feed.Script + extension,

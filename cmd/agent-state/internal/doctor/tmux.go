@@ -56,7 +56,7 @@ func (r *Report) checkTmuxConf(loaded bool) {
 	switch conf := install.TmuxConf(); {
 	case strings.HasPrefix(conf.Text, dotfile.BOM):
 		r.fail("tmux.conf", conf.Path+" starts with a byte-order mark, so tmux rejects it", "save it as UTF-8 without one")
-	case tmuxconf.Loads(conf.Text):
+	case install.Loads(conf.Text):
 		r.ok("tmux.conf", conf.Path)
 	case tmuxconf.HasPlugin(conf.Text):
 		r.ok("tmux.conf", conf.Path+", through TPM")
@@ -77,7 +77,7 @@ func (r *Report) checkTabs(ctx context.Context, server tmux.Server) {
 	for _, line := range lines {
 		switch {
 		case !line.Shown:
-			r.warn("tabs", fmt.Sprintf("session %q has no status line", line.Session), "tmux set -g status on")
+			r.warn("tabs", fmt.Sprintf("session %q has no status line", line.Session), fmt.Sprintf("tmux set -t %q status on", line.Session))
 		case line.Marked:
 		case line.Wrappable:
 			r.fail("tabs", fmt.Sprintf("session %q draws its tabs without the mark", line.Session), "agent-state install")

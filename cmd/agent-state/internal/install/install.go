@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"tmux-agent-state/cmd/agent-state/internal/dotfile"
+	"tmux-agent-state/cmd/agent-state/internal/tmuxconf"
 	"tmux-agent-state/core"
 	"tmux-agent-state/tmux"
 )
@@ -77,7 +78,9 @@ func (j *job) addTmuxLine() (path string) {
 	if strings.HasPrefix(conf.Text, dotfile.BOM) {
 		j.note("%s starts with a byte-order mark, so tmux rejects the whole file. Save it as UTF-8 without one.", conf.Path)
 	}
-	j.add(tmuxPart(conf.Path))
+	if byTPM := tmuxconf.HasPlugin(conf.Text) && runningInstalled(); !byTPM {
+		j.add(tmuxPart(conf.Path))
+	}
 	return conf.Path
 }
 

@@ -2,6 +2,7 @@ package install
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -20,7 +21,7 @@ const forwarderKind = "agent-report.sh"
 
 var (
 	oldHook = regexp.MustCompile(`^bash [^;&|]*/(tmux|agent-state)/scripts/hook-adapter\.sh["']? \w+$`)
-	oldLine = regexp.MustCompile(`(?m)^(# tmux agent-state notifier .*\n)?[ \t]*if-shell .*source-file ~/\.config/tmux/agents\.conf['"]?[ \t\r]*$\n?`)
+	oldLine = regexp.MustCompile(`(?m)^(# tmux agent-state notifier .*\n)?[ \t]*if-shell .*source-file ~/\.config/tmux/agents\.conf['"]?[ \t\r]*(#.*)?$\n?`)
 	// oldPoll is what its tmux hooks and status-right run. It clears a blocked mark at a glance.
 	oldPoll = regexp.MustCompile(`~?/\.config/tmux/scripts/agent-status(line)?\.sh`)
 )
@@ -116,10 +117,13 @@ exit 0
 		kind: forwarderKind, path: path, clue: signature, snippet: script, mode: 0o755,
 		add: func(string) (string, error) { return script, nil },
 		remove: func(text, original string) (string, error) {
-			if strings.Contains(text, signature) {
-				return original, nil
+			switch {
+			case !strings.Contains(text, signature):
+				return text, nil
+			case strings.Contains(original, signature):
+				return "", errors.New("the backup of the old script is gone")
 			}
-			return text, nil
+			return original, nil
 		},
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"time"
 
 	agentstate "tmux-agent-state"
 	"tmux-agent-state/cmd/agent-state/internal/dotfile"
@@ -57,8 +58,8 @@ func (j *job) placePrograms() (changed bool, err error) {
 		info, err := os.Stat(f.path)
 		return err == nil && info.Mode()&0o100 == f.mode&0o100 && bytes.Equal(data, f.data)
 	})
-	if len(files) == 0 {
-		j.unchanged(paths.Data())
+	if len(files) == 0 && runningInstalled() {
+		j.unchanged(paths.Data() + " (this agent-state is the installed one; to upgrade, run the new one by its path)")
 		return false, nil
 	}
 	if !j.DryRun {
@@ -70,9 +71,20 @@ func (j *job) placePrograms() (changed bool, err error) {
 				return false, fmt.Errorf("write %s: %w", f.path, err)
 			}
 		}
+		_ = os.Chtimes(Program(""), time.Time{}, time.Now()) // agent-state.tmux builds only if its source is newer
 	}
-	j.did("install", "installed", paths.Data())
-	return true, nil
+	if len(files) == 0 {
+		j.unchanged(paths.Data())
+	} else {
+		j.did("install", "installed", paths.Data())
+	}
+	return len(files) > 0, nil
+}
+
+// runningInstalled reports whether this program is the installed copy.
+func runningInstalled() bool {
+	installed, _ := filepath.EvalSymlinks(Program("agent-state"))
+	return installed == paths.Program("agent-state")
 }
 
 func (j *job) makeFolder(path string) error {
@@ -121,22 +133,30 @@ func ourLink(command string) bool {
 
 // removePrograms removes only what an install puts there: people clone the source into that folder too.
 func (j *job) removePrograms() {
+	folders := []string{paths.Data()}
 	for _, command := range commands {
-		if ourLink(command) {
+		if target, _ := os.Readlink(linkPath(command)); ourLink(command) {
+			folders = append(folders, filepath.Dir(filepath.Dir(target))) // XDG_DATA_HOME may have been another
 			j.delete(linkPath(command), os.Remove)
 		}
 	}
-	j.delete(Program(""), func(bin string) error {
+	for _, folder := range slices.Compact(folders) {
+		j.removeInstalled(folder)
+	}
+}
+
+func (j *job) removeInstalled(folder string) {
+	j.delete(filepath.Join(folder, "bin"), func(bin string) error {
 		for _, name := range Programs(j.Known) {
-			if err := os.Remove(Program(name)); err != nil && !os.IsNotExist(err) {
+			if err := os.Remove(filepath.Join(bin, name)); err != nil && !os.IsNotExist(err) {
 				return err
 			}
 		}
 		_ = syscall.Rmdir(bin)
 		return nil
 	})
-	j.delete(ConfPath(), os.Remove)
+	j.delete(filepath.Join(folder, "agents.conf"), os.Remove)
 	if !j.DryRun {
-		_ = syscall.Rmdir(paths.Data())
+		_ = syscall.Rmdir(folder)
 	}
 }

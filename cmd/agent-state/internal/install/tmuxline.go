@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"tmux-agent-state/cmd/agent-state/internal/dotfile"
 	"tmux-agent-state/cmd/agent-state/internal/tmuxconf"
@@ -27,7 +28,7 @@ func tmuxConfs() []dotfile.File {
 	var confs []dotfile.File
 	for _, path := range tmuxConfPaths() {
 		conf, err := dotfile.Read(path)
-		if local, _ := dotfile.Read(path + ".local"); local.Exists && tmuxconf.IsScript(conf.Text) && !tmuxconf.Loads(conf.Text) {
+		if local, _ := dotfile.Read(path + ".local"); local.Exists && tmuxconf.IsScript(conf.Text) && !Loads(conf.Text) {
 			conf = local
 		}
 		if conf.Exists || err != nil {
@@ -40,12 +41,24 @@ func tmuxConfs() []dotfile.File {
 // TmuxConf returns the tmux.conf that loads us, or else the one that should.
 func TmuxConf() dotfile.File {
 	confs := append(tmuxConfs(), dotfile.File{Path: tmuxConfPaths()[0]})
-	for _, loads := range []func(string) bool{tmuxconf.Loads, tmuxconf.HasPlugin} {
+	for _, loads := range []func(string) bool{Loads, tmuxconf.HasPlugin} {
 		if i := slices.IndexFunc(confs, func(conf dotfile.File) bool { return loads(conf.Text) }); i >= 0 {
 			return confs[i]
 		}
 	}
 	return confs[0]
+}
+
+// Loads reports whether a tmux.conf reads the installed agents.conf.
+func Loads(text string) bool { return tmuxconf.HasLine(text) || loadsByHand(text) }
+
+func loadsByHand(text string) bool {
+	return slices.ContainsFunc(tmuxconf.Sourced(text), func(path string) bool {
+		if rest, belowHome := strings.CutPrefix(path, "~/"); belowHome {
+			path = "$HOME/" + rest
+		}
+		return filepath.Clean(os.ExpandEnv(path)) == ConfPath()
+	})
 }
 
 // TmuxLine returns the line that loads agents.conf.
@@ -60,7 +73,12 @@ func TmuxLine() string {
 func tmuxPart(path string) part {
 	return part{
 		kind: tmuxKind, path: path, clue: "agent-state/agents.conf", snippet: TmuxLine(), mode: 0o644,
-		add:    func(text string) (string, error) { return tmuxconf.Add(text, TmuxLine()) },
+		add: func(text string) (string, error) {
+			if loadsByHand(text) {
+				return text, nil
+			}
+			return tmuxconf.Add(text, TmuxLine())
+		},
 		remove: func(text, original string) (string, error) { return tmuxconf.Remove(text, original), nil },
 	}
 }

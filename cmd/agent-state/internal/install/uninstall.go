@@ -35,6 +35,11 @@ func Uninstall(options Options) error {
 	if tmuxconf.HasPlugin(TmuxConf().Text) {
 		j.note("Take the @plugin line for tmux-agent-state out of your tmux.conf, or TPM will install it again.")
 	}
+	for _, conf := range tmuxConfs() {
+		if loadsByHand(conf.Text) {
+			j.note("Take your own line for agents.conf out of %s: that file is gone.", conf.Path)
+		}
+	}
 	if j.lines == 0 && j.failures == 0 {
 		j.note("Nothing was installed.")
 	}
@@ -53,8 +58,10 @@ func (j *job) parts() []part {
 	for path, edit := range j.receipt.Edits {
 		kinds[path] = edit.Kind
 	}
+	// A file may have two names, and only the one in the receipt leads to its original.
+	others := slices.DeleteFunc(slices.Sorted(maps.Keys(kinds)), func(path string) bool { return j.receipt.Edits[path].Kind != "" })
 	var parts []part
-	for _, path := range slices.Sorted(maps.Keys(kinds)) {
+	for _, path := range append(slices.Sorted(maps.Keys(j.receipt.Edits)), others...) {
 		switch kinds[path] {
 		case tmuxKind:
 			parts = append(parts, tmuxPart(path))

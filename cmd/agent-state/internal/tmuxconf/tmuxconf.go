@@ -11,8 +11,8 @@ import (
 var (
 	// ours is the line as Add writes it, wherever agents.conf was at the time.
 	ours = regexp.MustCompile(`(?m)^[ \t]*source-file -q "(?:[^"\\\n]|\\.)*/agent-state/agents\.conf" # tmux-agent-state[ \t\r]*$\n?`)
-	// loads is any line that reads our agents.conf, such as one that the user wrote.
-	loads = regexp.MustCompile(`(?m)^[^#\n]*source.*/agent-state/agents\.conf`)
+	// sourced is a line of the user's own that reads an agents.conf when tmux starts, as a key binding does not.
+	sourced = regexp.MustCompile(`(?m)^[ \t]*(?:if[^#\n]*)?source(?:-file)?[ \t]+(?:-q[ \t]+)?["']?([^"'\s]*/agent-state/agents\.conf)`)
 	// plugin is TPM's line for us.
 	plugin = regexp.MustCompile(`(?m)^[^#\n]*@plugin[ \t].*tmux-agent-state`)
 )
@@ -20,8 +20,17 @@ var (
 // Line returns the line for the path of agents.conf, which must be quoted for tmux.
 func Line(quoted string) string { return "source-file -q " + quoted + " # tmux-agent-state" }
 
-// Loads reports whether the text reads agents.conf.
-func Loads(text string) bool { return loads.MatchString(text) }
+// HasLine reports whether the text has the line that Add writes.
+func HasLine(text string) bool { return ours.MatchString(text) }
+
+// Sourced returns each agents.conf that the user's own lines read, as they wrote its path.
+func Sourced(text string) []string {
+	var paths []string
+	for _, match := range sourced.FindAllStringSubmatch(ours.ReplaceAllString(text, ""), -1) {
+		paths = append(paths, match[1])
+	}
+	return paths
+}
 
 // HasPlugin reports whether the text has TPM load us.
 func HasPlugin(text string) bool { return plugin.MatchString(text) }
@@ -37,9 +46,6 @@ func Add(text, line string) (string, error) {
 	newline := dotfile.Newline(text)
 	if ours.MatchString(text) {
 		return ours.ReplaceAllStringFunc(text, func(old string) string { return strings.Replace(old, strings.TrimSpace(old), line, 1) }), nil
-	}
-	if Loads(text) {
-		return text, nil
 	}
 	if first, rest, found := strings.Cut(text, "\n"); found && IsScript(text) {
 		return first + "\n" + line + newline + rest, nil

@@ -13,10 +13,10 @@ func FuzzRoundTrip(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, original string) {
 		added, err := Add(original, line)
-		if err != nil || Loads(original) {
+		if err != nil || HasLine(original) {
 			return
 		}
-		if again, _ := Add(added, line); again != added || !Loads(added) {
+		if again, _ := Add(added, line); again != added || !HasLine(added) {
 			t.Errorf("Add gave %q, and then %q", added, again)
 		}
 		if removed := Remove(added, original); removed != original {
@@ -32,7 +32,6 @@ func TestWhereTheLineGoes(t *testing.T) {
 		"a \\\n":                   "a \\\n\nLINE\n",
 		"# : << 'EOF'\na\n# EOF\n": "# : << 'EOF'\nLINE\na\n# EOF\n",
 		"a\n  " + Line(`"/old/agent-state/agents.conf"`) + "\nb\n": "a\n  LINE\nb\n",
-		"source ~/.local/share/agent-state/agents.conf\n":          "source ~/.local/share/agent-state/agents.conf\n",
 	} {
 		if got, _ := Add(original, line); got != strings.Replace(want, "LINE", line, 1) {
 			t.Errorf("%q became %q", original, got)
