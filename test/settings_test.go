@@ -53,4 +53,6 @@ func TestConfigSetTakesEachKindOfValueAndShowsNoSecret(t *testing.T) {
 	mentions(t, shown, "volume = 0.5", `"~/it's #1.wav"`, "['mpv', '--quiet']", "['30s', '2m']", "ntfy_token is set")
 	omits(t, shown, "12345")
 	mentions(t, r.refused("config", "set", "sound.volume", "-1"), "from 0 to 1")
+	omits(t, r.refused("config", "set", "sound.volume", "0,5"), "quotes", "file")
+	mentions(t, r.run("agent-state", "config", "set", "sound.idle", "ping.wav").stderr, r.path(".config/agent-state/ping.wav")+": there is no such file")
 }

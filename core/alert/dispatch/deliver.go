@@ -36,8 +36,11 @@ func (d *dispatcher) deliver(delivery *channel.Delivery, note string) {
 		reached = append(reached, "tmux message")
 	}
 	delivery.Send(func(result channel.Result) {
-		if result.How != "" {
+		switch {
+		case result.How != "" && result.Err == nil:
 			reached = append(reached, result.Channel)
+		case result.How != "": // it made do, such as with the bell
+			reached = append(reached, result.How)
 		}
 		if result.Err != nil && !errors.Is(result.Err, channel.ErrNoClient) {
 			failed = append(failed, result.Channel)

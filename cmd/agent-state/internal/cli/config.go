@@ -16,6 +16,7 @@ import (
 	"tmux-agent-state/cmd/agent-state/internal/dotfile"
 	"tmux-agent-state/cmd/agent-state/internal/tomledit"
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/alert/sound"
 	"tmux-agent-state/core/config"
 	"tmux-agent-state/core/paths"
 )
@@ -100,6 +101,12 @@ func setConfig(key, value string) error {
 		return fmt.Errorf("%s is left untouched: %w", paths.Config(), err)
 	}
 	fmt.Printf("Set %s in %s\n", key, paths.Config())
+	if name, isSound := strings.CutPrefix(key, "sound."); isSound && core.ParseState(name) != core.None {
+		settings, _ := config.Load(paths.Config())
+		if err := (sound.Speaker{Settings: settings.Sound}).Check(core.ParseState(name)); err != nil {
+			fmt.Fprintf(os.Stderr, "The built-in sound will play instead of %s\n", core.Inert(err.Error()))
+		}
+	}
 	return nil
 }
 
@@ -110,7 +117,8 @@ func configLiteral(key, value string) (string, error) {
 		return "", err
 	}
 	literals := []string{strings.TrimSpace(strings.TrimPrefix(string(quoted), "v = "))}
-	if !strings.Contains(value, "\n") && toml.Unmarshal([]byte("v = ["+value+"]"), new(any)) == nil && strings.TrimSpace(value) != "" {
+	parses := func(text string) bool { return toml.Unmarshal([]byte(text), new(any)) == nil }
+	if !strings.Contains(value, "\n") && parses("v = "+value) && parses("v = ["+value+"]") { // the second finds a comment
 		literals = append([]string{value}, literals...)
 	}
 	var first error
@@ -120,7 +128,7 @@ func configLiteral(key, value string) (string, error) {
 			return literal, nil
 		}
 		if first == nil {
-			first = errors.New(problems[0].Text)
+			first = errors.New(strings.TrimSuffix(problems[0].Text, ", with no quotes")) // those were ours
 		}
 	}
 	return "", first
