@@ -18,7 +18,7 @@ const (
 // Read returns a live process, without its arguments. A zombie is not live.
 func Read(pid int) (core.Process, bool) {
 	info, err := unix.SysctlKinfoProc("kern.proc.pid", pid)
-	if err != nil {
+	if err != nil || pid == 0 { // that is the kernel, and to callers no process
 		return core.Process{}, false
 	}
 	return fromKernel(info)
