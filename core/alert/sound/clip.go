@@ -9,6 +9,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/gopxl/beep/v2"
@@ -98,7 +99,7 @@ func decode(data []byte) (beep.StreamSeekCloser, beep.Format, error) {
 	case starts("OggS"):
 		return vorbis.Decode(reader)
 	case starts("fLaC"):
-		return flac.Decode(reader)
+		return flac.Decode(bytes.NewReader(withoutTags(data)))
 	case starts("ID3") || starts("\xff"):
 		return mp3.Decode(reader)
 	}
@@ -116,4 +117,18 @@ func chunksFit(data []byte) bool {
 		at += chunkHeader + size + size%2
 	}
 	return false
+}
+
+// withoutTags keeps only the first block of a FLAC file's header, which describes the stream. The decoder
+// trusts the sizes in the others, and so may ask for gigabytes. A header that is not whole gives nothing.
+func withoutTags(data []byte) []byte {
+	const firstBlock, firstEnd, blockHeader, isLast = 4, 42, 4, 0x80
+	for at, last := firstBlock, false; at+blockHeader <= len(data) && data[firstBlock]&^isLast == 0; {
+		if last && at >= firstEnd {
+			return slices.Concat(data[:firstBlock], []byte{isLast}, data[firstBlock+1:firstEnd], data[at:])
+		}
+		last = data[at]&isLast != 0
+		at += blockHeader + int(binary.BigEndian.Uint32(data[at:])&0xffffff)
+	}
+	return nil
 }

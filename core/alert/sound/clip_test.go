@@ -23,3 +23,16 @@ func FuzzDecodeClip(f *testing.F) {
 		}
 	})
 }
+
+func TestAFLACFileWithDamagedTagsStillPlays(t *testing.T) {
+	data, _ := os.ReadFile("testdata/tone.flac")
+	whole, err := decodeClip(data)
+	if err != nil {
+		t.Fatal(err)
+	}
+	const vendorLength = 46 // the first field of the tags
+	copy(data[vendorLength:], "\xff\xff\xff\x7f")
+	if damaged, err := decodeClip(data); err != nil || damaged.length() != whole.length() {
+		t.Errorf("got %v, want a sound of %s", err, whole.length())
+	}
+}
