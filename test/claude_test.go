@@ -4,6 +4,7 @@ import (
 	"os"
 	"syscall"
 	"testing"
+	"time"
 )
 
 func (r *rig) claude() *standIn {
@@ -158,6 +159,30 @@ func TestClaudeInAnotherConfigFolder(t *testing.T) {
 	must(t, os.Rename(r.path(".claude"), r.path("work/.claude")))
 	claude.hook("SessionStart", nil)
 	r.keepsState(claude.pane, "working")
+}
+
+func TestAClaudeSessionThatMovedToTheBackgroundIsFollowed(t *testing.T) {
+	r := newRig(t)
+	claude, job, other := r.claude(), r.newStandIn("daemon"), r.newStandIn("daemon")
+	for _, process := range []*standIn{other, job} {
+		command := r.command(t.Context(), "sh", "-c", "exec sleep 600")
+		must(t, command.Start())
+		process.pid = command.Process.Pid
+		go command.Wait() //nolint:errcheck // it is killed
+	}
+	r.write(other.sessionFile(), `{"sessionId":"o","jobId":"other","status":"idle"}`)
+	claude.prompt()
+	parked := r.write(claude.sessionFile(), `{"sessionId":"s","status":"busy","parkedJobId":"mine"}`)
+	r.keepsState(claude.pane, "working")
+
+	r.write(job.sessionFile(), `{"sessionId":"j","jobId":"mine","status":"waiting"}`)
+	r.wantState(claude.pane, "blocked")
+	r.write(job.sessionFile(), `{"sessionId":"j","jobId":"mine","status":"busy"}`)
+	r.wantState(claude.pane, "working")
+
+	must(t, os.Chtimes(parked, time.Time{}, time.Now().Add(-time.Minute)))
+	job.signal(syscall.SIGKILL)
+	r.wantState(claude.pane, "idle")
 }
 
 func TestAQuestionCanCountAsBlocked(t *testing.T) {

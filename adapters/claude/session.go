@@ -14,11 +14,15 @@ import (
 
 const maxSessionFile = 1 << 20
 
-// session is what Claude Code says of itself. It is zero if the file is missing, half written or a dead process's.
+// session is what Claude Code says of itself. It says nothing if the file is missing, half written or a dead process's.
 type session struct {
 	id, dir            string
 	status, waitingFor string
 	changed            core.Moment
+	// job names a session that runs in the background, and parkedAs the one to which this session has moved.
+	job, parkedAs string
+	// file is where it was read.
+	file string
 }
 
 type sessionFile struct {
@@ -26,6 +30,8 @@ type sessionFile struct {
 	process  core.ProcessID
 	modified time.Time
 	cached   session
+	// background is the file of the job that this session was last found to have moved to.
+	background *sessionFile
 }
 
 func sessionPath(pid int, getenv core.Getenv) string {
@@ -36,14 +42,24 @@ func newSessionFile(process core.ProcessID, getenv core.Getenv) *sessionFile {
 	return &sessionFile{path: sessionPath(process.PID, getenv), process: process}
 }
 
+// read returns the process's session, wherever that runs now.
 func (f *sessionFile) read() session {
+	own := f.readOwn()
+	if own.parkedAs != "" {
+		return f.readParked(own)
+	}
+	return own
+}
+
+func (f *sessionFile) readOwn() session {
 	info, err := os.Stat(f.path)
 	if err != nil || !info.Mode().IsRegular() || info.Size() > maxSessionFile {
-		return session{}
+		return session{file: f.path}
 	}
 	if !info.ModTime().Equal(f.modified) {
 		text, _ := os.ReadFile(f.path)
 		f.cached, f.modified = parseSession(text, f.process), time.Time{}
+		f.cached.file = f.path
 		// Two writes close together can have the same time, so only a time that is past vouches for the text.
 		if time.Since(info.ModTime()).Abs() > 2*time.Second {
 			f.modified = info.ModTime()
@@ -64,5 +80,6 @@ func parseSession(text []byte, process core.ProcessID) session {
 		id: file.Get("sessionId").Str, dir: file.Get("cwd").Str,
 		status: file.Get("status").Str, waitingFor: file.Get("waitingFor").Str,
 		changed: core.At(time.UnixMilli(file.Get("statusUpdatedAt").Int())),
+		job:     file.Get("jobId").Str, parkedAs: file.Get("parkedJobId").Str,
 	}
 }

@@ -18,7 +18,7 @@ func watch(process core.Process, getenv core.Getenv) func(core.View) core.Eviden
 	var starting, ending core.Pause
 	return func(view core.View) core.Evidence {
 		session := file.read()
-		evidence := core.Evidence{Source: "the session file", File: file.path}
+		evidence := core.Evidence{Source: "the session file", File: session.file}
 		claim := core.Claim{State: session.state(), At: session.changed}
 		ended := claim.State == core.Idle && view.Pane.State == core.Working
 		outcome := unknown
