@@ -87,6 +87,26 @@ func TestCodexPlanMenuIsBlockedWhileItShows(t *testing.T) {
 	r.wantSounds(1)
 }
 
+func TestWhatCodexShowsWhenItsSpinnerStops(t *testing.T) {
+	for name, c := range map[string]struct{ screen, want string }{
+		"a quoted plan menu":  {"• Implement this plan?\n  1. Yes\n  2. No\n› Ask Codex to do anything", "idle:1"},
+		"a first review":      {">_ OpenAI Codex\n• Looks fine.\n  Worked for 4s\n› Ask Codex to do anything", "idle:1"},
+		"a wrapped interrupt": {"■ Conversation\ninterrupted - tell\n\n› Ask Codex", "idle:"},
+		"a side chat":         {"• Line 1      │\n›             │› Ask a follow-up question", "working:"},
+		"an end beside it":    {"  Worked for 9s │\n›               │› Ask a follow-up question", "idle:1"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t)
+			codex := r.standIn("codex")
+			codex.title("⠋ Fix | home")
+			r.wantState(codex.pane, "working")
+			codex.show(c.screen)
+			codex.title("home")
+			steadily(t, "state and unseen", c.want, func() string { return r.format(codex.pane, "#{@agent_state}:#{@agent_unseen}") })
+		})
+	}
+}
+
 func TestACodexDaemonFromBeforeTmuxRestarted(t *testing.T) {
 	r := newRig(t)
 	codex := r.standIn("codex")

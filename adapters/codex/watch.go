@@ -18,6 +18,8 @@ const (
 	// menuLags is how long after a turn the plan menu may still appear.
 	menuLags = 1500 * time.Millisecond
 	planMenu = "Implement this plan?"
+	// sideChat is the prompt of the column that /side opens. The title is then about that, and not about the turn beside it.
+	sideChat = "│› "
 )
 
 var (
@@ -28,7 +30,9 @@ var (
 			core.Idle:    regexp.MustCompile(`\? for shortcuts`),
 		}
 	})
-	turnMarks = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^(■ .*|• |.*Worked for )`) })
+	turnMarks = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^(■ .*\n?.*|• |.*Worked for )`) })
+	// The agent's own words may quote the menu, but not with the mark on an option.
+	markedOption = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^› \d\. `) })
 )
 
 func watch(process core.Process, _ core.Getenv) func(core.View) core.Evidence {
@@ -67,8 +71,13 @@ func unnamed(title string) bool {
 // readScreen is for a plain title. That means idle only in a pane that has shown a spinner, since the spinner can be turned off.
 func readScreen(screen string, pane core.Pane, wasAsking bool) core.Claim {
 	const menuLines, footerLines = 12, 14
-	if menu := core.LastLines(screen, menuLines); strings.Contains(menu, planMenu) && strings.Contains(menu, "1. Yes") {
+	if menu := core.LastLines(screen, menuLines); strings.Contains(menu, planMenu) && markedOption().MatchString(menu) {
 		return core.Claim{State: core.Blocked, Message: planMenu}
+	}
+	mark := core.LastMatch(screen, turnMarks())
+	finished := strings.Contains(mark, "Worked for ")
+	if strings.Contains(screen, sideChat) && pane.State == core.Working && !finished && !strings.HasPrefix(mark, "■") {
+		return core.Claim{State: core.Working}
 	}
 	state := core.Idle
 	if !pane.Titled {
@@ -80,8 +89,8 @@ func readScreen(screen string, pane core.Pane, wasAsking bool) core.Claim {
 			state = core.Working
 		}
 	}
-	interrupted := strings.Contains(core.LastMatch(screen, turnMarks()), "interrupted")
+	interrupted := strings.Contains(mark, "interrupted")
 	// The spinner also turns at start-up, when the banner shows and the only prompt is the empty one.
-	starting := strings.Contains(screen, ">_ OpenAI Codex") && strings.Count(screen, "\n› ") <= 1
+	starting := strings.Contains(screen, ">_ OpenAI Codex") && strings.Count(screen, "\n› ") <= 1 && !finished
 	return core.Claim{State: state, Quiet: state == core.Idle && (interrupted || starting)}
 }
