@@ -107,6 +107,7 @@ func TestKeysDependOnWhereThePersonLeftTheMark(t *testing.T) {
 		{"claude/parallel", "<Up Up 1> <Up Up 2> <Up Up 3>", []string{"❯ 1.", "  1.", "  3. No", "❯ 3. No"}},
 		{"claude/parallel", "<> <> <>", []string{"1. Yes", "1. Yes, and tell Claude what to do next"}},
 		{"claude/parallel", "", []string{"esc to cancel", "esc to cancel\n\n$ "}},
+		{"claude/parallel", "<1> <2> <3>", []string{"esc to cancel", "esc to cancel\n──────────── a name ─"}},
 		{"opencode/ask-question", "<> <> <>", []string{"own answer", "own answer\n  ┃     Gree"}},
 		{"pi/approve", "<Up Enter> <Enter>", []string{"→ Yes", "  Yes", "  No", "→ No"}},
 		{"opencode/approve", "<Enter> <Right Enter> <Right Right Enter>", []string{"Allow once", bright + "Allow once" + dim}},

@@ -12,6 +12,9 @@ import (
 // dialog reads a permission prompt, a question or a plan's approval. Each runs from a rule to a line of key hints.
 func dialog(screen string) (core.Dialog, bool) {
 	lines := menu.Lines(screen)
+	if last := len(lines) - 1; menu.IsRule(lines[last]) { // one with the session's name, if it has one
+		lines = lines[:last]
+	}
 	foot := menu.Last(lines, func(line string) bool { return line == "" }) + 1 // the hints may wrap
 	hints := strings.ToLower(menu.Join(lines[foot:]))
 	if !strings.Contains(hints, "esc to cancel") || strings.Contains(hints, "enter to save") || slices.ContainsFunc(lines[foot:], menu.IsRule) {

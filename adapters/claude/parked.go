@@ -7,40 +7,52 @@ import (
 	"strings"
 	"time"
 
+	"tmux-agent-state/core"
 	"tmux-agent-state/core/proc"
 )
 
-// handoverTakes outlasts the start of the process that takes a session over.
-const handoverTakes = 10 * time.Second
+const (
+	// handoverTakes outlasts the start of the process that takes a session over.
+	handoverTakes = 10 * time.Second
+	// resumeTakes outlasts the moment for which that process is idle before it goes on with a turn.
+	resumeTakes = 3 * time.Second
+)
 
 // readParked follows a session that has moved to a process of Claude Code's daemon, as ← makes it do.
 // The pane still shows it, but the status in the pane's own file stays as it was for good.
 func (f *sessionFile) readParked(own session) session {
-	if f.background != nil {
-		job := f.background.readOwn()
-		if _, alive := proc.Reread(f.background.process); alive && (job.job == own.parkedAs || job.id == "") {
-			return job
+	job, found := f.readJob(own.parkedAs)
+	if !found {
+		if info, err := os.Stat(f.path); err == nil && time.Since(info.ModTime()).Abs() > handoverTakes {
+			own.status = "idle" // the job has ended
 		}
+		return own
 	}
-	if f.background = findJob(filepath.Dir(f.path), own.parkedAs); f.background != nil {
-		return f.background.readOwn()
+	if job.state() == core.Idle && own.state() == core.Working && job.started.Within(resumeTakes, core.At(time.Now())) {
+		job.status = own.status
 	}
-	if info, err := os.Stat(f.path); err == nil && time.Since(info.ModTime()).Abs() > handoverTakes {
-		own.status = "idle" // the job has ended
-	}
-	return own
+	return job
 }
 
-// findJob returns the file of the live process that runs a job, or nil.
-func findJob(folder, job string) *sessionFile {
+// readJob returns the session of the live process that runs a job.
+func (f *sessionFile) readJob(name string) (session, bool) {
+	if f.background != nil {
+		job := f.background.readOwn()
+		if _, alive := proc.Reread(f.background.process); alive && (job.job == name || job.id == "") { // or half written
+			return job, true
+		}
+	}
+	folder := filepath.Dir(f.path)
 	entries, _ := os.ReadDir(folder)
 	for _, entry := range entries {
 		pid, _ := strconv.Atoi(strings.TrimSuffix(entry.Name(), ".json"))
-		if process, alive := proc.Read(pid); alive {
-			if file := (&sessionFile{path: filepath.Join(folder, entry.Name()), process: process.ProcessID}); file.readOwn().job == job {
-				return file
-			}
+		process, alive := proc.Read(pid)
+		file := &sessionFile{path: filepath.Join(folder, entry.Name()), process: process.ProcessID}
+		if alive && file.readOwn().job == name {
+			f.background = file
+			return file.cached, true
 		}
 	}
-	return nil
+	f.background = nil
+	return session{}, false
 }

@@ -18,7 +18,7 @@ const maxSessionFile = 1 << 20
 type session struct {
 	id, dir            string
 	status, waitingFor string
-	changed            core.Moment
+	started, changed   core.Moment
 	// job names a session that runs in the background, and parkedAs the one to which this session has moved.
 	job, parkedAs string
 	// file is where it was read.
@@ -79,6 +79,7 @@ func parseSession(text []byte, process core.ProcessID) session {
 	return session{
 		id: file.Get("sessionId").Str, dir: file.Get("cwd").Str,
 		status: file.Get("status").Str, waitingFor: file.Get("waitingFor").Str,
+		started: core.At(time.UnixMilli(file.Get("startedAt").Int())),
 		changed: core.At(time.UnixMilli(file.Get("statusUpdatedAt").Int())),
 		job:     file.Get("jobId").Str, parkedAs: file.Get("parkedJobId").Str,
 	}

@@ -84,6 +84,18 @@ var scenarios = []scenario{
 		p.ask("endless")
 		p.kill()
 	}},
+	{name: "background", applies: func(a *agent) bool { return a == claude }, play: func(p *pane) {
+		p.start()
+		p.press("Left")
+		p.await("moved to the background")
+		p.is(idle, holdForSound)
+		p.press("Escape")
+		p.is(idle, holdForSound)
+		p.ask("command")
+		p.awaitPermission(shortCommand)
+		p.accept()
+		p.finish(lastWords)
+	}},
 	{name: "two-panes", play: func(p *pane) {
 		// The other one starts first, so Codex's daemon runs every hook with that pane's environment.
 		other := p.newPane()

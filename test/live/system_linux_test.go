@@ -11,6 +11,8 @@ import (
 	"syscall"
 
 	"golang.org/x/sys/unix"
+
+	"tmux-agent-state/core/proc"
 )
 
 // networkNamespaces lists the ways to start a process with no network: as root, and as anyone else.
@@ -39,7 +41,7 @@ func raiseLoopback() error {
 	return unix.IoctlIfreq(socket, unix.SIOCSIFFLAGS, request)
 }
 
-// processesIn lists the processes whose program or working directory is in dir.
+// processesIn lists the processes whose program, working directory or HOME is in dir.
 func processesIn(dir string) []int {
 	var pids []int
 	entries, _ := os.ReadDir("/proc")
@@ -48,7 +50,8 @@ func processesIn(dir string) []int {
 			target, _ := os.Readlink(filepath.Join("/proc", entry.Name(), link))
 			return strings.HasPrefix(target+"/", dir+"/")
 		}
-		if pid, err := strconv.Atoi(entry.Name()); err == nil && slices.ContainsFunc([]string{"exe", "cwd"}, inside) {
+		pid, err := strconv.Atoi(entry.Name())
+		if err == nil && (slices.ContainsFunc([]string{"exe", "cwd"}, inside) || strings.HasPrefix(proc.Env(pid)("HOME"), dir+"/")) {
 			pids = append(pids, pid)
 		}
 	}
