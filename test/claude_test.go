@@ -163,7 +163,7 @@ func TestClaudeInAnotherConfigFolder(t *testing.T) {
 
 func TestAClaudeSessionThatMovedToTheBackgroundIsFollowed(t *testing.T) {
 	r := newRig(t)
-	claude, job, other := r.claude(), r.newStandIn("daemon"), r.newStandIn("daemon")
+	claude, job, other := r.claude(), &standIn{r: r}, &standIn{r: r}
 	for _, process := range []*standIn{other, job} {
 		command := r.command(t.Context(), "sh", "-c", "exec sleep 600")
 		must(t, command.Start())

@@ -133,15 +133,16 @@ func ourLink(command string) bool {
 
 // removePrograms removes only what an install puts there: people clone the source into that folder too.
 func (j *job) removePrograms() {
-	folders := []string{paths.Data()}
 	for _, command := range commands {
-		if target, _ := os.Readlink(linkPath(command)); ourLink(command) {
-			folders = append(folders, filepath.Dir(filepath.Dir(target))) // XDG_DATA_HOME may have been another
+		if ourLink(command) {
 			j.delete(linkPath(command), os.Remove)
 		}
 	}
-	for _, folder := range slices.Compact(folders) {
-		j.removeInstalled(folder)
+	j.removeInstalled(paths.Data())
+	for _, made := range j.receipt.Folders { // XDG_DATA_HOME may have been another
+		if strings.HasSuffix(made, "/agent-state/bin") && made != Program("") {
+			j.removeInstalled(filepath.Dir(made))
+		}
 	}
 }
 
