@@ -11,6 +11,12 @@ import (
 
 const historyFile = ".local/state/agent-state/history.jsonl"
 
+// wantHistory polls until the history holds these states, and no other in between.
+func (r *rig) wantHistory(states string) {
+	r.t.Helper()
+	eventually(r.t, "history", `["`+strings.ReplaceAll(states, " ", `","`)+`"]`, func() string { return gjson.Get(r.read(historyFile), "..#.state").Raw })
+}
+
 func TestHistoryFeedsStatsAndDigest(t *testing.T) {
 	r := newRig(t)
 	r.write("api/.git/HEAD", "")
@@ -22,7 +28,7 @@ func TestHistoryFeedsStatsAndDigest(t *testing.T) {
 	}
 	r.attach("main")
 	r.ok("agent-state", "focus", pane)
-	eventually(t, "states", `["working","blocked","working","unseen","idle"]`, func() string { return gjson.Get(r.read(historyFile), "..#.state").Raw })
+	r.wantHistory("working blocked working unseen idle")
 	if info, err := os.Stat(r.path(historyFile)); err != nil || info.Mode().Perm() != 0o600 {
 		t.Errorf("the history is not owner-only: %v %v", info, err)
 	}
@@ -45,4 +51,27 @@ func TestHistoryCanBeTurnedOff(t *testing.T) {
 	if got := r.ok("agent-state", "stats"); r.read(historyFile) != "" || !strings.Contains(got, "history = false") {
 		t.Errorf("history: %q, stats: %q", r.read(historyFile), got)
 	}
+}
+
+func TestABrokenConfigChangesNothing(t *testing.T) {
+	for name, broken := range map[string]string{"syntax": "history = false\n[alerts\n", "values": "history = 'false'\n[alerts]\nremind_after = ['2']\n"} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t)
+			r.configure("history = false\n[alerts]\nremind_after = ['2s']\n")
+			r.report("%0", "blocked")
+			r.configure(broken)
+			r.awaitSounds(2)
+			r.report("%0", "working")
+			r.wantFile(historyFile, "")
+		})
+	}
+}
+
+func TestAConfigThatWasNeverGoodRecordsAndSendsNothing(t *testing.T) {
+	r := newRig(t)
+	r.configure("alerts.command = ['sh', '-c', 'cat >~/sent']\nhistory = false\noops\n")
+	r.report("%0", "blocked")
+	r.wantFate("%0", "sent at")
+	r.wantFile(historyFile, "")
+	r.wantFile("sent", "")
 }

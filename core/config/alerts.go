@@ -64,7 +64,7 @@ func (w *Words) UnmarshalText(text []byte) error {
 	return nil
 }
 
-// checkAlerts returns what is wrong with the values under [sound] and [alerts], and puts defaults in their place.
+// checkAlerts returns what is wrong with the values under [sound] and [alerts].
 // No fault repeats a value, since a URL or a token is a secret.
 func (c *Config) checkAlerts() []fault {
 	const (
@@ -73,40 +73,21 @@ func (c *Config) checkAlerts() []fault {
 		program  = "start with the name of a program"
 	)
 	var faults []fault
-	wrong := func(ok bool, key, rule string) bool {
+	check := func(ok bool, key, rule string) {
 		if !ok {
 			faults = append(faults, fault{key, fmt.Sprintf("%s must %s", key, rule)})
 		}
-		return !ok
 	}
-	sound, alerts := &c.Sound, &c.Alerts
-	if wrong(sound.Volume >= 0 && sound.Volume <= 1, "sound.volume", "be a number from 0 to 1, such as 0.5") {
-		sound.Volume = defaultSound().Volume
-	}
-	if wrong(slices.Index(sound.Player, "") != 0, "sound.player", program) {
-		sound.Player = nil
-	}
-	if wrong(slices.Index(alerts.Command, "") != 0, "alerts.command", program) {
-		alerts.Command = nil
-	}
-	if wrong(emptyOrWeb(alerts.NtfyURL), "alerts.ntfy_url", address) {
-		alerts.NtfyURL = ""
-	}
-	if wrong(oneWord(alerts.NtfyToken), "alerts.ntfy_token", "be one word, with no space or line break") {
-		alerts.NtfyToken = ""
-	}
-	if wrong(emptyOrWeb(alerts.WebhookURL), "alerts.webhook_url", address) {
-		alerts.WebhookURL = ""
-	}
-	if wrong(alerts.Cooldown.valid(), "alerts.cooldown", duration) {
-		alerts.Cooldown = defaultAlerts().Cooldown
-	}
-	if wrong(alerts.MinTurn.valid(), "alerts.min_turn", duration) {
-		alerts.MinTurn = defaultAlerts().MinTurn
-	}
-	if wrong(rising(alerts.RemindAfter), "alerts.remind_after", `list times that each are longer than the last, such as ["30s", "2m"]`) {
-		alerts.RemindAfter = nil
-	}
+	sound, alerts := c.Sound, c.Alerts
+	check(sound.Volume >= 0 && sound.Volume <= 1, "sound.volume", "be a number from 0 to 1, such as 0.5")
+	check(slices.Index(sound.Player, "") != 0, "sound.player", program)
+	check(slices.Index(alerts.Command, "") != 0, "alerts.command", program)
+	check(emptyOrWeb(alerts.NtfyURL), "alerts.ntfy_url", address)
+	check(oneWord(alerts.NtfyToken), "alerts.ntfy_token", "be one word, with no space or line break")
+	check(emptyOrWeb(alerts.WebhookURL), "alerts.webhook_url", address)
+	check(alerts.Cooldown.valid(), "alerts.cooldown", duration)
+	check(alerts.MinTurn.valid(), "alerts.min_turn", duration)
+	check(rising(alerts.RemindAfter), "alerts.remind_after", `list times that each are longer than the last, such as ["30s", "2m"]`)
 	return faults
 }
 

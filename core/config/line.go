@@ -16,12 +16,8 @@ func lineOf(text []byte, key string) int {
 	line, longest := 0, 0
 	for parser.NextExpression() {
 		node := parser.Expression()
-		var parts []string
-		at := 0
-		for keys := node.Key(); keys.Next(); {
-			parts, at = append(parts, string(keys.Node().Data)), parser.Shape(keys.Node().Raw).Start.Line
-		}
-		name := strings.Join(parts, ".") + "."
+		name, at := keyOf(&parser, node)
+		name += "."
 		switch node.Kind {
 		case unstable.ArrayTable:
 			counts[name]++
@@ -39,18 +35,29 @@ func lineOf(text []byte, key string) int {
 	return line
 }
 
+// keyOf returns the dotted key of a header or an assignment, and its line.
+func keyOf(parser *unstable.Parser, node *unstable.Node) (key string, line int) {
+	var parts []string
+	for keys := node.Key(); keys.Next(); {
+		parts, line = append(parts, string(keys.Node().Data)), parser.Shape(keys.Node().Raw).Start.Line
+	}
+	return strings.Join(parts, "."), line
+}
+
 // withoutAssignment blanks out the "key = value" that covers a line, so that the other lines keep their numbers.
-func withoutAssignment(text []byte, line int) (rest []byte, key string) {
+// The table that it stands in ends in a dot.
+func withoutAssignment(text []byte, line int) (rest []byte, table, key string) {
 	var parser unstable.Parser
 	parser.Reset(text)
 	for parser.NextExpression() {
 		node := parser.Expression()
-		if shape := parser.Shape(node.Raw); node.Kind == unstable.KeyValue && shape.Start.Line <= line && line <= shape.End.Line {
-			raw := string(parser.Raw(node.Raw))
-			key, _, _ = strings.Cut(raw, "=")
-			blank := strings.Repeat("\n", strings.Count(raw, "\n"))
-			return slices.Concat(text[:node.Raw.Offset], []byte(blank), text[node.Raw.Offset+node.Raw.Length:]), strings.TrimSpace(key)
+		key, _ = keyOf(&parser, node)
+		if node.Kind != unstable.KeyValue {
+			table = key + "."
+		} else if shape := parser.Shape(node.Raw); shape.Start.Line <= line && line <= shape.End.Line {
+			blank := strings.Repeat("\n", shape.End.Line-shape.Start.Line)
+			return slices.Concat(text[:node.Raw.Offset], []byte(blank), text[node.Raw.Offset+node.Raw.Length:]), table, key
 		}
 	}
-	return text, ""
+	return text, "", ""
 }

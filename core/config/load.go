@@ -22,41 +22,46 @@ type Problem struct {
 // fault is a Problem whose line is still to be found from its key, such as "sound.volume" or "agent.0.name".
 type fault struct{ key, text string }
 
-// Load reads a config file. What it returns is always usable: a file that
-// cannot be parsed gives the defaults, and a single bad value its own default.
-func Load(path string) (Config, []Problem) {
-	info, err := os.Stat(path)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
+// Read reads a config file, and changes nothing. What it returns is always usable: the last
+// good settings stand in for a file that cannot be parsed, and for each single value that is bad.
+func Read(path string) (Config, []Problem) {
+	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
 		return Default(), nil
-	case err == nil && (!info.Mode().IsRegular() || info.Size() > maxSize):
-		return Default(), []Problem{{Text: "it must be a plain file of at most 1 MiB"}}
+	}
+	if info, err := os.Stat(path); err == nil && (!info.Mode().IsRegular() || info.Size() > maxSize) {
+		return lastGood(), []Problem{{Text: "it must be a plain file of at most 1 MiB"}}
 	}
 	text, err := os.ReadFile(path)
 	if err != nil {
-		return Default(), []Problem{{Text: err.Error()}}
+		return lastGood(), []Problem{{Text: err.Error()}}
 	}
-	return Parse(text)
+	return parse(text, lastGood)
 }
 
-// Parse is Load for a file's text.
-func Parse(text []byte) (Config, []Problem) {
+// Parse is Read for a text, with the defaults in place of what is bad.
+func Parse(text []byte) (Config, []Problem) { return parse(text, Default) }
+
+func parse(text []byte, fallback func() Config) (Config, []Problem) {
 	if bytes.IndexByte(text, 0) >= 0 {
-		return Default(), []Problem{{Line: 1, Text: "it is saved as UTF-16 or is not text; save it as UTF-8"}}
+		return fallback(), []Problem{{Line: 1, Text: "it is saved as UTF-16 or is not text; save it as UTF-8"}}
 	}
 	text = bytes.TrimPrefix(text, []byte("\xef\xbb\xbf"))
-	config, problems := decode(text)
-	for _, fault := range append(config.checkAlerts(), config.checkRules()...) {
+	config, problems := decode(text, fallback)
+	for _, fault := range config.checkAlerts() {
+		config.restore(fault.key, fallback())
+		problems = append(problems, Problem{lineOf(text, fault.key), fault.text})
+	}
+	for _, fault := range config.checkRules() {
 		problems = append(problems, Problem{lineOf(text, fault.key), fault.text})
 	}
 	return config, problems
 }
 
-func decode(text []byte) (Config, []Problem) {
+func decode(text []byte, fallback func() Config) (Config, []Problem) {
 	const maxMistyped = 20
 	var problems []Problem
-	for {
-		config := Default()
+	for base := Default(); ; {
+		config := base
 		var unknown *toml.StrictMissingError
 		var broken *toml.DecodeError
 		switch err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(&config); {
@@ -69,20 +74,21 @@ func decode(text []byte) (Config, []Problem) {
 			}
 			return config, problems
 		case !errors.As(err, &broken):
-			return Default(), append(problems, ignored(0, err))
+			return fallback(), append(problems, ignored(0, err))
 		}
 		line, _ := broken.Position()
-		rest, key := withoutAssignment(text, line)
+		rest, table, key := withoutAssignment(text, line)
 		kind := wantedKind(broken)
 		if kind == "" || key == "" || len(problems) == maxMistyped {
-			return Default(), append(problems, ignored(line, broken))
+			return fallback(), append(problems, ignored(line, broken))
 		}
+		base.restore(table+key, fallback())
 		text, problems = rest, append(problems, Problem{line, fmt.Sprintf("%s must be %s", key, kind)})
 	}
 }
 
 func ignored(line int, err error) Problem {
-	return Problem{line, strings.TrimPrefix(err.Error(), "toml: ") + "; until that is mended the whole file is ignored"}
+	return Problem{line, strings.TrimPrefix(err.Error(), "toml: ") + "; until that is mended the last good settings hold"}
 }
 
 // wantedKind says in a person's words what an error about a value's type asks for. For any other error it is "".

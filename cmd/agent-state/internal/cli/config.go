@@ -56,7 +56,7 @@ func configCommand() *cobra.Command {
 }
 
 func showConfig() error {
-	settings, problems := config.Load(paths.Config())
+	settings, problems := config.Read(paths.Config())
 	text, err := toml.Marshal(settings)
 	if err != nil {
 		return err
@@ -101,8 +101,8 @@ func setConfig(key, value string) error {
 		return fmt.Errorf("%s is left untouched: %w", paths.Config(), err)
 	}
 	fmt.Printf("Set %s in %s\n", key, paths.Config())
+	settings, _ := config.Load(paths.Config())
 	if name, isSound := strings.CutPrefix(key, "sound."); isSound && core.ParseState(name) != core.None {
-		settings, _ := config.Load(paths.Config())
 		if err := (sound.Speaker{Settings: settings.Sound}).Check(core.ParseState(name)); err != nil {
 			fmt.Fprintf(os.Stderr, "The built-in sound will play instead of %s\n", core.Inert(err.Error()))
 		}

@@ -78,7 +78,7 @@ func runDemo(ctx context.Context) error {
 }
 
 func playDemoSound(ctx context.Context, state core.State) {
-	settings, _ := config.Load(paths.Config())
+	settings, _ := config.Read(paths.Config())
 	if !settings.Sound.Enabled {
 		fmt.Println("  No sound, because sound.enabled is false.")
 		return

@@ -37,7 +37,7 @@ func recapCommand(name, short, since string, tell func(recap.Past) []string) *co
 				return err
 			}
 			fmt.Println(strings.Join(tell(past), "\n"))
-			if settings, _ := config.Load(paths.Config()); !settings.History {
+			if settings, _ := config.Read(paths.Config()); !settings.History {
 				fmt.Printf("Nothing is being recorded: %s has history = false.\n", words.Path(paths.Config()))
 			}
 			return nil

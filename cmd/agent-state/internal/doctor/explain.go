@@ -30,7 +30,7 @@ func Explain(server tmux.Server, target string) ([]Fact, error) {
 		return nil, fmt.Errorf("read pane %q: %w; `agent-state list` shows the panes that have an agent", target, cmp.Or(err, errors.New("no such pane")))
 	}
 	pane := snapshot.Panes[0]
-	settings, _ := config.Load(paths.Config())
+	settings, _ := config.Read(paths.Config())
 	agents := adapters.All(settings)
 	facts := []Fact{{"pane", describePane(pane)}}
 	if pane.Record == (core.Record{}) {

@@ -1,0 +1,75 @@
+package config
+
+import (
+	"bytes"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"tmux-agent-state/core/paths"
+)
+
+// Load is Read for the programs that act on the settings. It keeps a copy of them, which stands in for what a later edit breaks.
+func Load(path string) (Config, []Problem) {
+	config, problems := Read(path)
+	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
+		_ = os.Remove(lastGoodPath()) // it must not speak for a file that is written later
+	} else {
+		keep(config)
+	}
+	return config, problems
+}
+
+func lastGoodPath() string { return filepath.Join(paths.State(), "last-config.toml") }
+
+// lastGood returns the copy that Load kept. With none, nobody knows what the user allows, so nothing is recorded.
+func lastGood() Config {
+	config := Default()
+	if text, _ := os.ReadFile(lastGoodPath()); len(text) == 0 || toml.Unmarshal(text, &config) != nil {
+		config = Default()
+		config.History = false
+	}
+	return config
+}
+
+// keep never fails: a full or read-only state folder only loses the copy.
+func keep(config Config) {
+	text, _ := toml.Marshal(config)
+	if kept, _ := os.ReadFile(lastGoodPath()); bytes.Equal(kept, text) {
+		return
+	}
+	_ = os.MkdirAll(paths.State(), 0o700)
+	if file, err := os.CreateTemp(paths.State(), ".agent-state-*"); err == nil {
+		defer os.Remove(file.Name())
+		if _, err = file.Write(text); errors.Join(err, file.Close()) == nil {
+			_ = os.Rename(file.Name(), lastGoodPath())
+		}
+	}
+}
+
+// restore gives a key, such as "sound.volume", the value that it has in another Config.
+func (c *Config) restore(key string, from Config) {
+	to, source := reflect.ValueOf(c).Elem(), reflect.ValueOf(from)
+	for name := range strings.SplitSeq(key, ".") {
+		i := fieldIndex(to, name)
+		if i < 0 {
+			return
+		}
+		to, source = to.Field(i), source.Field(i)
+	}
+	to.Set(source)
+}
+
+func fieldIndex(table reflect.Value, name string) int {
+	for i := 0; table.Kind() == reflect.Struct && i < table.NumField(); i++ {
+		if tag, _, _ := strings.Cut(table.Type().Field(i).Tag.Get("toml"), ","); tag == name {
+			return i
+		}
+	}
+	return -1
+}
