@@ -18,7 +18,7 @@ func recordedScreens(t testing.TB, name string) (blocked, others []string) {
 		switch {
 		case e.kind == "truth":
 			truth = e.Get("state").Str
-		case e.kind == "screen" && truth == "blocked":
+		case e.kind == "screen" && (truth == "blocked" || truth == ""): // a screen before the first truth is a question at the start
 			blocked = append(blocked, e.Get("text").Str)
 		case e.kind == "screen" && truth != "gone":
 			others = append(others, e.Get("text").Str)
@@ -164,4 +164,28 @@ func FuzzDialog(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestADialogIsKnownWhicheverKeysItsHintsName(t *testing.T) {
+	for _, test := range []struct {
+		recording string
+		edits     []string
+	}{
+		{"claude/approve", []string{"esc to cancel", "ctrl+q to cancel"}},
+		{"claude/approve", []string{"tab to amend · esc to cancel", ""}},
+		{"claude/approve", []string{"❯ 1.", "  1.", "tab to amend · esc to cancel", "Send or clear your message to answer\n\n────\n❯\u00a0text\n────\n  manual mode on"}},
+		{"codex/approve", []string{"enter to confirm or esc", "f2 to confirm or f9"}},
+		{"gemini/ask-question", []string{"Enter to", "F2 to", "Esc to", "F9 to"}},
+		{"opencode/ask-question", []string{"esc dismiss", "f9 dismiss"}},
+		{"opencode/approve", []string{"enter confirm", "f2 confirm"}},
+		{"pi/approve", []string{"↑↓ navigate", "j/k navigate", "enter select", "f2 select"}},
+	} {
+		blocked, _ := recordedScreens(t, test.recording)
+		stock, read := blocked[len(blocked)-1], adapterOf(test.recording).Dialog
+		edited := strings.NewReplacer(test.edits...).Replace(stock)
+		want, _ := read(stock)
+		if got, found := read(edited); edited == stock || !found || !got.Same(want) {
+			t.Errorf("%s with %q: got %+v", test.recording, test.edits, got)
+		}
+	}
 }

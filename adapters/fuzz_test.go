@@ -56,7 +56,7 @@ func FuzzTitleAndScreen(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, agent := range agents {
 			for state := core.None; state <= core.Blocked && agent.Watch != nil; state++ {
-				read := agent.Watch(core.Process{}, nowhere)
+				read := agent.Reader(core.Process{}, nowhere)
 				view := core.View{
 					Pane: core.Pane{Title: text, Record: core.Record{State: state}}, Now: 1,
 					Screen: func() core.Screen { return core.Screen{Title: text, Text: text, Unwrapped: text} },

@@ -1,8 +1,11 @@
 package adapters_test
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -11,6 +14,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/alert"
+	"tmux-agent-state/core/config"
 )
 
 // player feeds a recording to the real adapter and the real core, on a clock of its own.
@@ -28,16 +33,13 @@ type player struct {
 	life    core.Life
 
 	pane, neighbour core.Pane
-	due             []core.Moment
+	ledger          alert.Ledger
 	// What came of it, by time in milliseconds.
 	shown  map[int64]core.Record
 	sounds []int64
 }
 
-const (
-	stepMS     = 50
-	alertWaits = 400 * time.Millisecond
-)
+const stepMS = 50
 
 func play(t *testing.T, agent core.Agent, events recording, hooks bool) *player {
 	p := &player{t: t, agent: agent, events: events, hooks: hooks, home: t.TempDir(), epoch: time.Now(), shown: map[int64]core.Record{}}
@@ -47,9 +49,7 @@ func play(t *testing.T, agent core.Agent, events recording, hooks bool) *player 
 		p.epoch = time.UnixMilli(file.Get("startedAt").Int() - seen + stepMS)
 	}
 	p.pane = core.Pane{ID: "%1", PID: 1, Dir: "/home/user/project"}
-	if agent.Watch != nil {
-		p.read = agent.Watch(p.process, p.getenv(nil))
-	}
+	p.read = agent.Reader(p.process, p.getenv(nil))
 	if agent.Stream != nil {
 		p.stream = agent.Stream(p.process)
 	}
@@ -93,7 +93,7 @@ func (p *player) take(e event) {
 		if report, ok := p.hook(e); ok && p.hooks && p.life == core.Running {
 			report.Agent, report.At = p.agent.Name, p.now(e.ms).Moment
 			change, _ := core.Apply(p.pane, report, p.now(e.ms))
-			p.commit(change)
+			p.pane.Record = change.After
 		}
 	}
 }
@@ -124,6 +124,9 @@ func (p *player) writeFile(e event) {
 // hook stands in for the part of package hook that reads processes.
 func (p *player) hook(e event) (core.Report, bool) {
 	payload := e.Get("payload")
+	if !p.registered(payload) {
+		return core.Report{}, false
+	}
 	if p.stream != nil {
 		report, ok := p.stream(payload.Raw)
 		report.Owner = p.process.ProcessID
@@ -150,24 +153,33 @@ func (p *player) hook(e event) (core.Report, bool) {
 func (p *player) beat(ms int64) {
 	now := p.now(ms)
 	sight := core.Sight{Life: p.life, Agent: p.agent.Name, Process: p.process.ProcessID}
-	if p.read != nil && p.life == core.Running {
+	if p.life == core.Running {
 		sight.Evidence = p.read(core.View{Pane: p.pane, Now: now.Moment, Screen: func() core.Screen {
 			return core.Screen{Title: p.pane.Title, Text: p.events.screenAt(ms)}
 		}})
 	}
-	p.commit(core.Reconcile(p.pane, sight, now))
-	if len(p.due) > 0 && !p.due[0].Within(alertWaits, now.Moment) {
-		if p.due[0] == p.pane.Changed && !p.pane.Contradicts(sight.Evidence) {
-			p.sounds = append(p.sounds, ms)
-		}
-		p.due = p.due[1:]
+	p.pane.Record = core.Reconcile(p.pane, sight, now).After
+	plan := alert.Decide(alert.Situation{
+		Panes: []core.Pane{p.pane}, Ledger: p.ledger, Doubted: map[string]bool{p.pane.ID: sight.Settling || p.pane.Contradicts(sight.Evidence)},
+	}, config.Default().Alerts, now.Moment)
+	if p.ledger = plan.Ledger; len(plan.Alert.Panes) > 0 {
+		p.sounds = append(p.sounds, ms)
 	}
 	p.shown[ms] = p.pane.Record
 }
 
-func (p *player) commit(change core.Change) {
-	p.pane.Record = change.After
-	if change.Alerts() {
-		p.due = append(p.due, change.After.Changed)
+// registered reports whether an install has the agent call our hook with a payload.
+func (p *player) registered(payload gjson.Result) bool {
+	if p.stream != nil { // the plugin names the events that it passes on
+		name := cmp.Or(payload.Get("event.type").Str, payload.Get("hook").Str)
+		if pattern := regexp.MustCompile(`EVENTS = /(.*)/`).FindStringSubmatch(p.agent.Setup.Plugin); pattern != nil {
+			endOfText := payload.Get("event.properties.part.type").Str == "text" && payload.Get("event.properties.part.time.end").Exists()
+			return endOfText || name == "init" || name == "chat.params" || regexp.MustCompile(pattern[1]).MatchString(name)
+		}
+		return slices.Contains(strings.Fields(strings.Split(strings.Split(p.agent.Setup.Plugin, "EVENTS = `")[1], "`")[0]), name)
 	}
+	return slices.ContainsFunc(p.agent.Setup.Events, func(event core.Event) bool {
+		matches, _ := regexp.MatchString("^(?:"+cmp.Or(event.Matcher, ".*")+")$", payload.Get("tool_name").Str)
+		return event.Name == payload.Get("hook_event_name").Str && matches
+	})
 }

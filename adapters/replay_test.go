@@ -133,3 +133,15 @@ func TestCodexIsReadFromAnEditorsTerminal(t *testing.T) {
 		t.Run(name, func(t *testing.T) { checkStates(t, play(t, codex.Agent(), events, false)) })
 	}
 }
+
+func TestCodexsSubcommandsWithNoScreenAreHeadless(t *testing.T) {
+	for command, want := range map[string]bool{"exec x": true, "e x": true, "-m o3 review": true, "resume": false, "fix review": false} {
+		report, _ := codex.Agent().Hook(core.Call{
+			Payload:   `{"hook_event_name":"UserPromptSubmit"}`,
+			Ancestors: func() []core.Process { return []core.Process{{Args: strings.Fields("codex " + command)}} },
+		})
+		if report.Headless != want {
+			t.Errorf("codex %s: headless is %v", command, report.Headless)
+		}
+	}
+}

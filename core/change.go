@@ -40,6 +40,7 @@ func (r Record) enter(claim Claim, cause string, watched bool, now Now) Record {
 		r.Began = now.Moment
 	}
 	r.Message, r.Question = claim.Message, question
+	r.HookActive = r.HookActive && claim.State != Idle
 	r.UntilSeen = question || claim.State == Blocked && !r.Native && !watched
 	if claim.State == r.State {
 		return r

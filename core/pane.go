@@ -60,8 +60,10 @@ type Private struct {
 	Owner ProcessID `json:",omitzero"`
 	// Native means that an adapter notices when a dialog closes, so a look need not clear it.
 	Native bool `json:",omitzero"`
-	// Titled means that the pane's title has shown that it follows the state.
+	// Titled means that the pane's title, or the agent's session file, has shown that it follows the state.
 	Titled bool `json:",omitzero"`
+	// HookActive means that a hook has said that this turn is running, and none that it has ended.
+	HookActive bool `json:",omitzero"`
 	// UntilSeen means that Blocked ends when the pane is watched.
 	UntilSeen bool `json:",omitzero"`
 	// Question means that Blocked stands for a turn that ended in a question.

@@ -73,3 +73,17 @@ func programName(arg string) string {
 	}
 	return name
 }
+
+// Subcommand reports whether the first argument that is not a flag or a flag's value is one of the names.
+func (p Process) Subcommand(names ...string) bool {
+	args := p.Command()
+	for i, arg := range args[1:] {
+		if slices.Contains(names, arg) && args[i] != "--prompt" {
+			return true
+		}
+		if !strings.HasPrefix(arg, "-") && !strings.HasPrefix(args[i], "-") {
+			break
+		}
+	}
+	return false
+}

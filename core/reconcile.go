@@ -27,7 +27,7 @@ type Evidence struct {
 	Claim
 	// Source names the authority, for people.
 	Source string
-	// Titled says that the title was seen to follow the state.
+	// Titled says that the title or the session file was seen to follow the state.
 	Titled bool
 	// Settling asks for another look in a moment.
 	Settling bool

@@ -60,15 +60,28 @@ func Apply(pane Pane, report Report, now Now) (Change, error) {
 		claim.Message = cmp.Or(claim.Message, record.Last.Message)
 	}
 	endsTurn := record.visited() && claim.State == Idle && !claim.Quiet
+	waits := record.waitsForAuthority(report)
 	record = record.ownedBy(cmp.Or(Line(report.Agent), record.Agent), report.Owner, report.Native)
 	record.Host, record.Last, record.Usage = pane.PID, claim, record.Usage.With(report.Usage)
-	if !report.Tentative || !record.Titled || claim.State == record.State {
+	record.HookActive = claim.State.Active()
+	if !waits {
 		if endsTurn {
 			record.State = Working // the visit took only the dot away
 		}
 		record = record.enter(claim, "a report", pane.Watched, now)
 	}
 	return Change{Before: pane, After: record}, nil
+}
+
+// waitsForAuthority reports whether a report only leaves its reason, and the heartbeat makes the change.
+func (r Record) waitsForAuthority(report Report) bool {
+	switch {
+	case !r.Native || r.Owner.PID == 0 || r.Owner != report.Owner || r.State == report.State || r.Question:
+		return false
+	case r.State.Active() && report.State == Idle: // the agent may go straight on
+		return true
+	}
+	return r.Titled && (report.Tentative || r.State == Blocked) // a prompt can be queued under an open dialog
 }
 
 func admit(record Record, host int, report Report, now Now) error {
@@ -96,7 +109,7 @@ func (r Record) visited() bool { return !r.Native && r.State == Idle && r.Last.S
 // ownedBy hands the record to a process, and forgets what was true only of another agent.
 func (r Record) ownedBy(agent string, owner ProcessID, native bool) Record {
 	if agent != r.Agent {
-		r.Titled, r.Usage, r.Last = false, Usage{}, Claim{}
+		r.Titled, r.HookActive, r.Usage, r.Last = false, false, Usage{}, Claim{}
 	}
 	r.Agent, r.Owner, r.Native = agent, owner, native
 	return r

@@ -140,16 +140,16 @@ func TestAnAlertWaitsForTheAgentToAgree(t *testing.T) {
 	claude.status("busy", "")
 	claude.hook("UserPromptSubmit", nil)
 	r.wantState(claude.pane, "working")
-	// With the heartbeat stopped, nothing but agent-alert can see that the Stop came early.
+	// With the heartbeat stopped, nothing but agent-alert can see that no dialog is open yet.
 	eventually(t, "heartbeats", 1, func() int { return len(r.ours("agent-heartbeat")) })
 	heartbeat := r.ours("agent-heartbeat")[0].PID
 	must(t, syscall.Kill(heartbeat, syscall.SIGSTOP))
 	defer syscall.Kill(heartbeat, syscall.SIGCONT) //nolint:errcheck // it may have gone
-	claude.hook("Stop", nil)
+	claude.hook("PermissionRequest", bash("make"))
 	r.wantFate(claude.pane, "the agent itself shows another state")
 	r.awaitSounds(0)
 
-	claude.status("idle", "")
+	claude.status("waiting", "permission prompt")
 	r.wantLastSounds(1)
 }
 

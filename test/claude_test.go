@@ -74,10 +74,10 @@ func TestASlowStopHookKeepsClaudeWorking(t *testing.T) {
 	claude := r.claude()
 	claude.prompt()
 	claude.hook("Stop", nil)
-	r.want(claude.pane, "#{@agent_state}:#{@agent_unseen}", "working:")
 	r.wantSounds(0)
 	claude.status("idle", "")
 	r.wantSounds(1)
+	r.wantHistory("idle working unseen")
 }
 
 func TestCompactionAndSubagentsDoNotEndTheTurn(t *testing.T) {

@@ -72,6 +72,10 @@ func timeHooks(resultFile string) {
 		_ = sh.Run()
 		return float64(time.Since(began)) / float64(time.Millisecond)
 	}
+	shown := func() string {
+		state, _ := exec.Command("tmux", "display", "-p", "-t", os.Getenv("TMUX_PANE"), "#{@agent_state}").Output()
+		return strings.TrimSpace(string(state))
+	}
 	hooks := func(name, state string, events ...string) {
 		total := 0.0
 		for _, event := range events {
@@ -80,18 +84,21 @@ func timeHooks(resultFile string) {
 			}
 		}
 		samples[name] = append(samples[name], total)
-		if shown, _ := exec.Command("tmux", "display", "-p", "-t", os.Getenv("TMUX_PANE"), "#{@agent_state}").Output(); string(shown) != state+"\n" {
+		if shown() != state {
 			medians["missed"]++
 		}
 	}
 	status("idle")
-	for range 150 {
+	for range 60 {
 		hooks("start", "working", "UserPromptSubmit")
 		status("busy")
 		samples["tmux"] = append(samples["tmux"], shell("tmux display -p x", ""))
 		hooks("tool-call", "working", "PreToolUse", "PostToolUse", "PostToolBatch")
-		hooks("finish", "idle", "Stop")
+		hooks("finish", "working", "Stop") // the end shows once it has lasted
 		status("idle")
+		for shown() != "idle" {
+			time.Sleep(50 * time.Millisecond)
+		}
 	}
 	for name, times := range samples {
 		medians[name] = percentile(times, 50)

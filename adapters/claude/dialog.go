@@ -9,20 +9,26 @@ import (
 	"tmux-agent-state/core"
 )
 
-// dialog reads a permission prompt, a question or a plan's approval. Each runs from a rule to a line of key hints.
+// inputMark begins the input box. Its space is a no-break one.
+const inputMark = "❯\u00a0"
+
+// dialog reads a permission prompt, a question or a plan's approval. Each runs from a rule to a list, and then key hints.
 func dialog(screen string) (core.Dialog, bool) {
 	lines := menu.Lines(screen)
 	if last := len(lines) - 1; menu.IsRule(lines[last]) { // one with the session's name, if it has one
 		lines = lines[:last]
 	}
-	foot := menu.Last(lines, func(line string) bool { return line == "" }) + 1 // the hints may wrap
-	hints := strings.ToLower(menu.Join(lines[foot:]))
-	if !strings.Contains(hints, "esc to cancel") || strings.Contains(hints, "enter to save") || slices.ContainsFunc(lines[foot:], menu.IsRule) {
+	mark := "❯"
+	if box := menu.Last(lines, func(line string) bool { return strings.HasPrefix(line, inputMark) }); box > 0 && menu.IsRule(lines[box-1]) {
+		lines, mark = menu.Lines(strings.Join(lines[:box-1], "\n")), "" // text that is typed at a dialog opens the input box below it
+	}
+	lines, hints := menu.CutHints(lines)
+	if strings.Contains(hints, " to save") || mark == "" && !strings.Contains(hints, " to answer") {
 		return core.Dialog{}, false
 	}
-	list, ok := menu.Numbered(lines[:foot], "❯")
+	list, ok := menu.Numbered(lines, mark)
 	if !ok {
-		return core.Dialog{}, false
+		return firstQuestion(lines, hints)
 	}
 	body := lines[menu.Last(lines[:list.Top], menu.IsRule)+1 : list.Top]
 	text := menu.Text(body)
@@ -31,10 +37,23 @@ func dialog(screen string) (core.Dialog, bool) {
 	}
 	options := list.Options("Type something", "Tell Claude")
 	// Tab turns a permission's "Yes" into a text field, which would take every digit.
-	if strings.HasPrefix(text[len(text)-1], "Do you want to ") && strings.HasPrefix(options[0].Label, "Yes, ") {
+	if mark == "" || strings.HasPrefix(text[len(text)-1], "Do you want to ") && strings.HasPrefix(options[0].Label, "Yes, ") {
 		options = list.Options("")
 	}
 	return core.Dialog{Subject: core.Line(subject(body)), Text: text, Options: options}, true
+}
+
+// firstQuestion reads a list with no numbers, such as the one that asks whether to trust a folder.
+func firstQuestion(lines []string, hints string) (core.Dialog, bool) {
+	rule := menu.Last(lines, menu.IsRule)
+	if rule < 0 || hints == "" {
+		return core.Dialog{}, false
+	}
+	dialog, ok := menu.Unnumbered(lines[rule+1:], "❯", menu.Enters(hints))
+	if ok {
+		dialog.Subject = core.Line(dialog.Text[0])
+	}
+	return dialog, ok
 }
 
 // subject is the tool and what stands between the dashed rules, or else the question.

@@ -45,9 +45,6 @@ func proven(event string, payload gjson.Result) (core.Report, bool) {
 		claim.State = core.Working
 	case "PermissionRequest":
 		claim = core.Claim{State: core.Blocked, Message: describe(payload)}
-	case "PreToolUse":
-		name := payload.Get("tool_name").Str
-		claim, ok = core.Claim{State: core.Blocked, Message: describe(payload)}, name == "AskUserQuestion" || name == "ExitPlanMode"
 	case "Elicitation":
 		claim = core.Claim{State: core.Blocked, Message: tool.Label(payload.Get("mcp_server_name").Str, payload.Get("message").Str)}
 	case "Stop":
@@ -55,8 +52,6 @@ func proven(event string, payload gjson.Result) (core.Report, bool) {
 		ok = !payload.Get(`background_tasks.#(type=="subagent")`).Exists() // a background shell alone holds nothing back
 	case "StopFailure":
 		claim, ok = core.Claim{State: core.Idle, Message: payload.Get("last_assistant_message").Str}, !payload.Get("agent_id").Exists()
-	case "Interrupt":
-		claim, ok = core.Claim{State: core.Idle, Quiet: true}, !payload.Get("agent_id").Exists()
 	case "SessionEnd": // /clear and /resume end a session, not the agent
 		ok = payload.Get("reason").Str != "clear" && payload.Get("reason").Str != "resume"
 	default:

@@ -18,7 +18,7 @@ func watch(process core.Process, getenv core.Getenv) func(core.View) core.Eviden
 	var starting, ending core.Pause
 	return func(view core.View) core.Evidence {
 		session := file.read()
-		evidence := core.Evidence{Source: "the session file", File: session.file}
+		evidence := core.Evidence{Source: "the session file", File: session.file, Titled: session.state() != core.None}
 		claim := core.Claim{State: session.state(), At: session.changed}
 		ended := claim.State == core.Idle && view.Pane.State == core.Working
 		outcome := unknown
@@ -28,11 +28,11 @@ func watch(process core.Process, getenv core.Getenv) func(core.View) core.Eviden
 		started := claim.State == core.Working && view.Pane.State == core.Idle
 		evidence.Settling = starting.Holds(started, clearTakes, view.Now)
 		evidence.Settling = ending.Holds(outcome == unfinished && !session.menuOpen(), transcriptLags, view.Now) || evidence.Settling
-		if evidence.Settling || outcome == unfinished && session.menuOpen() { // a menu opened in mid-turn hides the status
-			return evidence
+		if outcome == unfinished && session.menuOpen() { // a menu opened in mid-turn hides the status
+			claim.State = core.Working
 		}
 		// With no transcript: hooks that began a turn would have ended it, had it finished.
-		claim.Quiet = ended && outcome != finished && (outcome != unknown || view.Pane.Last.State.Active())
+		claim.Quiet = ended && outcome != finished && (outcome != unknown || view.Pane.HookActive)
 		if claim.State == core.Blocked {
 			claim.Message = session.waitingFor
 		}

@@ -8,23 +8,29 @@ import (
 	"tmux-agent-state/core"
 )
 
-// dialog reads an approval, a question or the plan menu. Each runs from a heading to a line of key hints.
+// dialog reads an approval, a question or the plan menu, or a question at the start. Each is a list below the conversation.
 func dialog(screen string) (core.Dialog, bool) {
-	lines := menu.Lines(screen)
-	foot := menu.Last(lines, func(line string) bool { return line == "" }) + 1 // the hints may wrap
-	hints := menu.Join(lines[foot:])
-	list, ok := menu.Numbered(lines[:foot], "›")
-	if !ok || !strings.Contains(hints, "enter") || !strings.Contains(hints, "esc") {
+	dialog, _ := readDialog(screen)
+	return dialog, dialog.Options != nil
+}
+
+// readDialog also reports whether the dialog belongs to a turn. Any other has the shape of a menu that the person opened.
+func readDialog(screen string) (_ core.Dialog, ofTurn bool) {
+	lines, hints := menu.CutHints(menu.Lines(screen))
+	list, ok := menu.Numbered(lines, "›")
+	if !ok {
 		return core.Dialog{}, false
 	}
 	// A command may quote a heading, so the first one below the conversation counts.
 	body := lines[menu.Last(lines[:list.Top], func(line string) bool { return line != "" && line[0] != ' ' })+1 : list.Top]
-	top := slices.IndexFunc(body, isHeading)
-	if top < 0 {
-		return core.Dialog{}, false
+	if top := slices.IndexFunc(body, isHeading); top >= 0 {
+		text := menu.Text(body[top:])
+		return core.Dialog{Subject: core.Line(subject(text)), Text: text, Options: list.Options()}, true
 	}
-	text := menu.Text(body[top:])
-	return core.Dialog{Subject: core.Line(subject(text)), Text: text, Options: list.Options()}, true
+	if text := menu.Text(body); len(body) == list.Top && len(text) > 0 && hints != "" {
+		return core.Dialog{Subject: core.Line(menu.Join(text)), Text: text, Options: list.Arrowed(menu.Enters(hints))}, false
+	}
+	return core.Dialog{}, false
 }
 
 func isHeading(line string) bool {

@@ -27,7 +27,7 @@ func hook(call core.Call) (core.Report, bool) {
 	ancestors := call.Ancestors()
 	at := slices.IndexFunc(ancestors, func(p core.Process) bool { return isCodex(p) || isServer(p) })
 	if at < 0 || !isServer(ancestors[at]) {
-		report.Headless = at >= 0 && slices.Contains(ancestors[at].Args, "exec")
+		report.Headless = at >= 0 && ancestors[at].Subcommand("exec", "e", "review")
 		return report, true
 	}
 	// Behind the daemon only a title can tell the pane, and a title shows these two by itself.

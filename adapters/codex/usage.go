@@ -2,9 +2,6 @@ package codex
 
 import (
 	"cmp"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -13,13 +10,11 @@ import (
 	"tmux-agent-state/core/tail"
 )
 
-const rolloutTail = 4 << 20
-
 // usage reads the last count of tokens in the rollout, and the model too if no hook has told it.
 func usage(pane core.Pane, getenv core.Getenv) core.Usage {
 	found := core.Usage{Transcript: pane.Usage.Transcript, Model: pane.Usage.Model}
-	if id := sessionOf(pane, home(getenv)); id != "" && !strings.Contains(found.Transcript, id) {
-		found = core.Usage{Transcript: rollout(id, home(getenv))}
+	if path := rolloutOf(pane, home(getenv)); path != found.Transcript {
+		found = core.Usage{Transcript: path}
 	}
 	for line := range tail.Lines(found.Transcript, rolloutTail) {
 		if found.Used == 0 && strings.Contains(line, `"token_count"`) && gjson.Valid(line) {
@@ -52,11 +47,4 @@ func sessionOf(pane core.Pane, home string) string {
 		}
 	}
 	return only
-}
-
-func rollout(id, home string) string {
-	if found, _ := fs.Glob(os.DirFS(home), "sessions/*/*/*/rollout-*-"+id+".jsonl"); len(found) == 1 {
-		return filepath.Join(home, found[0])
-	}
-	return ""
 }

@@ -11,8 +11,6 @@ import (
 )
 
 const (
-	// screenLags is how long after the title the screen may show how a turn ended.
-	screenLags = 120 * time.Millisecond
 	// startTakes outlasts the moment for which the spinner may turn when a session starts.
 	startTakes = 500 * time.Millisecond
 	// menuLags is how long after a turn the plan menu may still appear.
@@ -23,20 +21,17 @@ const (
 )
 
 var (
-	footerSigns = sync.OnceValue(func() core.Signs {
-		return core.Signs{
-			core.Blocked: regexp.MustCompile(`to confirm or esc to cancel|enter to submit (answer|all)`),
-			core.Working: regexp.MustCompile(`esc to interrupt`),
-			core.Idle:    regexp.MustCompile(`\? for shortcuts`),
-		}
-	})
-	turnMarks = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^(■ .*\n?.*|• |.*Worked for )`) })
+	busyRow  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)\S+ to interrupt|^(. )?Working \(\d`) })
+	inputBox = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^›( \D|$)|\? for shortcuts`) })
+	// turnMarks begin a prompt and an answer, and tell how a turn ended.
+	turnMarks = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^(■ .*\n?.*|• |› |.*Worked for )`) })
 	// The agent's own words may quote the menu, but not with the mark on an option.
 	markedOption = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^› \d\. `) })
 )
 
-func watch(process core.Process, _ core.Getenv) func(core.View) core.Evidence {
-	var starting, ending core.Pause
+func watch(process core.Process, getenv core.Getenv) func(core.View) core.Evidence {
+	var starting core.Pause
+	log := rolloutReader{home: sync.OnceValue(func() string { return home(getenv) })}
 	asking, resumes := false, slices.Contains(process.Args, "resume") || slices.Contains(process.Args, "fork")
 	return func(view core.View) core.Evidence {
 		pane := view.Pane
@@ -54,10 +49,7 @@ func watch(process core.Process, _ core.Getenv) func(core.View) core.Evidence {
 		case pane.Titled && pane.State == core.Idle && !pane.Changed.Within(menuLags, view.Now):
 			evidence.State = core.Idle
 		default:
-			evidence.Claim, evidence.Source = readScreen(view.Screen().Text, pane, asking), "the title and the screen"
-		}
-		if ending.Holds(evidence.State == core.Idle && pane.State.Active(), screenLags, view.Now) {
-			return core.Evidence{Settling: true}
+			evidence.Claim, evidence.Source = readScreen(view.Screen().Text, pane, asking, log.turn), "the title and the screen"
 		}
 		return evidence
 	}
@@ -69,28 +61,55 @@ func unnamed(title string) bool {
 }
 
 // readScreen is for a plain title. That means idle only in a pane that has shown a spinner, since the spinner can be turned off.
-func readScreen(screen string, pane core.Pane, wasAsking bool) core.Claim {
-	const menuLines, footerLines = 12, 14
+func readScreen(screen string, pane core.Pane, wasAsking bool, logged func(core.Pane) core.State) core.Claim {
+	const menuLines = 12
 	if menu := core.LastLines(screen, menuLines); strings.Contains(menu, planMenu) && markedOption().MatchString(menu) {
 		return core.Claim{State: core.Blocked, Message: planMenu}
 	}
-	mark := core.LastMatch(screen, turnMarks())
+	mark := core.LastMatch(aboveInput(screen), turnMarks())
 	finished := strings.Contains(mark, "Worked for ")
-	if strings.Contains(screen, sideChat) && pane.State == core.Working && !finished && !strings.HasPrefix(mark, "■") {
+	ended := finished || strings.HasPrefix(mark, "■")
+	if strings.Contains(screen, sideChat) && pane.State == core.Working && !ended {
 		return core.Claim{State: core.Working}
 	}
 	state := core.Idle
 	if !pane.Titled {
-		state = footerSigns().Read(core.LastLines(screen, footerLines))
-	}
-	if state == core.None && wasAsking { // the title has stopped asking, so the dialog is gone
-		state = core.Idle
-		if pane.Last.State.Active() {
-			state = core.Working
-		}
+		state = withoutSpinner(screen, pane, ended, wasAsking, logged)
 	}
 	interrupted := strings.Contains(mark, "interrupted")
 	// The spinner also turns at start-up, when the banner shows and the only prompt is the empty one.
 	starting := strings.Contains(screen, ">_ OpenAI Codex") && strings.Count(screen, "\n› ") <= 1 && !finished
 	return core.Claim{State: state, Quiet: state == core.Idle && (interrupted || starting)}
+}
+
+// withoutSpinner never ends a turn for the lack of a phrase while a hook or the rollout says that it runs.
+func withoutSpinner(screen string, pane core.Pane, ended, wasAsking bool, logged func(core.Pane) core.State) core.State {
+	const footerLines = 14
+	footer := core.LastLines(screen, footerLines)
+	_, asks := readDialog(screen)
+	switch {
+	case asks || strings.Contains(footer, "to confirm or ") && markedOption().MatchString(footer):
+		return core.Blocked
+	case busyRow().MatchString(footer):
+		return core.Working
+	case !wasAsking && !inputBox().MatchString(footer) && !ended: // a title that has stopped asking stands for the box
+		return core.None
+	case ended || !pane.State.Active():
+		return core.Idle
+	}
+	if state := logged(pane); state != core.None {
+		return state
+	}
+	if pane.HookActive {
+		return core.Working
+	}
+	return core.Idle
+}
+
+// aboveInput cuts off the input box, which begins like a prompt.
+func aboveInput(screen string) string {
+	if box := strings.LastIndex(screen, "\n›"); box >= 0 {
+		return screen[:box]
+	}
+	return screen
 }

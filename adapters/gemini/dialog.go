@@ -13,16 +13,17 @@ import (
 func dialog(screen string) (core.Dialog, bool) {
 	lines := menu.Lines(screen)
 	end := len(lines) - 1
-	if !strings.HasPrefix(lines[end], "╰") {
+	if !strings.HasPrefix(strings.TrimLeft(lines[end], " "), "╰") {
 		return core.Dialog{}, false
+	}
+	for i, line := range lines {
+		lines[i] = strings.TrimPrefix(line, " ") // the box of a question at the start has a margin
 	}
 	body := lines[menu.Last(lines[:end], func(line string) bool { return !strings.HasPrefix(line, "│") })+1 : end]
 	for i, line := range body {
 		body[i] = unframe(line)
 	}
-	if hints := menu.Last(body, func(line string) bool { return strings.HasPrefix(line, " Enter to ") }); hints >= 0 {
-		body = body[:hints]
-	}
+	body, _ = menu.CutHints(menu.Lines(strings.Join(body, "\n")))
 	list, ok := menu.Numbered(body, "●")
 	if !ok {
 		return core.Dialog{}, false
@@ -48,6 +49,9 @@ func unframe(line string) string {
 // subject is the question, or the tool and what it would do. Only the inner box has the whole of a long command.
 func subject(text, boxed []string) string {
 	call, isTool := strings.CutPrefix(text[0], "? ")
+	if !isTool && strings.HasSuffix(text[0], "?") {
+		return text[0]
+	}
 	if !isTool {
 		return menu.Join(text[min(1, len(text)-1):])
 	}

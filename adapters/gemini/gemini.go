@@ -16,6 +16,7 @@ func Agent() core.Agent {
 		Hook:   hook,
 		Watch:  watch,
 		Dialog: dialog,
+		Prompt: func(screen string) bool { return inputBox().MatchString(screen) },
 		Usage:  usage,
 		Titles: []string{workingTitle, blockedTitle, idleTitle},
 		Setup:  setup(),

@@ -23,8 +23,6 @@ func hook(call core.Call) (core.Report, bool) {
 		report.State, report.Message, ok = core.Blocked, tool.Describe(payload), payload.Get("tool_name").Str == questionTool
 	case "Notification":
 		report.State, report.Message, ok = core.Blocked, describe(payload), payload.Get("notification_type").Str == "ToolPermission"
-	case "AfterTool": // also follows an interrupt, so it starts nothing
-		report.State, report.Answers = core.Working, core.AnyPrompt
 	case "AfterAgent":
 		report.State, report.Question = core.Idle, core.Asked(payload.Get("prompt_response").Str)
 	default:

@@ -11,9 +11,8 @@ func setup() core.Setup {
 	return core.Setup{
 		Product: "Gemini CLI",
 		File:    settingsFile,
-		// For three seconds after any hook, Gemini CLI shows a notice in place of its own progress row.
-		// So BeforeAgent and AfterTool, which tell no more than the title or the screen, are not registered.
-		Events:   []core.Event{{Name: "BeforeTool", Matcher: questionTool}, {Name: "Notification"}, {Name: "AfterAgent"}},
+		// For three seconds after any hook, Gemini CLI shows a notice in place of its own progress row, so they are few.
+		Events:   []core.Event{{Name: "BeforeAgent"}, {Name: "BeforeTool", Matcher: questionTool}, {Name: "Notification"}, {Name: "AfterAgent"}},
 		Timeout:  5000,          // milliseconds
 		HookName: "agent-state", // the status row shows it in place of the command
 		Off: func(getenv core.Getenv, _ core.Hook) []core.Setting {

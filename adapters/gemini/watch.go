@@ -4,7 +4,6 @@ import (
 	"regexp"
 	"strings"
 	"sync"
-	"time"
 
 	"tmux-agent-state/core"
 )
@@ -13,8 +12,6 @@ const (
 	workingTitle = "^(✦|⏲) "
 	blockedTitle = "^✋ "
 	idleTitle    = "^◇ "
-	// screenLags is how long after the title the screen may show that a turn was cancelled.
-	screenLags = 120 * time.Millisecond
 )
 
 var (
@@ -25,39 +22,56 @@ var (
 			core.Idle:    regexp.MustCompile(idleTitle),
 		}
 	})
-	// screenSigns stand in where the title does not reach tmux, as in an editor's terminal.
-	screenSigns = sync.OnceValue(func() core.Signs {
-		return core.Signs{
-			core.Blocked: regexp.MustCompile(`1\. Allow once|Enter to select`),
-			core.Working: regexp.MustCompile(`esc to cancel`),
-			core.Idle:    regexp.MustCompile(`Type your message`),
-		}
+	// The status row has a spinner or a hint to cancel, unless the notice of a hook covers it.
+	busyRow  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^ ?[⠀-⣿] |\(\S+ to cancel\b`) })
+	covered  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)Executing Hook|^\? for shortcuts`) })
+	inputBox = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`Type your message`) })
+	// turnMarks begin a prompt, an answer, and the notices with which a turn can end.
+	turnMarks = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?m)^( > \S|✦ |ℹ Request cancelled|✕ |⚠ .*(blocked|stopped))`)
 	})
-	turnMarks = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^(ℹ Request cancelled|✦ |✕ )`) })
 )
 
 func watch(core.Process, core.Getenv) func(core.View) core.Evidence {
-	var ending core.Pause
 	return func(view core.View) core.Evidence {
 		state := titleSigns().Read(view.Pane.Title)
 		evidence := core.Evidence{Source: "the title", Titled: state != core.None}
-		if state == core.None && !view.Pane.Titled {
-			state, evidence.Source = readScreen(view.Screen().Text), "the screen"
+		if state == core.None && !view.Pane.Titled { // it is hidden, or does not reach tmux, as in an editor's terminal
+			state, evidence.Source = readScreen(view.Screen().Text, view.Pane), "the screen"
 		}
-		ended := state == core.Idle && view.Pane.State == core.Working
-		if evidence.Settling = ending.Holds(ended, screenLags, view.Now); !evidence.Settling {
-			evidence.State = state
-			evidence.Quiet = ended && strings.Contains(core.LastMatch(view.Screen().Text, turnMarks()), "cancelled")
+		evidence.State = state
+		if state == core.Idle && view.Pane.State == core.Working {
+			evidence.Quiet = strings.Contains(lastMark(view.Screen().Text), "cancelled")
 		}
 		return evidence
 	}
 }
 
-func readScreen(screen string) core.State {
-	const footerLines = 16
-	footer := core.LastLines(screen, footerLines)
-	if state := screenSigns().Read(footer); state != core.Idle || !strings.Contains(footer, "Executing Hook") {
-		return state
+// lastMark passes over the input box, which looks like a prompt.
+func lastMark(screen string) string {
+	if box := strings.LastIndex(screen, "\n > "); box >= 0 {
+		screen = screen[:box]
 	}
-	return core.None // any hook's notice takes the place of the row that tells working from idle
+	return core.LastMatch(screen, turnMarks())
+}
+
+func readScreen(screen string, pane core.Pane) core.State {
+	const footerLines = 16
+	footer, mark := core.LastLines(screen, footerLines), lastMark(screen)
+	_, asks := dialog(screen)
+	switch {
+	case asks && (pane.State.Active() || pane.State == core.None) || strings.Contains(footer, "1. Allow once"):
+		return core.Blocked
+	case busyRow().MatchString(footer):
+		return core.Working
+	case mark != "" && !strings.HasPrefix(mark, " >") && !strings.HasPrefix(mark, "✦"):
+		return core.Idle
+	case !inputBox().MatchString(footer):
+		return core.None
+	case pane.HookActive:
+		return core.Working
+	case covered().MatchString(footer):
+		return core.None
+	}
+	return core.Idle
 }

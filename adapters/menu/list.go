@@ -95,3 +95,38 @@ func Arrowed(labels []string, marked int, back, forth string) []core.Option {
 	}
 	return options
 }
+
+// Unnumbered reads a dialog whose last paragraph is a list with no numbers and one mark. It gives no Subject, and keys only if asked to.
+func Unnumbered(lines []string, mark string, keys bool) (core.Dialog, bool) {
+	lines = Lines(strings.Join(lines, "\n"))
+	top := Last(lines, func(line string) bool { return line == "" }) + 1
+	var labels []string
+	marked := -1
+	for _, line := range lines[top:] {
+		label, isMarked := strings.CutPrefix(line, " "+mark+" ")
+		switch {
+		case isMarked && marked < 0:
+			marked, labels = len(labels), append(labels, label)
+		case strings.HasPrefix(line, "   "):
+			labels = append(labels, strings.TrimSpace(line))
+		case len(labels) > 0: // a long label wraps to the margin
+			labels[len(labels)-1] += line
+		}
+	}
+	text := Text(lines[:top])
+	if marked < 0 || len(text) == 0 || slices.Contains(labels, "") {
+		return core.Dialog{}, false
+	}
+	if !keys {
+		marked = -1
+	}
+	return core.Dialog{Text: text, Options: Arrowed(labels, marked, "Up", "Down")}, true
+}
+
+// Arrowed returns the options of a list in which a digit only moves the mark. They have keys only if asked to.
+func (l List) Arrowed(keys bool) []core.Option {
+	if !keys {
+		l.marked = -1
+	}
+	return Arrowed(l.labels, l.marked, "Up", "Down")
+}

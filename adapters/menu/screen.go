@@ -60,3 +60,21 @@ func Command(text []string) (string, bool) {
 	}
 	return strings.TrimPrefix(Join(text[at:]), "$ "), true
 }
+
+// hint is the shape of a key hint, whichever key it names: "esc to cancel", "enter select", "ctrl+q back".
+var hint = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)\S+ (to )?(cancel|confirm|select|submit|amend|answer|navigate|continue|back|skip|save|edit|quit)\b`)
+})
+
+// CutHints splits off a last paragraph of key hints, as one line. There may be none: a key that is unbound has no hint.
+func CutHints(lines []string) (above []string, hints string) {
+	foot := Last(lines, func(line string) bool { return line == "" }) + 1
+	isOption := func(line string) bool { return strings.Contains(line, " 1. ") || strings.Contains(line, " 2. ") }
+	if hints = Join(lines[foot:]); !hint().MatchString(hints) || slices.ContainsFunc(lines[foot:], IsRule) || slices.ContainsFunc(lines[foot:], isOption) {
+		return lines, ""
+	}
+	return lines[:foot], hints
+}
+
+// Enters reports whether key hints name Enter. If not, the person has moved that key, and it might do anything.
+func Enters(hints string) bool { return strings.Contains(strings.ToLower(hints), "enter") }

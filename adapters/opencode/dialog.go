@@ -13,9 +13,8 @@ import (
 )
 
 const (
-	bar         = "┃"
-	buttonHints = "⇆ select"
-	ownAnswer   = "Type your own answer"
+	bar       = "┃"
+	ownAnswer = "Type your own answer"
 )
 
 var foreground = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[(3[0-9]|9[0-7])(;[0-9;]+)?m`) })
@@ -30,16 +29,20 @@ func dialog(screen string) (core.Dialog, bool) {
 	body, hints := lines[:foot], lines[foot]
 	var options []core.Option
 	switch {
-	case strings.Contains(hints, buttonHints) && strings.Contains(hints, "enter confirm"):
+	case strings.Contains(hints, " select") && strings.Contains(hints, " confirm"):
 		if buttons(hints) == nil { // a narrow pane has the hints on a line of their own
 			foot = max(0, menu.Last(body, func(line string) bool { return line != "" }))
 			body = body[:foot]
 		}
 		labels := buttons(lines[foot])
-		options = menu.Arrowed(labels, highlighted(screen, labels), "Left", "Right")
+		marked := highlighted(screen, labels)
+		if !menu.Enters(hints) {
+			marked = -1
+		}
+		options = menu.Arrowed(labels, marked, "Left", "Right")
 	case strings.Contains(hints, "enter confirm  esc cancel"): // a subagent's rejection asks for a reason, which may stay empty
 		options = []core.Option{{Label: "confirm", Keys: []string{"Enter"}}, {Label: "cancel", Keys: []string{"Escape"}}}
-	case strings.Contains(hints, "esc dismiss"):
+	case strings.Contains(hints, " dismiss"):
 		if list, ok := menu.Numbered(body, ""); ok {
 			body, options = body[:list.Top], list.Options(ownAnswer)
 			if strings.HasPrefix(options[len(options)-1].Label, ownAnswer+" ") { // its text field is open, and would take every digit

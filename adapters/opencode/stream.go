@@ -3,7 +3,6 @@ package opencode
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -27,7 +26,7 @@ type sessions struct {
 
 func stream(process core.Process) func(string) (core.Report, bool) {
 	// A server's plugin sees the server's pane, while the sessions are shown in others.
-	serves := subcommand(process, "serve", "web", "acp")
+	serves := process.Subcommand("serve", "web", "acp")
 	s := &sessions{busy: map[string]bool{}, children: map[string]bool{}, windows: map[string]int64{}, ending: core.Claim{Quiet: true}}
 	return func(line string) (core.Report, bool) {
 		switch payload := gjson.Parse(line); payload.Get("hook").Str {
@@ -37,22 +36,8 @@ func stream(process core.Process) func(string) (core.Report, bool) {
 			s.windows[payload.Get("input.model.id").Str] = payload.Get("input.model.limit.context").Int()
 		}
 		s.usage.Window = s.windows[s.usage.Model]
-		return core.Report{Claim: s.claim(), Usage: s.usage, Native: true, Headless: subcommand(process, "run")}, !serves
+		return core.Report{Claim: s.claim(), Usage: s.usage, Native: true, Headless: process.Subcommand("run")}, !serves
 	}
-}
-
-// subcommand reports whether the first argument that is not a flag or a flag's value is one of the names.
-func subcommand(process core.Process, names ...string) bool {
-	args := process.Command()
-	for i, arg := range args[1:] {
-		if slices.Contains(names, arg) && args[i] != "--prompt" {
-			return true
-		}
-		if !strings.HasPrefix(arg, "-") && !strings.HasPrefix(args[i], "-") {
-			break
-		}
-	}
-	return false
 }
 
 func (s *sessions) claim() core.Claim {

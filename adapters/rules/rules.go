@@ -57,13 +57,11 @@ func agent(rule config.Rule) core.Agent {
 					resting, previous = core.Pause{}, screen
 				}
 				prompted := state == core.Idle && otherwise == core.Working && view.Pane.State == core.Working
-				if redrawing.Holds(unsure, redrawTakes, view.Now) || resting.Holds(prompted, promptRests, view.Now) {
-					return core.Evidence{Settling: true}
-				}
+				settling := redrawing.Holds(unsure, redrawTakes, view.Now) || resting.Holds(prompted, promptRests, view.Now)
 				if state == core.None {
 					state = otherwise
 				}
-				return core.Evidence{Claim: core.Claim{State: state}, Source: "the rule's patterns"}
+				return core.Evidence{Claim: core.Claim{State: state}, Source: "the rule's patterns", Settling: settling}
 			}
 		},
 	}

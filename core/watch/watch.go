@@ -29,7 +29,7 @@ type Set struct {
 type watcher struct {
 	agent   core.Agent
 	process core.Process
-	read    func(core.View) core.Evidence // nil for an agent with no authority
+	read    func(core.View) core.Evidence
 	// owned is true once the pane's record has named this process.
 	owned bool
 	// parent is the process's parent when it was last found to be in its pane.
@@ -90,11 +90,7 @@ func (s *Set) owner(pane core.Pane) *watcher {
 }
 
 func newWatcher(agent core.Agent, process core.Process) *watcher {
-	w := &watcher{agent: agent, process: process}
-	if agent.Watch != nil {
-		w.read = agent.Watch(process, proc.Env(process.PID))
-	}
-	return w
+	return &watcher{agent: agent, process: process, read: agent.Reader(process, proc.Env(process.PID))}
 }
 
 // Discover looks for the wanted agents in the panes that no running agent owns.
@@ -107,7 +103,7 @@ func (s *Set) Discover(panes []core.Pane, wanted func(agent string) bool) {
 		}
 		agent, process, found := s.processes(now).Find(pane.PID, s.agents)
 		current := s.watchers[pane.ID]
-		if found && agent.Watch != nil && wanted(agent.Name) && (current == nil || current.process.ProcessID != process.ProcessID) {
+		if found && wanted(agent.Name) && (current == nil || current.process.ProcessID != process.ProcessID) {
 			s.watchers[pane.ID] = newWatcher(agent, process)
 		}
 	}
@@ -139,7 +135,7 @@ func (s *Set) Look(ctx context.Context, pane core.Pane, now core.Moment) core.Si
 			return sight
 		}
 	}
-	if w == nil || w.read == nil || sight.Life != core.Running && w.process.ProcessID == pane.Owner {
+	if w == nil || sight.Life != core.Running && w.process.ProcessID == pane.Owner {
 		return sight
 	}
 	sight.Agent, sight.Process = w.agent.Name, w.process.ProcessID

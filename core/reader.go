@@ -1,0 +1,71 @@
+package core
+
+import "time"
+
+const (
+	// endDelay is how long the end of a turn must last before it is shown. An agent that goes
+	// straight on, as with a queued prompt, looks idle for about half as long.
+	endDelay = 450 * time.Millisecond
+	// startTime is how long after an agent is found it may still put its first question.
+	startTime = time.Minute
+)
+
+// Reader returns the reader of one running agent. It is the agent's own Watch, with two rules that hold for all:
+// a question before the first prompt is a dialog, and a turn has ended only once the agent has stayed idle.
+func (a Agent) Reader(process Process, getenv Getenv) func(View) Evidence {
+	watch := func(View) Evidence { return Evidence{} }
+	if a.Watch != nil {
+		watch = a.Watch(process, getenv)
+	}
+	start, ending := startup{agent: a, over: a.Dialog == nil}, Pause{}
+	return func(view View) Evidence {
+		evidence, pane := watch(view), view.Pane
+		if question, ok := start.question(view, evidence); ok {
+			return question
+		}
+		if evidence.State == None && !evidence.Settling && pane.endReported() {
+			evidence.Claim, evidence.Source = pane.Last, "a report"
+		}
+		ends := evidence.State == Idle && pane.State.Active() && !pane.Question
+		if ending.Holds(ends, endDelay, view.Now) && (evidence.At == 0 || evidence.At.Within(endDelay, view.Now)) {
+			evidence.Settling = true
+		}
+		if evidence.Settling {
+			evidence.Claim = Claim{}
+		}
+		return evidence
+	}
+}
+
+// endReported reports whether a hook has told of an end that is not shown yet.
+func (r Record) endReported() bool {
+	return r.Native && r.State.Active() && !r.Question && r.Last.State == Idle && r.Last.At > r.Changed
+}
+
+// startup reads the screen until the agent is ready for a prompt. Before that no hook runs, and no file or title tells of a question.
+type startup struct {
+	agent       Agent
+	found       Moment
+	asked, over bool
+}
+
+func (s *startup) question(view View, evidence Evidence) (Evidence, bool) {
+	pane := view.Pane
+	if s.found == 0 {
+		s.found, s.over = view.Now, s.over || pane.State == Idle || pane.State == Working
+	}
+	s.asked = s.asked && pane.State == Blocked
+	ready := pane.Last.At != 0 || evidence.State.Active() ||
+		evidence.State == Idle && (s.over || s.agent.Prompt == nil || s.agent.Prompt(view.Screen().Text))
+	if !s.over && !ready {
+		if dialog, open := s.agent.Dialog(view.Screen().Text); open {
+			s.asked = true
+			return Evidence{Claim: Claim{State: Blocked, Message: dialog.Subject}, Source: "the screen"}, true
+		}
+	}
+	if s.asked {
+		return Evidence{Claim: Claim{State: Idle, Quiet: true}, Source: "the screen"}, true
+	}
+	s.over = s.over || ready || pane.State != Blocked && !s.found.Within(startTime, view.Now)
+	return Evidence{}, false
+}

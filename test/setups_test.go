@@ -1,0 +1,92 @@
+package test
+
+import "testing"
+
+// These are agents as people set them up: with other keys, hidden parts and hooks of their own.
+
+func TestCodexsScreenCannotEndATurnThatAHookOrItsRolloutSaysIsRunning(t *testing.T) {
+	r := newRig(t)
+	codex := r.standIn("codex")
+	codex.title("home")
+	codex.show("› hello\n• Line 1\n› Ask Codex to do anything\n  ? for shortcuts")
+	r.window()
+	r.wantState(codex.pane, "idle")
+	codex.hook("UserPromptSubmit", nil)
+	r.keepsState(codex.pane, "working")
+
+	const started = `{"payload":{"type":"task_started"}}` + "\n"
+	codex.hook("Stop", fields{"transcript_path": r.write("rollout", started)}) // another hook makes it go on
+	r.wantSounds(0)
+	r.write("rollout", started+`{"payload":{"type":"task_complete"}}`+"\n")
+	r.awaitSounds(1)
+	r.wantHistory("idle working unseen")
+}
+
+func TestGeminiWithNoTitleWorksUntilAHookOrANoticeEndsItsTurn(t *testing.T) {
+	r := newRig(t)
+	const box = "? for shortcuts\n >   Type your message"
+	gemini := r.standIn("gemini")
+	gemini.show(" > hello\n✦ Line 1\n  " + box)
+	r.window()
+	r.wantState(gemini.pane, "idle")
+	gemini.hook("BeforeAgent", nil)
+	r.keepsState(gemini.pane, "working")
+	gemini.hook("AfterAgent", nil)
+	r.awaitSounds(1)
+
+	gemini.hook("BeforeAgent", nil)
+	gemini.show(" > again\nℹ Request cancelled.\n" + box)
+	r.wantHistory("idle working unseen working idle")
+}
+
+func TestAQueuedPromptGoesOnWithNoIdleBetween(t *testing.T) {
+	r := newRig(t)
+	gemini := r.standIn("gemini")
+	gemini.title("✦  Working… (home)")
+	r.wantState(gemini.pane, "working")
+	gemini.do(`printf '\033]2;◇  Ready\033\\'; sleep 0.2; printf '\033]2;✦  Working\033\\'`)
+	gemini.title("✋  Action Required (home)")
+	r.wantHistory("working blocked")
+}
+
+func TestAQuestionBeforeTheFirstPromptIsADialog(t *testing.T) {
+	for name, c := range map[string]struct{ title, question, message string }{
+		"claude": {"", "────\n Trust this folder?\n\n ❯ No, exit\n   Yes, I trust this folder\n\n enter to confirm · esc to cancel", "Trust this folder?"},
+		"codex":  {"", "  Hooks need review\n\n› 1. Review hooks\n  2. Trust all and continue\n\n  enter confirm · esc skip", "Hooks need review"},
+		"gemini": {"◇  Ready (home)", " ╭──╮\n │ Do you trust the files? │\n │ │\n │ ● 1. Trust folder │\n │   2. Don't trust │\n ╰──╯", "Do you trust the files?"},
+		"pi":     {"", "────\n\n Trust project folder?\n\n → Trust\n   Do not trust\n\n ↑↓ navigate  enter select\n\n────", "Trust project folder?"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t)
+			agent := r.standIn(name)
+			agent.title(c.title)
+			agent.show(c.question)
+			r.window()
+			r.want(agent.pane, "#{@agent_state} #{@agent_msg}", "blocked "+c.message)
+			mentions(t, r.ok("agent-state", "reply", agent.pane), "2. ")
+			r.awaitSounds(1)
+			agent.show("")
+			r.want(agent.pane, "#{@agent_state}:#{@agent_unseen}", "idle:")
+		})
+	}
+}
+
+func TestAMenuThatThePersonOpensBeforeTheFirstPromptIsNoDialog(t *testing.T) {
+	r := newRig(t)
+	codex := r.standIn("codex")
+	codex.show("› Ask Codex to do anything")
+	r.window()
+	r.wantState(codex.pane, "idle")
+	codex.show("  Select Model\n\n› 1. One\n  2. Two\n\n  enter confirm · esc back")
+	r.keepsState(codex.pane, "idle")
+}
+
+func TestAPromptQueuedUnderADialogLeavesItsMessage(t *testing.T) {
+	r := newRig(t)
+	claude := r.claude()
+	claude.prompt()
+	claude.ask("make")
+	r.awaitSounds(1)
+	claude.hook("UserPromptSubmit", nil)
+	steadily(t, "the pane", "blocked Bash: make", func() string { return r.format(claude.pane, "#{@agent_state} #{@agent_msg}") })
+}
