@@ -9,7 +9,8 @@ func TestMigrationFromTheShellVersion(t *testing.T) {
 	r := bareRig(t)
 	const (
 		oldLine   = "if-shell '[ -f ~/.config/tmux/agents.conf ]' 'source-file ~/.config/tmux/agents.conf' # agents\n"
-		oldScript = "#!/bin/sh\n# the old one\n"
+		oldPlugin = "// calls agent-report.sh"
+		oldScript = "#!/bin/sh\n# usage: agent-report.sh <pane_id> <state>\n"
 	)
 	oldHooks := func(dir string) string {
 		return `{"hooks":{"Stop":[{"matcher":"","hooks":[{"command":"bash ` + r.home + "/.config/" + dir + `/scripts/hook-adapter.sh Stop"},` +
@@ -20,7 +21,7 @@ func TestMigrationFromTheShellVersion(t *testing.T) {
 	conf := r.write(".config/tmux/tmux.conf", "set -g mouse on\n# tmux agent-state notifier — sourced last\n"+oldLine)
 	r.write(".config/tmux/agents.conf", `set-hook -g after-select-window 'run -b "~/.config/tmux/scripts/agent-status.sh"'
 set -g status-right '#(~/.config/tmux/scripts/agent-status.sh)%R'`)
-	plugins := []string{r.write(".config/opencode/plugins/gentle-agent-state.js", "old"), r.write(".pi/agent/extensions/tmux-agent-state.ts", "old")}
+	plugins := []string{r.write(".config/opencode/plugins/gentle-agent-state.js", oldPlugin), r.write(".pi/agent/extensions/tmux-agent-state.ts", oldPlugin)}
 	script := r.write(".config/tmux/scripts/agent-report.sh", oldScript)
 	must(t, os.Chmod(script, 0o755))
 	r.startFromHome()
@@ -33,7 +34,7 @@ set -g status-right '#(~/.config/tmux/scripts/agent-status.sh)%R'`)
 	omits(t, r.read(claudeSettings), "tmux/scripts/hook-adapter.sh")
 	mentions(t, r.read(claudeSettings), "bash ~/scripts/hook-adapter.sh", "agent-hook-claude")
 	r.wantFile(codexHooks, oldHooks("agent-state"))
-	r.wantFile(plugins[0], "old")
+	r.wantFile(plugins[0], oldPlugin)
 	r.wantFile(plugins[1], "")
 	omits(t, r.tmux("show-hooks", "-g"), "agent-status.sh")
 	omits(t, r.tmux("show", "-g", "status-right"), "agent-status.sh")

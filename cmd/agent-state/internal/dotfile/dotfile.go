@@ -64,6 +64,9 @@ func (f File) Linked() bool {
 	return err == nil
 }
 
+// Folder returns the folder in which the file is written, wherever its links lead.
+func (f File) Folder() string { return filepath.Dir(f.target) }
+
 // Writable returns why the file may not be replaced. Root too respects a read-only mode.
 func (f File) Writable() error {
 	allowed := func(path string) bool { return unix.Access(path, unix.W_OK) == nil }
@@ -76,10 +79,12 @@ func (f File) Writable() error {
 	return errors.New("it is read-only, or its folder is")
 }
 
+func backups() string { return filepath.Join(paths.State(), "backups") }
+
 // Backup copies the file into the state folder, and returns the copy's path. The same text makes only one copy.
 func (f File) Backup() (string, error) {
 	sum := sha256.Sum256([]byte(f.Path + "\x00" + f.Text))
-	path := filepath.Join(paths.State(), "backups", fmt.Sprintf("%.4x-%s", sum, filepath.Base(f.Path)))
+	path := filepath.Join(backups(), fmt.Sprintf("%.4x-%s", sum, filepath.Base(f.Path)))
 	err := os.MkdirAll(filepath.Dir(path), 0o700)
 	if err == nil {
 		err = Write(path, []byte(f.Text), 0o600)
@@ -100,12 +105,39 @@ func (f File) Replace(text string, mode fs.FileMode) error {
 		if err := f.unchanged(); err != nil {
 			return err
 		}
-		return cause(os.WriteFile(f.target, []byte(text), mode))
+		return f.overwrite(text)
 	}
 	return write(f.target, []byte(text), f.info.Mode().Perm(), func(temp string) error {
 		_ = os.Chown(temp, int(stat.Uid), int(stat.Gid)) // only root may give a file away
 		return f.unchanged()
 	})
+}
+
+// overwrite writes in place, and puts the old text back if that fails.
+func (f File) overwrite(text string) error {
+	defer holdSignals()()
+	file, err := os.OpenFile(f.target, os.O_WRONLY, 0)
+	if err != nil {
+		return cause(err)
+	}
+	defer file.Close()
+	put := func(text string, from int) error {
+		if _, err := file.WriteAt([]byte(text[from:]), int64(from)); err != nil {
+			return err
+		}
+		return errors.Join(file.Truncate(int64(len(text))), file.Sync())
+	}
+	// The file grows first, so that a full disk shows before any old byte is touched.
+	if len(text) > len(f.Text) {
+		if err := put(text, len(f.Text)); err != nil {
+			_ = file.Truncate(int64(len(f.Text)))
+			return cause(err)
+		}
+	}
+	if err = put(text, 0); err != nil && put(f.Text, 0) != nil && f.unchanged() != nil {
+		return fmt.Errorf("%w, and it is now damaged; look for its backup in %s", cause(err), backups())
+	}
+	return cause(err)
 }
 
 // Remove removes the file. Of a link it removes only the link.
@@ -130,7 +162,8 @@ func Write(path string, data []byte, mode fs.FileMode) error {
 }
 
 func write(path string, data []byte, mode fs.FileMode, beforeRename func(temp string) error) error {
-	temp, err := os.CreateTemp(filepath.Dir(path), ".agent-state-*")
+	defer holdSignals()()
+	temp, err := os.CreateTemp(filepath.Dir(path), tempPrefix)
 	if err != nil {
 		return cause(err)
 	}

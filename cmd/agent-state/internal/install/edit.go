@@ -75,6 +75,17 @@ func (j *job) remove(p part) {
 	}
 }
 
+// removeDrafts removes the temporary files that killed writes left beside a part's file. The folder is the user's,
+// so the name is not proof enough: the text must be nothing, hold our share, or be what the file holds anyway.
+func (j *job) removeDrafts(p part) {
+	file, _ := dotfile.Read(p.path)
+	for _, path := range dotfile.Temporaries(file.Folder()) {
+		if draft, err := dotfile.Read(path); err == nil && (draft.Text == "" || draft.Text == file.Text || strings.Contains(draft.Text, p.clue)) {
+			j.delete(path, os.Remove)
+		}
+	}
+}
+
 // withFile reads a file and works on it, and does so again if its agent wrote it at that very moment.
 func withFile(path string, work func(dotfile.File) error) error {
 	const tries = 3

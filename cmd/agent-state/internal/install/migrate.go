@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"tmux-agent-state/cmd/agent-state/internal/dotfile"
@@ -19,6 +20,13 @@ import (
 
 const forwarderKind = "agent-report.sh"
 
+// Others use its file names too, so its files are known by these texts.
+const (
+	inOldPlugin = "agent-report.sh"
+	inOldScript = "usage: agent-report.sh <pane_id>"
+	inOldConf   = "@win_agent_state"
+)
+
 var (
 	oldHook = regexp.MustCompile(`^bash [^;&|]*/(tmux|agent-state)/scripts/hook-adapter\.sh["']? \w+$`)
 	oldLine = regexp.MustCompile(`(?m)^(# tmux agent-state notifier .*\n)?[ \t]*if-shell .*source-file ~/\.config/tmux/agents\.conf['"]?[ \t\r]*(#.*)?$\n?`)
@@ -29,10 +37,8 @@ var (
 // OldTraces returns the files through which the shell version still runs.
 func OldTraces(known []core.Agent) []string {
 	var traces []string
-	for _, conf := range tmuxConfs() {
-		if oldLine.MatchString(conf.Text) {
-			traces = append(traces, conf.Path)
-		}
+	for _, conf := range oldConfs() {
+		traces = append(traces, conf.Path)
 	}
 	for _, agent := range known {
 		file, _ := dotfile.Read(agentFile(agent))
@@ -44,11 +50,20 @@ func OldTraces(known []core.Agent) []string {
 	return traces
 }
 
+// oldConfs returns each tmux.conf that has its line: one that stands under its comment, or that loads its agents.conf.
+func oldConfs() []dotfile.File {
+	loaded, _ := dotfile.Read(filepath.Join(os.Getenv("HOME"), ".config", "tmux", "agents.conf"))
+	return slices.DeleteFunc(tmuxConfs(), func(conf dotfile.File) bool {
+		line := oldLine.FindStringSubmatch(conf.Text)
+		return line == nil || line[1] == "" && !strings.Contains(loaded.Text, inOldConf)
+	})
+}
+
 func oldPlugins(agent core.Agent) []string {
 	var found []string
 	for _, name := range agent.Setup.OldPlugins {
 		path := filepath.Join(filepath.Dir(agentFile(agent)), name)
-		if _, err := os.Stat(path); err == nil {
+		if file, _ := dotfile.Read(path); strings.Contains(file.Text, inOldPlugin) {
 			found = append(found, path)
 		}
 	}
@@ -85,10 +100,7 @@ func (j *job) removeOldPlugins(agent core.Agent) {
 }
 
 func (j *job) migrateCore() {
-	for _, conf := range tmuxConfs() {
-		if !oldLine.MatchString(conf.Text) {
-			continue
-		}
+	for _, conf := range oldConfs() {
 		j.note("The old version replaced your tab formats. A running tmux shows its letters too until you restart it or reload your theme.")
 		if err := withFile(conf.Path, func(file dotfile.File) error {
 			return j.change(file, new(oldLine.ReplaceAllString(file.Text, "")), 0, nil)
@@ -98,8 +110,10 @@ func (j *job) migrateCore() {
 	}
 	for _, dir := range []string{"agent-state", "tmux"} {
 		path := filepath.Join(os.Getenv("HOME"), ".config", dir, "scripts", "agent-report.sh")
-		if _, err := os.Stat(path); err == nil {
+		if file, _ := dotfile.Read(path); strings.Contains(file.Text, inOldScript) || strings.Contains(file.Text, signature) {
 			j.add(forwarderPart(path))
+		} else if file.Exists {
+			j.note("%s is not the shell version's script, and is left as it is. To set a dot, have it run agent-report.", path)
 		}
 	}
 }

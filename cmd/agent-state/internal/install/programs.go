@@ -58,6 +58,9 @@ func (j *job) placePrograms() (changed bool, err error) {
 		info, err := os.Stat(f.path)
 		return err == nil && info.Mode()&0o100 == f.mode&0o100 && bytes.Equal(data, f.data)
 	})
+	if slices.ContainsFunc(files, func(f file) bool { return f.path == ConfPath() }) && !ourConf(paths.Data()) {
+		return false, fmt.Errorf("%s is not an installed copy, and would be overwritten; move it or its folder, or set XDG_DATA_HOME, and install again", ConfPath())
+	}
 	if len(files) == 0 && runningInstalled() {
 		j.unchanged(paths.Data() + " (this agent-state is the installed one; to upgrade, run the new one by its path)")
 		return false, nil
@@ -81,6 +84,13 @@ func (j *job) placePrograms() (changed bool, err error) {
 	return len(files) > 0, nil
 }
 
+// ourConf reports whether a folder's agents.conf, if it has one, is an installed copy. People clone the source there too.
+func ourConf(folder string) bool {
+	conf, err := dotfile.Read(filepath.Join(folder, "agents.conf"))
+	source, _ := dotfile.Read(filepath.Join(folder, "go.mod"))
+	return err == nil && (conf.Text == "" || !source.Exists && strings.Contains(conf.Text, "@agent_home"))
+}
+
 // runningInstalled reports whether this program is the installed copy.
 func runningInstalled() bool {
 	installed, _ := filepath.EvalSymlinks(Program("agent-state"))
@@ -98,7 +108,7 @@ func (j *job) linkCommands() {
 	for _, command := range commands {
 		link := linkPath(command)
 		target, _ := os.Readlink(link)
-		if _, err := os.Lstat(link); err == nil && !ourLink(command) {
+		if _, err := os.Lstat(link); err == nil && !j.ourLink(command) {
 			j.note("%s was there already and is left as it is. Ours is %s.", link, Program(command))
 		} else if target != Program(command) {
 			if err := j.link(command); err != nil {
@@ -126,23 +136,31 @@ func (j *job) link(command string) error {
 	return nil
 }
 
-func ourLink(command string) bool {
-	target, _ := os.Readlink(linkPath(command))
-	return strings.HasSuffix(target, "/agent-state/bin/"+command)
+// dataFolders returns the folders that installs have put programs in: XDG_DATA_HOME may have been another.
+func (j *job) dataFolders() []string {
+	folders := []string{paths.Data()}
+	for _, made := range j.receipt.Folders {
+		if strings.HasSuffix(made, "/agent-state/bin") && made != Program("") {
+			folders = append(folders, filepath.Dir(made))
+		}
+	}
+	return folders
 }
 
-// removePrograms removes only what an install puts there: people clone the source into that folder too.
+func (j *job) ourLink(command string) bool {
+	target, _ := os.Readlink(linkPath(command))
+	return slices.ContainsFunc(j.dataFolders(), func(folder string) bool { return target == filepath.Join(folder, "bin", command) })
+}
+
+// removePrograms removes only what an install puts there.
 func (j *job) removePrograms() {
 	for _, command := range commands {
-		if ourLink(command) {
+		if j.ourLink(command) {
 			j.delete(linkPath(command), os.Remove)
 		}
 	}
-	j.removeInstalled(paths.Data())
-	for _, made := range j.receipt.Folders { // XDG_DATA_HOME may have been another
-		if strings.HasSuffix(made, "/agent-state/bin") && made != Program("") {
-			j.removeInstalled(filepath.Dir(made))
-		}
+	for _, folder := range j.dataFolders() {
+		j.removeInstalled(folder)
 	}
 }
 
@@ -156,7 +174,9 @@ func (j *job) removeInstalled(folder string) {
 		_ = syscall.Rmdir(bin)
 		return nil
 	})
-	j.delete(filepath.Join(folder, "agents.conf"), os.Remove)
+	if ourConf(folder) {
+		j.delete(filepath.Join(folder, "agents.conf"), os.Remove)
+	}
 	if !j.DryRun {
 		_ = syscall.Rmdir(folder)
 	}

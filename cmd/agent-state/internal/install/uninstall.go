@@ -20,12 +20,13 @@ func Uninstall(options Options) error {
 	defer j.unlock()
 	for _, part := range j.parts() {
 		j.remove(part)
+		j.removeDrafts(part)
 	}
+	j.removeLeftovers()
 	j.removePrograms() // before the servers, so that nothing can start another heartbeat
 	j.eachServer("clean", "cleaned", unload)
 	if j.Purge {
-		j.delete(paths.Config(), os.Remove)
-		j.delete(paths.State(), os.RemoveAll)
+		j.purge()
 	} else if _, err := os.Stat(paths.State()); err == nil {
 		j.note("Your config, history and backups are kept, in %s and %s. Uninstalling with --purge removes them.", filepath.Dir(paths.Config()), paths.State())
 	}

@@ -1,0 +1,71 @@
+package install
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"syscall"
+
+	"tmux-agent-state/cmd/agent-state/internal/dotfile"
+	"tmux-agent-state/core/paths"
+)
+
+// stateLayout is all that any of our programs keeps in the state folder. What is not listed here survives a purge.
+var stateLayout = []struct {
+	folder string
+	names  *regexp.Regexp
+	// empty is for files whose names are not known, but which hold nothing.
+	empty bool
+}{
+	{folder: "backups", names: regexp.MustCompile(`^[0-9a-f]{8}-`)},
+	{folder: "reported", names: regexp.MustCompile(``), empty: true},
+	{folder: ".", names: regexp.MustCompile(`^((log|payloads|history\.jsonl)(\.1)?|installed\.json|last-config\.toml)$`)},
+}
+
+// StateFiles returns our files in the state folder, and the folders that may hold them, innermost first.
+func StateFiles() (files, folders []string) {
+	for _, kind := range stateLayout {
+		folder := filepath.Join(paths.State(), kind.folder)
+		folders = append(folders, folder)
+		entries, _ := os.ReadDir(folder)
+		for _, entry := range entries {
+			info, err := entry.Info()
+			if err == nil && info.Mode().IsRegular() && kind.names.MatchString(entry.Name()) && (!kind.empty || info.Size() == 0) {
+				files = append(files, filepath.Join(folder, entry.Name()))
+			}
+		}
+	}
+	return files, folders
+}
+
+// purge removes the config and our state. The state folder may be the user's link, or hold files of theirs.
+func (j *job) purge() {
+	j.delete(paths.Config(), os.Remove)
+	files, folders := StateFiles()
+	for _, file := range files {
+		j.delete(file, os.Remove)
+	}
+	if j.DryRun {
+		return
+	}
+	for _, folder := range folders {
+		_ = syscall.Rmdir(folder)
+	}
+	if _, err := os.Lstat(paths.State()); err == nil {
+		j.note("%s is kept, because it is a link or is not empty. Remove it by hand if you do not need it.", paths.State())
+	}
+}
+
+// removeLeftovers removes the temporary files of killed writes from our own folders, where the name is proof enough.
+func (j *job) removeLeftovers() {
+	_, folders := StateFiles()
+	for _, data := range j.dataFolders() {
+		folders = append(folders, data, filepath.Join(data, "bin"))
+	}
+	for _, folder := range slices.Concat(folders, []string{filepath.Dir(paths.Config())}) {
+		for _, path := range dotfile.Temporaries(folder) {
+			j.delete(path, os.Remove)
+		}
+	}
+}
