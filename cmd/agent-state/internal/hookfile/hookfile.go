@@ -50,7 +50,8 @@ func Find(text string, owns Owns) ([]core.Hook, error) {
 
 // Add makes the owned hooks be those of the setup. One that is there keeps its
 // place and a new one goes last, because Codex trusts a hook by its position.
-func Add(text string, setup core.Setup, command string, owns Owns) (string, error) {
+// One that has a command in kept keeps that too.
+func Add(text string, setup core.Setup, command string, owns Owns, kept ...string) (string, error) {
 	return rewrite(text, func(doc document) (string, error) {
 		if !doc.root.Exists() {
 			return doc.text + "{}\n", nil
@@ -64,7 +65,7 @@ func Add(text string, setup core.Setup, command string, owns Owns) (string, erro
 			switch {
 			case i < 0:
 				return doc.drop(hook, document{}), nil
-			case hook.Command != command:
+			case hook.Command != command && !slices.Contains(kept, hook.Command):
 				return doc.replace(hook.command, render("", command, "", "")), nil
 			}
 			missing = slices.Delete(missing, i, i+1)
@@ -108,6 +109,12 @@ func Value(text string, key []string) string {
 		value = member(value, name)
 	}
 	return value.String()
+}
+
+// Lists reports whether what Value returned is an array that holds a string.
+func Lists(value, element string) bool {
+	list := gjson.Parse(value)
+	return list.IsArray() && slices.ContainsFunc(list.Array(), func(item gjson.Result) bool { return item.Str == element })
 }
 
 // rewrite repeats a step until it changes nothing. So every result has been parsed again.

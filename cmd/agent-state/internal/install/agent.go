@@ -21,7 +21,7 @@ const signature = "Installed by tmux-agent-state"
 // Hooking is how far an agent is hooked.
 type Hooking struct {
 	File string
-	// Hooked means that the file has something of ours, and Current that an install would not change it.
+	// Hooked means that the file has something of ours, and Current that it has all that is needed.
 	Hooked, Current bool
 	// Hooks are our entries in a JSON file.
 	Hooks []core.Hook
@@ -50,13 +50,36 @@ func agentPart(agent core.Agent, path string) part {
 	if agent.Setup.Plugin != "" {
 		return pluginPart(agent, path)
 	}
-	command, owns := hookCommand(Program(hookProgram(agent))), ownsHook(agent)
+	program := Program(hookProgram(agent))
+	command, owns := hookCommand(program), ownsHook(agent)
 	return part{
 		kind: agent.Name, path: path, clue: "/agent-state/bin/" + hookProgram(agent), mode: 0o600,
 		snippet: hookfile.Snippet(agent.Setup, command),
-		add:     func(text string) (string, error) { return hookfile.Add(text, agent.Setup, command, owns) },
-		remove:  func(text, original string) (string, error) { return hookfile.Remove(text, original, owns) },
+		add: func(text string) (string, error) {
+			return hookfile.Add(text, agent.Setup, command, owns, unguardedCommand(program))
+		},
+		remove: func(text, original string) (string, error) { return hookfile.Remove(text, original, owns) },
 	}
+}
+
+// withGuard has an edit replace unguarded commands too. They work, so they stay where the agent would
+// ask for trust again, or where the file cannot be edited.
+func withGuard(agent core.Agent, p part) part {
+	file, _ := dotfile.Read(p.path)
+	if add := p.add; !p.whole && agent.Setup.Trust == nil && file.Writable() == nil {
+		p.add = func(text string) (string, error) {
+			text, err := add(text)
+			if err != nil {
+				return "", err
+			}
+			guarded, err := hookfile.Add(text, agent.Setup, hookCommand(Program(hookProgram(agent))), ownsHook(agent))
+			if err != nil { // it has comments
+				return text, nil
+			}
+			return guarded, nil
+		}
+	}
+	return p
 }
 
 func pluginPart(agent core.Agent, path string) part {
@@ -78,8 +101,14 @@ func pluginPart(agent core.Agent, path string) part {
 	}
 }
 
-// hookCommand starts no process but the hook, and ends well without it. Codex asks for trust again if this text changes.
+// hookCommand runs no program but the hook. It ends well and in silence even if that is missing or Go's
+// runtime cannot start, whose exit status 2 would be a veto. Codex asks for trust again if an entry's text changes.
 func hookCommand(program string) string {
+	return fmt.Sprintf("test ! -x %[1]s || %[1]s >/dev/null 2>&1 || true", shellPath(program))
+}
+
+// unguardedCommand is what earlier releases installed.
+func unguardedCommand(program string) string {
 	return fmt.Sprintf("test ! -x %[1]s || exec %[1]s", shellPath(program))
 }
 

@@ -85,7 +85,7 @@ func (j *job) addTmuxLine() (path string) {
 }
 
 func (j *job) hook(agent core.Agent) {
-	part := agentPart(agent, agentFile(agent))
+	part := withGuard(agent, agentPart(agent, agentFile(agent)))
 	if j.Migrate {
 		part = withoutOldHooks(agent, part)
 	}
