@@ -20,9 +20,21 @@ type Setup struct {
 	Note string
 	// Off returns the settings, any of which keeps a hook from running. It may be nil.
 	Off func(Getenv, Hook) []Setting
+	// Managed is how an administrator keeps the user's hooks from running.
+	Managed Managed
+	// NoTitle is the variable that keeps the agent from setting its title, and EnvKey the key under which File sets variables.
+	NoTitle, EnvKey string
 	// Trust returns where the agent notes that the person trusts a hook. The file holds
 	// "sha256:" and the hex digest of Value. It is nil for an agent that does not ask.
 	Trust func(Getenv, Hook) Setting
+}
+
+// Managed describes the settings that an administrator makes for every user.
+type Managed struct {
+	// Files are patterns for JSON files, on any system. A later file overrules an earlier one.
+	Files []string
+	// NoHooks are the keys that forbid the user's hooks if they are true.
+	NoHooks []string
 }
 
 // Event is a hook event to register, for the tools that Matcher names if it is set.
@@ -39,7 +51,7 @@ type Hook struct {
 	Timeout      int
 }
 
-// Setting is a value at a key in one of an agent's own JSON or TOML files.
+// Setting is a value at a key in one of an agent's own JSON or TOML files. In JSON it may be one of a list.
 type Setting struct {
 	File  string
 	Key   []string

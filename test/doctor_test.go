@@ -2,7 +2,9 @@ package test
 
 import (
 	"encoding/json"
+	"os"
 	"strings"
+	"syscall"
 	"testing"
 )
 
@@ -34,6 +36,18 @@ func (r *rig) doctor() (report diagnosis, failures string) {
 		r.t.Errorf("ok is %v and the exit status %d, with the failures %q", report.OK, got.code, failures)
 	}
 	return report, failures
+}
+
+// warnings returns each of doctor's warnings as "name: detail; fix".
+func (r *rig) warnings() (text string) {
+	r.t.Helper()
+	report, _ := r.doctor()
+	for _, check := range report.Checks {
+		if check.Status == "warn" {
+			text += check.Name + ": " + check.Detail + "; " + check.Fix + "\n"
+		}
+	}
+	return text
 }
 
 func (r *rig) wantFailures(parts ...string) {
@@ -108,18 +122,92 @@ func TestDoctorTellsInstalledFromTrusted(t *testing.T) {
 	r := bareRig(t)
 	r.script("codex", "")
 	r.install("--with-codex")
-	r.wantFailures("installed, hooked in "+r.path(codexHooks)+", not trusted", "Trust all and continue")
+	r.wantFailures()
+	mentions(t, r.warnings(), "installed, hooked in "+r.path(codexHooks)+", not trusted", "Trust all and continue")
 
-	// The real Codex wrote these for the installed hooks. They change only if a command or a timeout does, and then every user is asked again.
+	// The real Codex wrote these for the unguarded hooks. If an install changed a command or a timeout, every user would be asked again.
+	r.unguard(codexHooks)
+	r.install("--with-codex")
 	trust := strings.ReplaceAll(r.read(checkout+"/test/testdata/codex-trust.toml"), "/home/user", r.home)
 	r.write(".codex/config.toml", trust)
 	r.wantFailures()
+	omits(t, r.warnings(), "codex:")
 	r.write(".codex/config.toml", strings.Replace(trust, "trusted_hash", "enabled = false\ntrusted_hash", 1))
 	r.wantFailures("switched off")
 
 	r.write(".codex/config.toml", trust)
 	r.write(codexHooks, strings.Replace(r.read(codexHooks), `"Stop": [`, `"Stop": [{"hooks": []},`, 1))
-	r.wantFailures("not trusted")
+	mentions(t, r.warnings(), "not trusted")
+}
+
+func TestDoctorNamesAHookThatGeminiHasDisabled(t *testing.T) {
+	r := bareRig(t)
+	const settings = ".gemini/settings.json"
+	r.write(settings, `{"hooksConfig": {"disabled": ["mine", "agent-state-2"]}}`)
+	r.install("--with-gemini")
+	r.wantFailures()
+	r.write(settings, strings.Replace(r.read(settings), "agent-state-2", "agent-state", 1))
+	r.wantFailures(`remove "agent-state" from hooksConfig.disabled in ` + r.path(settings))
+}
+
+func TestDoctorNamesManagedSettingsThatForbidHooks(t *testing.T) {
+	r := bareRig(t)
+	r.install("--with-claude")
+	for path, key := range map[string]string{
+		"/etc/claude-code/managed-settings.json":                        "allowManagedHooksOnly",
+		"/etc/claude-code/managed-settings.d/10-hooks.json":             "disableAllHooks",
+		"/Library/Application Support/ClaudeCode/managed-settings.json": "allowManagedHooksOnly",
+	} {
+		path = r.write(r.root+path, `{"`+key+`": true}`)
+		mentions(t, r.warnings(), key, path, "administrator")
+		must(t, os.Remove(path))
+	}
+	r.write(r.root+"/etc/claude-code/managed-settings.json", `{"disableAllHooks": true}`)
+	r.write(r.root+"/etc/claude-code/managed-settings.d/20-later.json", `{"disableAllHooks": false}`)
+	omits(t, r.warnings(), "claude:")
+}
+
+func TestDoctorNamesAStateFileThatCannotBeWritten(t *testing.T) {
+	r := bareRig(t)
+	r.install()
+	doctor := r.command(t.Context(), r.path(installedBin+"/agent-state"), "doctor")
+	if os.Getuid() == 0 { // root can write any file
+		r.ok("chown", "-R", "65534", r.root)
+		doctor.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: 65534, Gid: 65534}}
+	}
+	history := r.write(stateFolder+"/history.jsonl", "")
+	must(t, os.Chmod(history, 0o400))
+	printed, _ := doctor.Output()
+	mentions(t, string(printed), "you cannot write "+history+", so", "chown")
+}
+
+func TestDoctorNamesALocaleThatIsNotUTF8(t *testing.T) {
+	r := newRig(t)
+	omits(t, r.warnings(), "locale:")
+	r.setenv("LC_ALL=C")
+	mentions(t, r.warnings(), "locale:", "LC_ALL=C")
+	r.attach("main") // with -u, and what counts is where the tabs are drawn
+	omits(t, r.warnings(), "locale:")
+	r.tmux("new-session", "-d", "-s", "other", "env -u TMUX LC_ALL=C tmux -S "+r.socket+" attach -t main")
+	wantText(t, "warnings", "locale: the client on", r.warnings)
+}
+
+func TestDoctorNamesWhyNothingSignalsClaudesStart(t *testing.T) {
+	r := newRig(t)
+	const variable = "CLAUDE_CODE_DISABLE_TERMINAL_TITLE"
+	r.script("claude", "")
+	r.write(claudeSettings, `{"env": {"`+variable+`": "1"}}`)
+	omits(t, r.warnings(), variable)
+	r.tmux("set", "-g", "automatic-rename", "off")
+	mentions(t, r.warnings(), variable, r.path(claudeSettings), "automatic-rename on", "agent-state install --with-claude")
+	r.write(claudeSettings, "{}")
+	omits(t, r.warnings(), variable)
+	r.setenv(variable + "=true")
+	mentions(t, r.warnings(), variable)
+	r.install("--with-claude")
+	omits(t, r.warnings(), variable)
+	r.write(claudeSettings, strings.Replace(r.read(claudeSettings), "{", `{"disableAllHooks": true,`, 1))
+	mentions(t, r.warnings(), variable)
 }
 
 func TestExplainSaysWhyAPaneShowsWhatItShows(t *testing.T) {

@@ -20,6 +20,17 @@ func setup() core.Setup {
 		Off: func(getenv core.Getenv, _ core.Hook) []core.Setting {
 			return []core.Setting{{File: settingsFile(getenv), Key: []string{"disableAllHooks"}, Value: "true"}}
 		},
+		Managed: core.Managed{
+			Files: []string{
+				"/etc/claude-code/managed-settings.json",
+				"/etc/claude-code/managed-settings.d/*.json",
+				"/Library/Application Support/ClaudeCode/managed-settings.json",
+				"/Library/Application Support/ClaudeCode/managed-settings.d/*.json",
+			},
+			NoHooks: []string{"allowManagedHooksOnly", "disableAllHooks"},
+		},
+		NoTitle: "CLAUDE_CODE_DISABLE_TERMINAL_TITLE",
+		EnvKey:  "env",
 	}
 }
 

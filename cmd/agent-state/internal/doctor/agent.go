@@ -9,13 +9,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/pelletier/go-toml/v2"
-
-	"tmux-agent-state/cmd/agent-state/internal/dotfile"
-	"tmux-agent-state/cmd/agent-state/internal/hookfile"
 	"tmux-agent-state/cmd/agent-state/internal/install"
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/journal"
+	"tmux-agent-state/tmux"
 )
 
 // Agent is how far an agent has come on the way to reporting.
@@ -44,7 +41,8 @@ func (r *Report) checkAgent(agent core.Agent, discover bool) {
 
 	hookIt := "agent-state install --with-" + agent.Name
 	_, noProgram := exec.LookPath(install.Program("agent-hook-" + agent.Name))
-	switch off, isOff := switchedOff(agent, hooking.Hooks); {
+	switchOn, ban := switchedOff(agent, hooking.Hooks), forbidden(agent.Setup.Managed)
+	switch {
 	case !found.Installed && !found.Hooked:
 		r.ok(agent.Name, "not installed")
 	case err != nil:
@@ -57,13 +55,33 @@ func (r *Report) checkAgent(agent core.Agent, discover bool) {
 		r.fail(agent.Name, found.String()+"; the hook's program is missing", reinstall)
 	case !hooking.Current:
 		r.fail(agent.Name, found.String()+"; the hooks are incomplete or out of date", hookIt)
-	case isOff:
-		r.fail(agent.Name, found.String()+"; hooks are switched off",
-			fmt.Sprintf("remove %s = %s from %s", strings.Join(off.Key, "."), off.Value, off.File))
+	case switchOn != "":
+		r.fail(agent.Name, found.String()+"; hooks are switched off", switchOn)
+	case ban != "":
+		r.warn(agent.Name, found.String()+"; your hooks are forbidden by "+ban, "ask your administrator to allow them")
 	case found.Trusted != nil && !*found.Trusted && found.Installed:
-		r.fail(agent.Name, found.String(), agent.Setup.Note)
+		r.warn(agent.Name, found.String(), agent.Setup.Note)
 	default:
 		r.ok(agent.Name, found.String())
+	}
+	switch {
+	case !found.Installed || !discover:
+	case ban != "":
+		r.checkStartSignal(agent, "have hooks allowed")
+	case switchOn != "":
+		r.checkStartSignal(agent, "switch its hooks on")
+	case !found.Hooked:
+		r.checkStartSignal(agent, "run "+hookIt)
+	}
+}
+
+// checkStartSignal is for an agent whose hooks do not run. Only a new title or window name then tells tmux that it has started.
+func (r *Report) checkStartSignal(agent core.Agent, getHooks string) {
+	where := titleOff(agent.Setup)
+	if where != "" && askTmux(tmux.Command{"show-options", "-gwv", "automatic-rename"}) == "off" {
+		r.warn(agent.Name,
+			fmt.Sprintf("nothing signals its start, so its dot may not show: no hook runs, %s turns its title off, and automatic-rename is off", agent.Setup.NoTitle),
+			fmt.Sprintf("change any one: %s; take %s out of %s; or put `set -g automatic-rename on` in tmux.conf", getHooks, agent.Setup.NoTitle, where))
 	}
 }
 
@@ -89,34 +107,6 @@ func (a Agent) String() string {
 func trusted(agent core.Agent, hooks []core.Hook) bool {
 	return !slices.ContainsFunc(hooks, func(hook core.Hook) bool {
 		trust := agent.Setup.Trust(os.Getenv, hook)
-		return valueOf(trust) != fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(trust.Value)))
+		return valueAt(trust.File, trust.Key...) != fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(trust.Value)))
 	})
-}
-
-func switchedOff(agent core.Agent, hooks []core.Hook) (core.Setting, bool) {
-	if agent.Setup.Off != nil {
-		for _, hook := range hooks {
-			for _, off := range agent.Setup.Off(os.Getenv, hook) {
-				if valueOf(off) == off.Value {
-					return off, true
-				}
-			}
-		}
-	}
-	return core.Setting{}, false
-}
-
-// valueOf returns what a setting's file has at its key.
-func valueOf(setting core.Setting) string {
-	file, _ := dotfile.Read(setting.File)
-	if !strings.HasSuffix(file.Path, ".toml") {
-		return hookfile.Value(file.Text, setting.Key)
-	}
-	var value any
-	_ = toml.Unmarshal([]byte(strings.TrimPrefix(file.Text, dotfile.BOM)), &value)
-	for _, name := range setting.Key {
-		table, _ := value.(map[string]any)
-		value = table[name]
-	}
-	return fmt.Sprint(value)
 }

@@ -2,13 +2,16 @@
 package doctor
 
 import (
+	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"tmux-agent-state/cmd/agent-state/internal/words"
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/config"
 	"tmux-agent-state/core/paths"
+	"tmux-agent-state/tmux"
 )
 
 // Status is how a check came out.
@@ -42,12 +45,14 @@ func Examine(agents []core.Agent) Report {
 	settings, problems := config.Load(paths.Config())
 	r.checkPrograms(agents)
 	r.checkTmux()
+	r.checkLocale()
 	for _, agent := range agents {
 		r.checkAgent(agent, settings.Discover)
 	}
 	r.checkOldVersion(agents)
 	r.checkConfig(problems)
 	r.checkSound(settings.Sound)
+	r.checkState()
 	r.checkLog()
 	r.OK = !slices.ContainsFunc(r.Checks, func(check Check) bool { return check.Status == Fail })
 	return r
@@ -58,5 +63,14 @@ func (r *Report) warn(name, detail, fix string) { r.add(Check{name, Warn, detail
 func (r *Report) fail(name, detail, fix string) { r.add(Check{name, Fail, detail, fix}) }
 
 func (r *Report) add(check Check) { r.Checks = append(r.Checks, check) }
+
+// askTmux returns what a command prints, or "" if the server does not answer: checkTmux reports that.
+func askTmux(command tmux.Command) string {
+	ctx, cancel := context.WithTimeout(context.Background(), tmuxDeadline)
+	defer cancel()
+	server, _ := tmux.Current()
+	printed, _ := server.Run(ctx, command)
+	return strings.TrimSpace(printed)
+}
 
 func ago(t time.Time) string { return words.Span(time.Since(t)) + " ago" }

@@ -5,9 +5,12 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
+
+	"golang.org/x/sys/unix"
 
 	agentstate "tmux-agent-state"
 	"tmux-agent-state/cmd/agent-state/internal/install"
@@ -51,6 +54,27 @@ func (r *Report) checkConfig(problems []config.Problem) {
 		r.ok("config", "the defaults, since there is no "+paths.Config())
 	} else if len(problems) == 0 {
 		r.ok("config", paths.Config())
+	}
+}
+
+// checkState finds what a run under sudo leaves behind. The programs that write there say nothing when they cannot.
+func (r *Report) checkState() {
+	files, folders := install.StateFiles()
+	nearest := paths.State() // where it is missing, it must be possible to make it
+	for unix.Access(nearest, unix.F_OK) != nil && nearest != "/" {
+		nearest = filepath.Dir(nearest)
+	}
+	for _, path := range slices.Concat([]string{nearest}, folders, files) {
+		if err := unix.Access(path, unix.R_OK|unix.W_OK); err != nil && !os.IsNotExist(err) {
+			r.warn("state", "you cannot write "+path+", so what belongs there is not recorded",
+				fmt.Sprintf(`sudo chown "$USER" %[1]q && chmod u+rw %[1]q`, path))
+			if path == nearest {
+				return
+			}
+		}
+	}
+	if !slices.ContainsFunc(r.Checks, func(check Check) bool { return check.Name == "state" }) {
+		r.ok("state", paths.State())
 	}
 }
 
