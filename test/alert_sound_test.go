@@ -31,7 +31,7 @@ func (r *rig) heard(path string) (rate int, peak float64) {
 	return int(format.SampleRate), peak
 }
 
-// tone is 0.2 s of 440 Hz at half volume, sampled at 16 kHz. It was made with sox's synth.
+// tone is 0.2 s of 440 Hz at half volume, sampled at 16 kHz. It was made with sox's synth, and the 24-bit AIFF files from that with Python's aifc.
 func tone(format string) string { return checkout + "/core/alert/sound/testdata/tone." + format }
 
 const toneRate, chimeRate = 16000, 44100
@@ -39,7 +39,7 @@ const toneRate, chimeRate = 16000, 44100
 func TestEveryFormatReachesThePlayerAsWAV(t *testing.T) {
 	r := newRig(t)
 	r.standInPlayers(`[ $me = aplay ] && cp "$file" ~/played`)
-	for _, format := range []string{"wav", "mp3", "ogg", "flac"} {
+	for _, format := range []string{"wav", "mp3", "ogg", "flac", "aiff", "aifc"} {
 		r.write("my sound", r.read(tone(format)))
 		r.configure("[sound]\nvolume = 0.5\nblocked = '~/my sound'")
 		r.ok("agent-state", "alert", "test")
@@ -59,8 +59,10 @@ func TestABadSoundFileIsNamedAndTheBuiltInSoundPlays(t *testing.T) {
 	r.write("text", "hello")
 	r.write("cut", r.read(tone("flac"))[:50])
 	r.write("damaged", "RIFF\x00\x00\x00\x00WAVEjunk\x00\x00\x00\x80")
+	r.write("compressed", strings.Replace(r.read(tone("aifc")), "NONE", "ima4", 1))
 	for file, want := range map[string]string{
-		"missing": "no such file", "huge": "16 MiB", ".config": "plain file", "text": "not WAV, MP3", "cut": "flac", "damaged": "damaged;",
+		"missing": "no such file", "huge": "16 MiB", ".config": "plain file", "text": "not WAV, AIFF", "cut": "flac", "damaged": "damaged;",
+		"compressed": "save it as PCM",
 	} {
 		r.write("played", "")
 		r.configure("[sound]\nblocked = '../../" + file + "'")

@@ -89,13 +89,15 @@ func decodeClip(data []byte) (_ clip, err error) {
 }
 
 // decode goes by a file's first bytes, not by its name.
-func decode(data []byte) (beep.StreamSeekCloser, beep.Format, error) {
+func decode(data []byte) (beep.Streamer, beep.Format, error) {
 	reader := io.NopCloser(bytes.NewReader(data))
 	switch starts := func(magic string) bool { return bytes.HasPrefix(data, []byte(magic)) }; {
 	case starts("RIFF") && !chunksFit(data):
 		return nil, beep.Format{}, errDamaged
 	case starts("RIFF"):
 		return wav.Decode(reader)
+	case starts("FORM"):
+		return decodeAIFF(data)
 	case starts("OggS"):
 		return vorbis.Decode(reader)
 	case starts("fLaC"):
@@ -103,7 +105,7 @@ func decode(data []byte) (beep.StreamSeekCloser, beep.Format, error) {
 	case starts("ID3") || starts("\xff"):
 		return mp3.Decode(reader)
 	}
-	return nil, beep.Format{}, errors.New("it is not WAV, MP3, Ogg Vorbis or FLAC")
+	return nil, beep.Format{}, errors.New("it is not WAV, AIFF, MP3, Ogg Vorbis or FLAC")
 }
 
 // chunksFit checks the sizes in a WAV file's header, for which the decoder would set gigabytes aside.

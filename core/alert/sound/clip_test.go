@@ -1,8 +1,11 @@
 package sound
 
 import (
+	"bytes"
 	"os"
 	"path/filepath"
+	"reflect"
+	"slices"
 	"testing"
 )
 
@@ -34,5 +37,17 @@ func TestAFLACFileWithDamagedTagsStillPlays(t *testing.T) {
 	copy(data[vendorLength:], "\xff\xff\xff\x7f")
 	if damaged, err := decodeClip(data); err != nil || damaged.length() != whole.length() {
 		t.Errorf("got %v, want a sound of %s", err, whole.length())
+	}
+}
+
+func TestALittleEndianAIFCFileGivesTheSameSound(t *testing.T) {
+	data, _ := os.ReadFile("testdata/tone.aifc")
+	swapped := bytes.Replace(data, []byte("NONE"), []byte("sowt"), 1)
+	for sample := range slices.Chunk(aiffChunk(swapped, "SSND")[8:], 3) {
+		slices.Reverse(sample)
+	}
+	want, _ := decodeClip(data)
+	if got, err := decodeClip(swapped); err != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("got %v, or another sound", err)
 	}
 }
