@@ -190,7 +190,8 @@ func TestTheProgramsOfMacOSGetTheTextAsArguments(t *testing.T) {
 	r.script("osascript", `printf '%s\n' "$@" >~/osascript`)
 	pane := r.window("-n", "api")
 	r.report("--agent", "-x", pane, "blocked", awkward)
-	r.wantFate(pane, "by desktop, sound.")
+	r.wantFate(pane, "by osascript, sound;")
+	r.wantLog("desktop: terminal-notifier: exit status 1")
 
 	if got, want := r.read("osascript"), "end run\n--\n-x in 1:api needs you\n"+awkwardLine+"\n"; !strings.HasSuffix(got, want) {
 		t.Errorf("osascript got %q, want it to end in %q", got, want)
@@ -202,4 +203,21 @@ func TestTheProgramsOfMacOSGetTheTextAsArguments(t *testing.T) {
 	r.attach("main")
 	r.ok("env", "-i", "/bin/sh", "-c", "PATH="+r.root+"/bin; export PATH; "+click)
 	r.want(pane, "#{window_active}", "1")
+}
+
+func TestANotifierWithoutPermissionIsAFailure(t *testing.T) {
+	r := newRig(t)
+	r.configure("[alerts]\ndesktop = true")
+	r.script("terminal-notifier", "exit 3")
+	r.script("osascript", "")
+	printed := r.refused("alert", "test")
+	mentions(t, printed, "terminal-notifier", "System Settings")
+	omits(t, printed, "osascript")
+}
+
+func TestVTEGetsOnlyTheBell(t *testing.T) {
+	r := newRig(t)
+	r.configure("[alerts]\nterminal = true")
+	r.attach("main", "VTE_VERSION=7800")
+	mentions(t, r.ok("agent-state", "alert", "test"), "ok (bell)")
 }

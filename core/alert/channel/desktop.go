@@ -1,9 +1,11 @@
 package channel
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"os/exec"
 	"runtime"
 	"strings"
 
@@ -13,20 +15,31 @@ import (
 // maxDesktopBody is far more than a notification shows at first, since most can be unfolded.
 const maxDesktopBody = 2000
 
+// notAllowed is the exit status of terminal-notifier 3 when it has no permission to notify.
+const notAllowed = 3
+
 // desktop uses the session bus where there is one, and else the programs of macOS.
 func (d *Delivery) desktop(ctx context.Context) (string, error) {
 	if address := d.busAddress(); address != "" && runtime.GOOS != "darwin" {
 		return d.freedesktop(ctx, address)
 	}
-	err := errors.New("there is no desktop session: neither DBUS_SESSION_BUS_ADDRESS nor $XDG_RUNTIME_DIR/bus is there")
-	for _, words := range [][]string{d.terminalNotifier(), d.osascript()} {
-		if _, found := d.env.Find(words[0]); found {
-			if err = d.env.Run(ctx, nil, words...); err == nil {
-				return words[0], nil
-			}
+	var err error
+	if _, found := d.env.Find("terminal-notifier"); found {
+		if err = d.env.Run(ctx, nil, d.terminalNotifier()...); err == nil {
+			return "terminal-notifier", nil
+		}
+		// osascript cannot stand in here: without permission it shows nothing, and succeeds.
+		if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == notAllowed {
+			return "", errors.New("macOS does not let terminal-notifier notify; allow it in System Settings > Notifications, or run: terminal-notifier -diagnose")
 		}
 	}
-	return "", err
+	if _, found := d.env.Find("osascript"); !found {
+		return "", cmp.Or(err, errors.New("there is no desktop session: neither DBUS_SESSION_BUS_ADDRESS nor $XDG_RUNTIME_DIR/bus is there"))
+	}
+	if failure := d.env.Run(ctx, nil, d.osascript()...); failure != nil {
+		return "", cmp.Or(err, failure)
+	}
+	return "osascript", err
 }
 
 // terminalNotifier reads a value as a property list unless a backslash, which it removes, comes first.

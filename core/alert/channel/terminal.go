@@ -60,9 +60,11 @@ func (d *Delivery) notification(client tmux.Client) (kind, sequence string) {
 			return fmt.Sprintf("%s99;i=agent-state-%d:e=1:%s;%s%s", start, d.Panes[0].Changed, keys, base64.StdEncoding.EncodeToString([]byte(text)), end)
 		}
 		return "OSC 99", part("d=0", title) + part("d=1:p=body", body)
-	case is("foot", "ghostty", "wezterm", "rxvt", "konsole", "vte") || client.TermType == "" && getenv("VTE_VERSION") != "":
+	case is("foot", "ghostty", "wezterm", "rxvt", "konsole"):
 		field := strings.NewReplacer(";", ",", "\n", " | ").Replace // a semicolon would end the field
 		return "OSC 777", start + "777;notify;" + field(title) + ";" + field(body) + end
+	case is("vte") || client.TermType == "" && getenv("VTE_VERSION") != "": // it ignores OSC 777 with our titles
+		return "bell", ""
 	}
 	// A number and a semicolon at the start would make OSC 9 a command, such as one that sets the progress bar.
 	return "OSC 9", start + "9;" + strings.ReplaceAll(plain(d.Line(maxSequence)), ";", ",") + end
