@@ -17,9 +17,8 @@ func Start(env []string, stdout *os.File, path string, args ...string) (pid int,
 	if stdout == nil {
 		stdout = null
 	}
-	open, _ := os.ReadDir("/dev/fd")
-	for _, entry := range open { // such as the lock of a script that runs under flock
-		if fd, _ := strconv.Atoi(entry.Name()); fd > 2 {
+	for _, name := range openFiles() { // such as the lock of a script that runs under flock
+		if fd, _ := strconv.Atoi(name); fd > 2 {
 			syscall.CloseOnExec(fd)
 		}
 	}
@@ -30,6 +29,17 @@ func Start(env []string, stdout *os.File, path string, args ...string) (pid int,
 		return 0, &os.PathError{Op: "start", Path: path, Err: err}
 	}
 	return pid, nil
+}
+
+// openFiles lists our descriptors by name alone. On macOS os.ReadDir stats each, and stops at the runtime's kqueue.
+func openFiles() []string {
+	folder, err := os.Open("/dev/fd")
+	if err != nil {
+		return nil
+	}
+	defer folder.Close()
+	names, _ := folder.Readdirnames(0)
+	return names
 }
 
 // Wait waits for what Start started, and reports whether it succeeded.
