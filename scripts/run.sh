@@ -20,7 +20,11 @@ if [ -f go.mod ]; then
 	CGO_ENABLED=0 GOTMPDIR=$bin/.tmp go build -trimpath -buildvcs=false -ldflags='-s -w' \
 		-ldflags="./cmd/agent-state=-s -w -X main.version=$version" -o "$bin/" ./cmd/...
 elif ! "$bin/agent-state" --version >/dev/null 2>&1; then
-	echo "$bin/agent-state does not run here. Is this the archive for $(uname -sm)?" >&2
+	if xattr -p com.apple.quarantine "$bin/agent-state" >/dev/null 2>&1; then
+		echo "macOS has quarantined this download. If you trust it, run this and try again: xattr -dr com.apple.quarantine \"$PWD\"" >&2
+	else
+		echo "$bin/agent-state does not run here. Is this the archive for $(uname -sm)?" >&2
+	fi
 	exit 1
 fi
 "$bin/agent-state" "$@"

@@ -226,3 +226,13 @@ func TestAnUpgradeReplacesRunningProgramsAndRetiresTheHeartbeat(t *testing.T) {
 	agent.signal(syscall.SIGKILL)
 	r.wantState(agent.pane, "")
 }
+
+func TestAnArchiveThatDoesNotRunSaysWhy(t *testing.T) {
+	r := bareRig(t)
+	archive := r.unpack("archive")
+	must(t, os.Rename(r.script("refused", "exit 137"), archive+"/bin/agent-state"))
+	for xattr, want := range map[string]string{"exit 0": "xattr -dr com.apple.quarantine", "exit 1": "Is this the archive for"} {
+		r.script("xattr", xattr)
+		mentions(t, r.run(archive+"/install.sh").stderr, want)
+	}
+}
