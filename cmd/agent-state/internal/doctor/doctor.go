@@ -42,7 +42,7 @@ type Report struct {
 // Examine runs every check.
 func Examine(agents []core.Agent) Report {
 	var r Report
-	settings, problems := config.Load(paths.Config())
+	settings, problems := config.Read(paths.Config())
 	r.checkPrograms(agents)
 	r.checkTmux()
 	r.checkLocale()
