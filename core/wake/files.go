@@ -1,15 +1,21 @@
 package wake
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
 
 	"tmux-agent-state/tmux"
 )
+
+// names are all the names that File is given. A file with any other is never removed.
+var names = []string{"lock", "fifo", "alert", "reply", "speaker", "blocked.wav", "idle.wav"}
 
 // File returns the path of a file that lives as long as a server. It is beside
 // the socket, the one place that every program agrees on whatever its environment.
@@ -23,39 +29,62 @@ func folder(server tmux.Server) string {
 
 // Open opens the File of that name for locking, and creates it if need be.
 func Open(server tmux.Server, name string) (*os.File, error) {
-	if err := makeFolder(server); err != nil {
+	if err := os.Mkdir(folder(server), 0o700); err != nil && !os.IsExist(err) {
 		return nil, err
 	}
-	return os.OpenFile(File(server, name), os.O_RDWR|os.O_CREATE, 0o600)
+	dir, err := openFolder(server)
+	if err != nil {
+		return nil, err
+	}
+	defer dir.Close()
+	return dir.OpenFile(filepath.Base(File(server, name)), os.O_RDWR|os.O_CREATE, 0o600)
 }
 
-// makeFolder creates File's folder. A socket may lie in a shared folder such as /tmp, so it must be our own.
-func makeFolder(server tmux.Server) error {
-	dir := folder(server)
-	if err := os.Mkdir(dir, 0o700); err != nil && !os.IsExist(err) {
-		return err
+// checkFolder comes before anything is done in File's folder: a socket may lie where others can write, such as in /tmp.
+func checkFolder(server tmux.Server) (os.FileInfo, error) {
+	info, err := os.Lstat(folder(server))
+	if err == nil && (!info.IsDir() || info.Mode()&0o022 != 0 || int(info.Sys().(*syscall.Stat_t).Uid) != os.Getuid()) {
+		err = fmt.Errorf("%s is a link, or not a folder that only you can write; remove it, or put tmux's socket in a folder of your own", folder(server))
 	}
-	var stat syscall.Stat_t
-	if syscall.Lstat(dir, &stat) != nil || stat.Mode&syscall.S_IFMT != syscall.S_IFDIR || int(stat.Uid) != os.Getuid() {
-		return fmt.Errorf("%s is not a folder of this user's; remove it", dir)
+	return info, err
+}
+
+// openFolder returns the folder that was checked, whatever its path leads to afterwards.
+func openFolder(server tmux.Server) (*os.Root, error) {
+	checked, err := checkFolder(server)
+	if err != nil {
+		return nil, err
 	}
-	return nil
+	dir, err := os.OpenRoot(folder(server))
+	if err != nil {
+		return nil, err
+	}
+	if opened, _ := dir.Stat("."); !os.SameFile(checked, opened) {
+		return nil, errors.Join(fmt.Errorf("%s was replaced while it was opened; try again", folder(server)), dir.Close())
+	}
+	return dir, nil
 }
 
 // RemoveFiles removes a server's files, and those of servers beside it that have gone.
 func RemoveFiles(server tmux.Server) {
-	removeStale(server, server.PID)
-	_ = os.Remove(folder(server)) // fails while another server has files there
+	if removeStale(server, server.PID) == nil {
+		_ = syscall.Rmdir(folder(server)) // fails while another server has files there
+	}
 }
 
-func removeStale(server tmux.Server, also int) {
-	entries, _ := os.ReadDir(folder(server))
+func removeStale(server tmux.Server, also int) error {
+	dir, err := openFolder(server)
+	if err != nil {
+		return err
+	}
+	defer dir.Close()
+	entries, err := fs.ReadDir(dir.FS(), ".")
 	for _, entry := range entries {
-		prefix, _, _ := strings.Cut(entry.Name(), ".")
-		if pid, err := strconv.Atoi(prefix); err == nil {
-			if !(tmux.Server{PID: pid}).Alive() || pid == also {
-				_ = os.RemoveAll(filepath.Join(folder(server), entry.Name()))
-			}
+		prefix, name, _ := strings.Cut(entry.Name(), ".")
+		pid, _ := strconv.Atoi(prefix)
+		if pid > 0 && slices.Contains(names, name) && !entry.IsDir() && (pid == also || !(tmux.Server{PID: pid}).Alive()) {
+			_ = dir.Remove(entry.Name())
 		}
 	}
+	return err
 }

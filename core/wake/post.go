@@ -18,14 +18,11 @@ type Post struct {
 
 // Take claims the server's post. If another heartbeat holds it, Take passes the reason on and returns nil.
 func Take(server tmux.Server, reason Reason) (*Post, error) {
-	removeStale(server, 0)
-	if err := makeFolder(server); err != nil {
-		return nil, err
-	}
-	lock, err := os.OpenFile(File(server, "lock"), os.O_RDWR|os.O_CREATE, 0o600)
+	lock, err := Open(server, "lock")
 	if err != nil {
 		return nil, err
 	}
+	_ = removeStale(server, 0) // what stays does no harm
 	if syscall.Flock(int(lock.Fd()), syscall.LOCK_EX|syscall.LOCK_NB) != nil {
 		knock(server, reason)
 		return nil, lock.Close()

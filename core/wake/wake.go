@@ -44,6 +44,9 @@ func Retire(server tmux.Server) bool { return knock(server, retire) }
 func Running(server tmux.Server) bool { return knock(server, Exist) }
 
 func knock(server tmux.Server, reason Reason) bool {
+	if _, err := checkFolder(server); err != nil {
+		return false
+	}
 	fd, err := syscall.Open(File(server, "fifo"), syscall.O_WRONLY|syscall.O_NONBLOCK|syscall.O_CLOEXEC|syscall.O_NOFOLLOW, 0)
 	if err != nil {
 		return false
