@@ -2,7 +2,6 @@ package tmux
 
 import (
 	"context"
-	"slices"
 	"strings"
 
 	"tmux-agent-state/core"
@@ -22,8 +21,7 @@ type AlertState struct {
 	Quiet  string
 	Ledger string
 
-	version     string
-	displayTime string
+	messenger
 }
 
 // ReadAlerts returns the AlertState.
@@ -94,17 +92,11 @@ func (s Server) SetQuiet(ctx context.Context, value string) error {
 }
 
 func (a AlertState) show(message string) []Command {
-	const stockTime, readableTime = "750", "2500" // milliseconds
-	display := Command{"display-message"}
-	if a.displayTime == stockTime {
-		display = append(display, "-d", readableTime)
-	}
 	var commands []Command
-	for _, client := range a.Clients {
-		if strings.HasPrefix(a.version, "3.2") { // its -c takes no client, so the one last used must do
-			return []Command{append(display, "--", plainMessage(message))}
+	for i, client := range a.Clients {
+		if i == 0 || a.choosesClient() {
+			commands = append(commands, a.message(client.Name, message))
 		}
-		commands = append(commands, append(slices.Clip(display), "-c", client.Name, "--", plainMessage(message)))
 	}
 	return commands
 }

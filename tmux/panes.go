@@ -11,16 +11,19 @@ import (
 // Snapshot is a server at one moment.
 type Snapshot struct {
 	// Server has the socket and pid as the server itself gives them.
-	Server  Server
-	Panes   []core.Pane
+	Server Server
+	Panes  []core.Pane
+	// Clients are those whose terminal tmux draws on. One in control mode would take a bell or a sequence for tmux's own words.
 	Clients []Client
+	// watchers are the Clients, and those in control mode that a person looks at.
+	watchers []Client
 	// stored holds each pane's options as they were read, by pane id.
 	stored map[string]options
 	// tabs holds tabFields, if every pane was read.
 	tabs []string
 }
 
-// Client is an attached client that a person looks at: not one in control mode, nor a suspended one.
+// Client is an attached client that a person looks at.
 type Client struct {
 	Name     string
 	PID      int
@@ -94,7 +97,7 @@ func parse(text string) Snapshot {
 		}
 	}
 	for i, pane := range snapshot.Panes {
-		snapshot.Panes[i].Watched = slices.ContainsFunc(snapshot.Clients, func(c Client) bool { return c.shows(pane) })
+		snapshot.Panes[i].Watched = slices.ContainsFunc(snapshot.watchers, func(c Client) bool { return c.shows(pane) })
 	}
 	return snapshot
 }
@@ -112,13 +115,20 @@ func (s *Snapshot) addPane(f []string) {
 	})
 }
 
+// hasPerson reports whether a client is one that a person looks at. In control mode, iTerm2's has a terminal and a tool's has none.
+func hasPerson(flags, tty string) bool { return tty != "" && !strings.Contains(flags, "suspended") }
+
+func inControlMode(flags string) bool { return strings.Contains(flags, "control-mode") }
+
 func (s *Snapshot) addClient(f []string) {
-	flags := strings.Split(f[0], ",")
-	if slices.Contains(flags, "control-mode") || slices.Contains(flags, "suspended") {
+	if !hasPerson(f[0], f[3]) {
 		return
 	}
-	s.Clients = append(s.Clients, Client{
-		focused: slices.Contains(flags, "focused"), Name: f[1], PID: number(f[2]), TTY: f[3], Term: f[4], TermType: f[5],
+	client := Client{
+		focused: slices.Contains(strings.Split(f[0], ","), "focused"), Name: f[1], PID: number(f[2]), TTY: f[3], Term: f[4], TermType: f[5],
 		windowID: f[6], pane: f[7], zoomed: f[8] == "1",
-	})
+	}
+	if s.watchers = append(s.watchers, client); !inControlMode(f[0]) {
+		s.Clients = append(s.Clients, client)
+	}
 }

@@ -16,7 +16,16 @@ type Seat struct {
 	// Note is what Show last left for this client.
 	Note string
 	// pid tells the client from an earlier one on the same terminal.
-	pid string
+	pid   string
+	used  int      // when, in Unix seconds
+	panes []string // of its session
+
+	// popup is the process of the popup that the client runs in, if any, and below is the seat that is covered by it.
+	popup   int
+	below   *Seat
+	covered bool
+
+	messenger
 }
 
 const noteOption = "@agent_tour_"
@@ -24,22 +33,40 @@ const noteOption = "@agent_tour_"
 // Seat returns the client that was used last: of our pane's session, or of any if we run in no pane.
 func (s Server) Seat(ctx context.Context) (Seat, error) {
 	text, err := s.Run(ctx,
-		Command{"display-message", "-p", "#{client_name}"},
-		Command{"list-clients", "-F", "#{client_name} #{session_id} #{pane_id} #{client_pid}"})
-	if err != nil {
-		return Seat{}, err
-	}
-	ours, clients, _ := strings.Cut(text, "\n")
-	var seat Seat
-	for client := range strings.Lines(clients) {
-		if f := strings.Fields(client); len(f) == 4 && (f[0] == ours || seat.Client == "") {
-			seat = Seat{Client: f[0], Session: f[1], Pane: f[2], pid: f[3]}
+		Command{"display-message", "-p", row("caller", "client_name", "pid", "version", "display-time")},
+		Command{"list-panes", "-a", "-F", row("pane", "session_id", "pane_id", "pane_pid")},
+		Command{"list-clients", "-F", row("client", "client_flags", "client_tty", "client_name", "session_id", "pane_id", "client_pid", "client_activity")})
+	var (
+		seat     Seat
+		seats    []Seat
+		caller   []string
+		panePIDs []int
+		panes    = map[string][]string{}
+	)
+	for kind, f := range rows(text) {
+		switch {
+		case kind == "caller":
+			caller = f
+		case kind == "pane":
+			panes[f[0]], panePIDs = append(panes[f[0]], f[1]), append(panePIDs, number(f[2]))
+		case kind == "client" && hasPerson(f[0], f[1]):
+			found := Seat{Client: f[2], Session: f[3], Pane: f[4], pid: f[5], used: number(f[6]), panes: panes[f[3]], messenger: messenger{caller[2], caller[3]}}
+			found.popup = popupOf(number(found.pid), number(caller[1]), panePIDs)
+			if seats = append(seats, found); seat.Client == "" || found.Client == caller[0] {
+				seat = found
+			}
 		}
 	}
-	if seat.Client != "" {
-		text, err = s.Run(ctx, Command{"show-options", "-gqv", noteOption + seat.Client})
-		if pid, note, _ := strings.Cut(strings.TrimSpace(text), " "); pid == seat.pid {
-			seat.Note = note
+	if err != nil || seat.Client == "" {
+		return Seat{}, err
+	}
+	if seat.popup != 0 {
+		seat.below = seatBelow(seat.popup, seats)
+	}
+	for each := &seat; each != nil && err == nil; each = each.below {
+		text, err = s.Option(ctx, noteOption+each.Client)
+		if pid, note, _ := strings.Cut(text, " "); pid == each.pid {
+			each.Note = note
 		}
 	}
 	return seat, err
@@ -66,7 +93,10 @@ func (s Server) Show(ctx context.Context, seat Seat, pane core.Pane, preferred s
 	return err
 }
 
-// Say shows a message on the status line of the client that Seat would return.
-func (s Server) Say(ctx context.Context, message string) error {
-	return s.do(ctx, Command{"display-message", "--", plainMessage(message)})
+// Say shows a message on the status line of a seat's client, if it has one.
+func (s Server) Say(ctx context.Context, seat Seat, message string) error {
+	if seat.Client == "" {
+		return nil
+	}
+	return s.do(ctx, seat.message(seat.Client, message))
 }

@@ -20,10 +20,12 @@ func Version(ctx context.Context) (string, error) {
 }
 
 // Supported reports whether a version is 3.2 or later. One with no number, such as "master", passes.
-func Supported(version string) bool {
+func Supported(version string) bool { return atLeast(version, 3, 2) }
+
+func atLeast(version string, wantMajor, wantMinor int) bool {
 	var major, minor int
 	_, err := fmt.Sscanf(strings.TrimPrefix(version, "next-"), "%d.%d", &major, &minor)
-	return err != nil || major > 3 || major == 3 && minor >= 2
+	return err != nil || major > wantMajor || major == wantMajor && minor >= wantMinor
 }
 
 // Sockets returns the server that $TMUX names, and one for each socket in the user's tmux folder. Some may have ended.

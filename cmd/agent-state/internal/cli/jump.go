@@ -59,7 +59,7 @@ func withSeat(move func(context.Context, roster.Roster, tmux.Seat) (core.Pane, e
 		}
 		target, err := move(ctx, agents, seat)
 		if byKey := os.Getenv("TMUX") != "" && os.Getenv("TMUX_PANE") == ""; err != nil && byKey {
-			_ = agents.Server.Say(ctx, "agent-state: "+err.Error()) // a key has no terminal to print on
+			_ = agents.Server.Say(ctx, seat, "agent-state: "+err.Error()) // a key has no terminal to print on
 		}
 		switch {
 		case errors.Is(err, jump.ErrNobodyWaits):

@@ -33,10 +33,12 @@ func Next(ctx context.Context, agents roster.Roster, seat tmux.Seat) (core.Pane,
 
 // To goes to one agent, and into its buffer if it runs in Neovim.
 func To(ctx context.Context, agents roster.Roster, seat tmux.Seat, target core.Pane) error {
+	seat = seat.For(target)
 	seat.Note = parseTour(seat.Note).from(seat.Pane, seat.Session).to(target, waiting(agents)).note()
 	if err := agents.Server.Show(ctx, seat, target, ""); err != nil {
 		return err
 	}
+	defer agents.Server.Uncover(ctx, seat) // last, because we may be running in that popup
 	if err := enterBuffer(ctx, target); err != nil || seat.Client != "" {
 		return err
 	}
