@@ -13,8 +13,13 @@ load() {
 
 # While tmux starts there is nobody to tell, so the message waits for a client.
 say() {
-	tmux set-hook -g 'client-session-changed[78]' "set-hook -gu 'client-session-changed[78]' ; display-message -d 10000 'tmux-agent-state: $1'"
-	[ -z "$(tmux list-clients)" ] || tmux set-hook -gu 'client-session-changed[78]' \; display-message -d 10000 "tmux-agent-state: $1"
+	hook='client-session-changed[78]' flags='-d 10000'
+	! tmux display-message -Cp '' || flags="-C $flags" # from tmux 3.6, the panes' output can go on
+	tmux set-option -og "$hook" "set-hook -gu '$hook' ; display-message $flags 'tmux-agent-state: $1'"
+	[ -n "$(tmux list-clients)" ] || return
+	case $(tmux show-options -gv "$hook") in *tmux-agent-state:*) tmux set-hook -gu "$hook" ;; esac
+	# shellcheck disable=SC2086
+	tmux display-message $flags "tmux-agent-state: $1"
 }
 
 # The time of bin/ is that of the last install.

@@ -3,6 +3,7 @@ package tmux
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 )
 
@@ -23,8 +24,9 @@ func (s Server) Hooks(ctx context.Context) ([]Hook, error) {
 
 // Ours reports whether the hook is ours. Another plugin may have chosen the same index.
 func (h Hook) Ours() bool {
+	signs := []string{"#{E:@agent_wake}", "#{E:@agent_bind}", "@agent_home}/bin/agent-heartbeat", "tmux-agent-state:"}
 	return (strings.HasSuffix(h.Name, "[77]") || strings.HasSuffix(h.Name, "[78]")) &&
-		(strings.Contains(h.Command, "@agent_") || strings.Contains(h.Command, "tmux-agent-state:"))
+		slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(h.Command, sign) })
 }
 
 // RemoveHooks unsets the global hooks that match.

@@ -8,46 +8,90 @@ import (
 	"strings"
 )
 
-// Binding is a key of the prefix table and what it runs.
-type Binding struct {
-	// Key is empty for no key.
-	Key     string
-	Command Command
-	// Sign is text by which list-keys shows a binding to be this one, and not the user's.
-	Sign string
+// binding is something of ours that a key after the prefix runs.
+type binding struct {
+	option  string // names the key
+	does    string
+	command Command
+	// sign is text by which list-keys shows a key to be this one, and not the user's.
+	sign string
 }
 
-// Bind moves each binding to its key. A key that is in use stays as it is, and is an error.
-func (s Server) Bind(ctx context.Context, bindings ...Binding) error {
-	asked := []Command{{"list-keys", "-T", "prefix"}}
-	for _, binding := range bindings { // one by one too, because a key has several spellings
-		asked = append(asked, Command{"list-keys", "-T", "prefix", "--", binding.Key})
-	}
-	answers, err := s.askEach(ctx, asked) // it fails for each key that is free
-	if len(answers) != len(asked) {
-		return err
-	}
-	var unbind, bind strings.Builder
-	var faults []error
-	for i, binding := range bindings {
-		holder := strings.TrimSpace(answers[i+1])
-		if binding.Key != "" && strings.Contains(holder, binding.Sign) {
-			continue
+// Both leave TMUX_PANE empty: the server may have inherited one, which would lead to the wrong client.
+var bindings = [...]binding{{
+	option: "@agent_key_next", does: "go to the agent that waits",
+	command: Command{"run-shell", "-b", "TMUX_PANE= #{q:@agent_home}/bin/agent-state next >/dev/null 2>&1 || true"},
+	sign:    "TMUX_PANE= #{q:@agent_home}/bin/agent-state next",
+}, {
+	option: "@agent_key_board", does: "open the board",
+	// Only -d is a format in every version; -EE keeps an error on the screen.
+	command: Command{"display-popup", "-EE", "-w", "90%", "-h", "90%", "-d", "#{@agent_home}", "env TMUX_PANE= ./bin/agent-state board"},
+	sign:    "TMUX_PANE= ./bin/agent-state board",
+}}
+
+// listKeys asks for every table, because tmux 3.7 puts a list of one key on the status line instead of printing it.
+var listKeys = Command{"list-keys"}
+
+// keysOf returns the commands in one table of listKeys, by key. Each key is a word of a config file.
+func keysOf(listed, table string) map[string]string {
+	keys := map[string]string{}
+	for line := range strings.Lines(listed) {
+		words := strings.Fields(line)
+		if i := slices.Index(words, "-T"); i >= 0 && i+2 < len(words) && words[i+1] == table {
+			keys[words[i+2]] = strings.Join(words[i+3:], " ")
 		}
-		for bound := range strings.Lines(answers[0]) {
-			// list-keys prints "bind-key -T prefix KEY COMMAND", with the key as a word of a config file.
-			if words := strings.Fields(bound); strings.Contains(bound, binding.Sign) && len(words) > 3 && words[2] == "prefix" {
-				fmt.Fprintf(&unbind, "unbind-key -T prefix -- %s\n", words[3])
+	}
+	return keys
+}
+
+func noKey(key string) bool { return key == "" || key == "off" }
+
+// BindKeys moves our bindings to these keys; "" and "off" are none. A key that is in use stays as it is.
+func (s Server) BindKeys(ctx context.Context, next, board string) error {
+	wanted := [len(bindings)]string{next, board}
+	// A key has several spellings. Bound for a moment in a table of its own, it is listed in tmux's.
+	var asked, tidy []Command
+	for i, key := range wanted {
+		if table := nonce + bindings[i].option; !noKey(key) {
+			asked = append(asked, Command{"bind-key", "-T", table, "--", key, "display-message"})
+			tidy = append(tidy, Command{"unbind-key", "-aq", "-T", table})
+		}
+	}
+	listed, err := s.runScript(ctx, slices.Concat(asked, []Command{listKeys}, tidy)...) // it fails for a key that tmux does not know
+	held := keysOf(listed, "prefix")
+	var edits strings.Builder
+	for key, command := range held {
+		if slices.ContainsFunc(bindings[:], func(b binding) bool { return strings.Contains(command, b.sign) }) {
+			fmt.Fprintf(&edits, "unbind-key -T prefix -- %s\n", key)
+			delete(held, key)
+		}
+	}
+	for _, b := range bindings {
+		for key := range keysOf(listed, nonce+b.option) {
+			if _, taken := held[key]; !taken {
+				fmt.Fprintf(&edits, "bind-key -T prefix -- %s %s\n", key, line(b.command))
+				held[key] = b.sign
 			}
 		}
-		switch {
-		case binding.Key == "":
-		case holder == "" || slices.ContainsFunc(bindings, func(b Binding) bool { return strings.Contains(holder, b.Sign) }):
-			bind.WriteString(line(append(Command{"bind-key", "-T", "prefix", "--", binding.Key}, binding.Command...)) + "\n")
-		default:
-			faults = append(faults, fmt.Errorf("prefix %s is in use, so it was left alone: choose another key, or off, with @agent_key_next or @agent_key_board", binding.Key))
+	}
+	_, editErr := s.source(ctx, edits.String())
+	return errors.Join(err, editErr)
+}
+
+// KeyFault says that a key which should be ours is not, and how to choose another.
+type KeyFault struct{ Problem, Fix string }
+
+// KeyFaults returns one for each of our bindings that was asked for and has no key.
+func (s Server) KeyFaults(ctx context.Context) []KeyFault {
+	listed, err := s.Run(ctx, listKeys)
+	var faults []KeyFault
+	for _, b := range bindings {
+		if key, _ := s.Option(ctx, b.option); err == nil && !noKey(key) && !strings.Contains(listed, b.sign) {
+			faults = append(faults, KeyFault{
+				Problem: fmt.Sprintf("prefix %s is in use or could not be bound, so it does not %s", key, b.does),
+				Fix:     fmt.Sprintf("put `set -g %s KEY` in tmux.conf, with a free key or off, and reload it", b.option),
+			})
 		}
 	}
-	_, err = s.source(ctx, unbind.String()+bind.String())
-	return errors.Join(append(faults, err)...)
+	return faults
 }

@@ -3,60 +3,50 @@ package tmux
 import (
 	"context"
 	"errors"
+	"regexp"
 	"slices"
 	"strings"
 )
 
-// Unload undoes agents.conf and clears every pane, once our hooks and the heartbeat have gone.
-// defaults holds the options that the user may set. Those that differ from it are the user's, and stay.
-func (s Server) Unload(ctx context.Context, defaults map[string]string) error {
-	var keep []string
-	for name, value := range defaults {
-		if set, _ := s.Option(ctx, name); set != value {
-			keep = append(keep, name)
-		}
+// ourOptions lists, by the scope that we set them in, all our options but the global ones that agents.conf sets.
+// Any other is the user's, whatever its name starts with.
+func ourOptions() (global, window, pane []string) {
+	global = []string{quietOption, ledgerOption, "@agent_title_class",
+		"@agent_sum_blocked", "@agent_sum_working", "@agent_sum_unseen", "@agent_sum_since", "@agent_sum_name"}
+	for _, tab := range tabs {
+		global = append(global, tab.option+"_source", tab.option+"_ready")
 	}
-	var restore []Command
+	return global, []string{tabOption}, append(optionNames[:], AlertOption, mutedOption, labelOption, listedOption, "@agent_class")
+}
+
+// Unload undoes agents.conf, whose text is conf, and clears every pane, once our hooks and the heartbeat have gone.
+func (s Server) Unload(ctx context.Context, conf string) error {
+	var commands []Command
 	if before, _ := s.Option(ctx, "@agent_focus_events_before"); before == "0" {
-		restore = append(restore, Command{"set-option", "-s", "focus-events", "off"})
+		commands = append(commands, Command{"set-option", "-s", "focus-events", "off"})
 	}
-	return errors.Join(s.each(ctx, restore), s.unbindKeys(ctx), s.unwrapTabs(ctx), s.unsetOptions(ctx, keep))
-}
-
-// unbindKeys leaves a key that the user bound to agent-state: only ours find it through @agent_home.
-func (s Server) unbindKeys(ctx context.Context) error {
-	keys, err := s.Run(ctx, Command{"list-keys"})
-	var unbind strings.Builder
-	for line := range strings.Lines(keys) {
-		words := strings.Fields(line)
-		if i := slices.Index(words, "-T"); i >= 0 && i+2 < len(words) && strings.Contains(line, "@agent_home") {
-			unbind.WriteString("unbind-key " + strings.Join(words[i:i+3], " ") + "\n") // list-keys has quoted them
-		}
-	}
-	if err == nil {
-		_, err = s.source(ctx, unbind.String())
-	}
-	return err
-}
-
-func (s Server) unsetOptions(ctx context.Context, keep []string) error {
-	places, err := s.Run(ctx, ifAnySession(Command{"list-panes", "-a", "-F", "-t#{session_id} -wt#{window_id} -pt#{pane_id}"}))
-	if err != nil {
-		return err
-	}
-	scopes := append(slices.Compact(slices.Sorted(strings.FieldsSeq(places))), "-g", "-gw", "-s")
-	var query, unset []Command
-	for _, scope := range scopes {
-		query = append(query, Command{"show-options", "-q", scope})
-	}
-	shown, err := s.askEach(ctx, query)
-	for i, part := range shown {
-		for line := range strings.Lines(part) {
-			name, _, _ := strings.Cut(strings.TrimSpace(line), " ")
-			if (strings.HasPrefix(name, "@agent_") || name == tabOption) && !slices.Contains(keep, name) {
-				unset = append(unset, Command{"set-option", "-qu", scopes[i], name})
+	global, window, pane := ourOptions()
+	for _, set := range regexp.MustCompile(`(?m)^set (-\w+) (@\S+) '?(.*?)'?$`).FindAllStringSubmatch(conf, -1) {
+		if set[1] == "-ogq" { // a default: any other value is the user's choice
+			if value, _ := s.Option(ctx, set[2]); value != set[3] {
+				continue
 			}
 		}
+		global = append(global, set[2])
 	}
-	return errors.Join(err, s.each(ctx, unset))
+	shown, err := s.Run(ctx, Command{"show-options", "-g"}, ifAnySession(Command{"list-panes", "-a", "-F", "#{pane_id}"}))
+	global = append(global, regexp.MustCompile(`(?m)^`+noteOption+`/dev/\S+`).FindAllString(shown, -1)...)
+	unset := func(names []string, scope ...string) {
+		for _, name := range names {
+			commands = append(commands, slices.Concat(Command{"set-option", "-qu"}, scope, Command{name}))
+		}
+	}
+	unset(global, "-g")
+	for id := range strings.SplitSeq(shown, "\n") {
+		if strings.HasPrefix(id, "%") {
+			unset(window, "-w", "-t", id)
+			unset(pane, "-p", "-t", id)
+		}
+	}
+	return errors.Join(err, s.BindKeys(ctx, "", ""), s.unwrapTabs(ctx), s.each(ctx, commands))
 }

@@ -49,6 +49,9 @@ func (r *Report) checkTmux() {
 	case running:
 		r.checkTabs(ctx, server)
 		r.checkHooks(ctx, origin.Server)
+		for _, fault := range server.KeyFaults(ctx) {
+			r.warn("keys", fault.Problem, fault.Fix)
+		}
 	}
 }
 
@@ -76,6 +79,9 @@ func (r *Report) checkTabs(ctx context.Context, server tmux.Server) {
 	before := len(r.Checks)
 	for _, line := range lines {
 		switch {
+		case line.Bypassed:
+			r.warn("tabs", fmt.Sprintf("session %q is attached in control mode, as by iTerm2's tmux -CC, whose tabs have no mark", line.Session),
+				"attach without -CC to see the marks; the sounds and agent-state list work either way")
 		case !line.Shown:
 			r.warn("tabs", fmt.Sprintf("session %q has no status line", line.Session), fmt.Sprintf("tmux set -t %q status on", line.Session))
 		case line.Marked:
@@ -93,13 +99,17 @@ func (r *Report) checkTabs(ctx context.Context, server tmux.Server) {
 
 func (r *Report) checkHooks(ctx context.Context, server tmux.Server) {
 	hooks, _ := server.Hooks(ctx)
-	var missing []string
-	for _, match := range regexp.MustCompile(`(?m)^set-hook -g '([^']+)'`).FindAllStringSubmatch(string(agentstate.Conf), -1) {
-		if !slices.ContainsFunc(hooks, func(hook tmux.Hook) bool { return hook.Name == match[1] && hook.Ours() }) {
+	var missing, taken []string
+	for _, match := range regexp.MustCompile(`(?m)^set -ogq '([^']+)'`).FindAllStringSubmatch(string(agentstate.Conf), -1) {
+		if i := slices.IndexFunc(hooks, func(hook tmux.Hook) bool { return hook.Name == match[1] }); i < 0 {
 			missing = append(missing, match[1])
+		} else if !hooks[i].Ours() {
+			taken = append(taken, match[1])
 		}
 	}
 	switch {
+	case len(taken) > 0:
+		r.fail("tmux hooks", "held by another command: "+strings.Join(taken, ", "), "give that hook another index, and restart tmux")
 	case len(missing) > 0:
 		r.fail("tmux hooks", "missing: "+strings.Join(missing, ", "),
 			"a `set-hook -g` with no index clears the others: give yours one, or load us after it; then agent-state install")

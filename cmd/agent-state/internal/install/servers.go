@@ -6,7 +6,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"time"
 
@@ -59,8 +58,23 @@ func (j *job) loadServers(conf string, upgraded bool) {
 				return err
 			}
 		}
-		return server.SourceFile(ctx, ConfPath())
+		focusEvents, _ := server.Option(ctx, "focus-events")
+		if err := load(ctx, server); err != nil {
+			return err
+		}
+		if snapshot, _ := server.Read(ctx, ""); focusEvents == "off" && len(snapshot.Clients) > 0 {
+			j.note("Detach from tmux and attach again. Until then it cannot tell when you switch to another application, so the window in front raises no alert.")
+		}
+		for _, fault := range server.KeyFaults(ctx) {
+			j.note("In tmux, %s. To choose another, %s.", fault.Problem, fault.Fix)
+		}
+		return nil
 	})
+}
+
+// load has a server read agents.conf. That sets a hook only where there is none, so our older ones go first.
+func load(ctx context.Context, server tmux.Origin) error {
+	return errors.Join(server.RemoveHooks(ctx, tmux.Hook.Ours), server.SourceFile(ctx, ConfPath()))
 }
 
 // reloadIfLoaded gives a server that uses us the new heartbeat and agents.conf.
@@ -68,7 +82,7 @@ func reloadIfLoaded(ctx context.Context, server tmux.Origin) error {
 	if home, err := server.Option(ctx, "@agent_home"); home == "" {
 		return err
 	}
-	return errors.Join(retire(ctx, server), server.SourceFile(ctx, ConfPath()))
+	return errors.Join(retire(ctx, server), load(ctx, server))
 }
 
 func readsUsualConf(server tmux.Origin) bool {
@@ -94,9 +108,5 @@ func retire(ctx context.Context, server tmux.Origin) error {
 
 func unload(ctx context.Context, server tmux.Origin) error {
 	defer wake.RemoveFiles(server.Server)
-	defaults := map[string]string{}
-	for _, option := range regexp.MustCompile(`(?m)^set -ogq (@\S+) '?(.*?)'?$`).FindAllSubmatch(agentstate.Conf, -1) {
-		defaults[string(option[1])] = string(option[2])
-	}
-	return errors.Join(server.RemoveHooks(ctx, tmux.Hook.Ours), retire(ctx, server), server.Unload(ctx, defaults))
+	return errors.Join(server.RemoveHooks(ctx, tmux.Hook.Ours), retire(ctx, server), server.Unload(ctx, string(agentstate.Conf)))
 }
