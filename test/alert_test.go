@@ -52,11 +52,10 @@ func TestADialogAndAFinishEachSoundOnceAndAreNamed(t *testing.T) {
 
 func TestTheMessageStaysText(t *testing.T) {
 	r := newRig(t)
-	r.tmux("set", "-g", "display-time", "60000")
-	screen := r.view("main")
+	client := r.attach("main")
 	text := "#(id) #{pid} #[fg=red] ##[x] ## #S %H %% $HOME \"; }\\"
 	r.report(r.window("-n", "w"), "blocked", text)
-	wantText(t, "status line", "An agent in 1:w needs you: "+text, func() string { return screen.bar() })
+	wantText(t, "status line", "An agent in 1:w needs you: "+text, client.received)
 }
 
 func TestOnlyAFocusedClientThatShowsThePaneIsWatching(t *testing.T) {

@@ -23,8 +23,14 @@ type client struct {
 // attach attaches a client to a session. env is added to its environment.
 func (r *rig) attach(session string, env ...string) *client {
 	r.t.Helper()
+	return r.attachWith(nil, session, env...)
+}
+
+// attachWith is attach with flags for tmux.
+func (r *rig) attachWith(flags []string, session string, env ...string) *client {
+	r.t.Helper()
 	ctx, cancel := context.WithCancel(context.Background())
-	command := r.command(ctx, "tmux", "-u", "-S", r.socket, "attach-session", "-t", session)
+	command := r.command(ctx, "tmux", append(flags, "-u", "-S", r.socket, "attach-session", "-t", session)...)
 	command.Env = append(append(command.Env, "TMUX="), env...)
 	terminal, err := pty.StartWithSize(command, &pty.Winsize{Cols: 100, Rows: 30})
 	must(r.t, err)

@@ -183,3 +183,43 @@ func TestDrawingStartsNoProcess(t *testing.T) {
 		}
 	}
 }
+
+func TestTheMarkStaysOutOfNamesAndTitles(t *testing.T) {
+	for format, want := range map[string]string{
+		"#{?window_zoomed_flag,Z,}#W":                 "● ~/code",
+		"#{?window_zoomed_flag,Z,}#T":                 "● ✳ Fix",
+		"#[bold]#{=9:window_name}":                    "● ~/code",
+		"#(echo '##W')":                               "● ~/code",
+		"#{?window_bell_flag,,#[fg=red]\ue0b6} #W #I": "\ue0b6 ● ~/code 0",
+	} {
+		t.Run(format, func(t *testing.T) {
+			r := bareRig(t)
+			plainBar(r, "set -g window-status-current-format "+quote(format), sourceLine())
+			r.tmux("rename-window", "-t", "%0", "~/code", ";", "select-pane", "-t", "%0", "-T", "✳ Fix")
+			r.report("%0", "working")
+			r.view("main").wantBar(want)
+		})
+	}
+}
+
+func TestTheStockBarGetsADarkGround(t *testing.T) {
+	r := bareRig(t)
+	plainBar(r, sourceLine(), "set -g status-right '#{E:@agent_summary}'")
+	view := r.view("main")
+	r.report("%0", "working")
+	onDark := func() int { return strings.Count(strings.Join(cells(view.bar("-e")), "|"), "●"+orange+" 48;5;234") }
+	eventually(t, "dots on a dark ground", 2, onDark)
+	r.tmux("set", "-g", "status-style", "bg=blue")
+	r.tmux("select-pane", "-t", r.split("%0"))
+	eventually(t, "dots on a dark ground", 0, onDark)
+}
+
+func TestOutputGoesOnUnderAnAlert(t *testing.T) {
+	r := newRig(t)
+	r.tmux("set", "-g", "display-time", "60000")
+	c := r.attach("main")
+	r.report(r.window(), "blocked")
+	wantText(t, "the terminal", "needs you", c.received)
+	r.tmux("send-keys", "-t", "%0", "echo $((6000+789))", "Enter")
+	wantText(t, "the terminal", "6789", c.received)
+}

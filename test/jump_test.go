@@ -158,7 +158,7 @@ func TestKeysAreBoundOnlyWhereFreeAndFollowTheOptions(t *testing.T) {
 		r.tmux("set", "-g", "@agent_key_"+step[0], step[1])
 		r.wantKeys(step[2])
 	}
-	if keys := r.tmux("list-keys", "-T", "prefix", "a") + r.tmux("list-keys", "-T", "prefix", "c"); !strings.Contains(keys, "mine") || !strings.Contains(keys, "new-window") {
+	if keys := r.binding("a") + r.binding("c"); !strings.Contains(keys, "mine") || !strings.Contains(keys, "new-window") {
 		t.Errorf("a key that was in use has changed: %s", keys)
 	}
 }
@@ -181,4 +181,53 @@ func TestKeysSetAfterTheFileWorkFromAnOddPath(t *testing.T) {
 	c.wantAt("main", blocked)
 	c.press(prefix + "A")
 	eventually(t, "board shown", true, func() bool { return strings.Contains(c.received(), "1 blocked") })
+}
+
+// openScratch opens a popup on the client that is attached to a session named scratch.
+func (c *client) openScratch() {
+	c.r.t.Helper()
+	c.r.tmux("bind", "P", "display-popup", "-w", "90%", "-h", "90%", "tmux -S "+quote(c.r.socket)+" attach-session -t scratch")
+	c.press(prefix + "P")
+	c.r.want("scratch:", "#{session_attached}", "1")
+}
+
+func TestAJumpFromAPopupClosesItAndMovesTheClientBelow(t *testing.T) {
+	for name, jump := range map[string]func(*client){
+		"next":  func(c *client) { c.press(prefix + "a") },
+		"focus": func(c *client) { c.press("agent-state focus api\r") },
+		"board": func(c *client) {
+			c.press(prefix + "A")
+			wantText(c.r.t, "the board", "1 blocked", c.received)
+			c.press("\r")
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t)
+			blocked := r.waiter("main", "api", "blocked", 1)
+			r.tmux("new-session", "-d", "-s", "scratch")
+			elsewhere := r.tmux("new-session", "-d", "-s", "other", "-P", "-F", "#{pane_id}")
+			c := r.attach("main")
+			c.openScratch()
+			other := r.attach("other")
+			jump(c)
+			c.wantAt("main", blocked)
+			eventually(t, "clients", "main\nother", func() string { return r.tmux("list-clients", "-F", "#{session_name}") })
+			other.wantAt("other", elsewhere)
+
+			r.report(blocked, "working")
+			c.press(prefix + "a") // a popup that was still open would take these keys
+			c.wantAt("main", "%0")
+		})
+	}
+}
+
+func TestAJumpWithinAPopupsSessionKeepsThePopup(t *testing.T) {
+	r := newRig(t)
+	r.tmux("new-session", "-d", "-s", "scratch")
+	blocked := r.waiter("scratch", "api", "blocked", 1)
+	c := r.attach("main")
+	c.openScratch()
+	c.press(prefix + "a")
+	r.want("scratch:", "#{pane_id} #{session_attached}", blocked+" 1")
+	c.wantAt("main", "%0")
 }
