@@ -35,22 +35,22 @@ func sourceLine() string { return "source-file " + quote(built+"/agents.conf") }
 func TestEachStateHasItsMark(t *testing.T) {
 	r := bareRig(t)
 	plainBar(r, sourceLine())
-	panes := []string{r.window("-n", "b"), r.window("-n", "c,}]%#"), r.window("-n", "d")}
+	panes := []string{r.window("-n", "b"), r.window("-n", "c,}]%#x"), r.window("-n", "d")}
 	view := r.view("main")
-	view.wantBar("0:a* 1:b 2:c,}]%# 3:d")
+	view.wantBar("0:a* 1:b 2:c,}]%#x 3:d")
 	r.report("%0", "working")
 	r.report(panes[0], "blocked")
 	r.report(panes[1], "working")
 	r.report(panes[1], "idle")
 	r.report(panes[2], "idle")
-	view.wantBar("● 0:a* ● 1:b ✓ 2:c,}]%# 3:d")
+	view.wantBar("● 0:a* ● 1:b ✓ 2:c,}]%#x 3:d")
 	if bar := view.bar("-e"); !regexp.MustCompile(orange + `m[^●]*●.*` + red + `m[^●]*●`).MatchString(bar) {
 		t.Fatalf("want an orange dot and then a red one in %q", bar)
 	}
 
 	r.tmux("set", "-g", "@agent_glyph_blocked", "▲")
 	r.tmux("source-file", built+"/agents.conf")
-	view.wantBar("● 0:a* ▲ 1:b ✓ 2:c,}]%# 3:d")
+	view.wantBar("● 0:a* ▲ 1:b ✓ 2:c,}]%#x 3:d")
 }
 
 func TestTheMarkFollowsItsPane(t *testing.T) {

@@ -153,7 +153,7 @@ func TestKeysAreBoundOnlyWhereFreeAndFollowTheOptions(t *testing.T) {
 	r.start("bind a display-message mine", "set -g @agent_key_board B", sourceLine())
 	r.wantKeys("B=board")
 	for _, step := range [][3]string{
-		{"next", "^g", "B=board C-g=next"}, {"board", "off", "C-g=next"}, {"next", "c", ""}, {"next", "g", "g=next"}, {"next", "no-such-key", ""}, {"next", "", ""},
+		{"next", "^g", "B=board C-g=next"}, {"board", "off", "C-g=next"}, {"next", "c", ""}, {"next", "N", "N=next"}, {"next", "no-such-key", ""}, {"next", "", ""},
 	} {
 		r.tmux("set", "-g", "@agent_key_"+step[0], step[1])
 		r.wantKeys(step[2])

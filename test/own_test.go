@@ -32,7 +32,7 @@ exec `+tmuxPath+` "$@"`)
 	omits(t, doctor, "@agent_key_board")
 	mentions(t, r.binding("a"), "send-prefix")
 
-	for _, key := range []string{"g", "off"} {
+	for _, key := range []string{"N", "off"} {
 		r.tmux("set", "-g", "@agent_key_next", key)
 		omits(t, r.install()+r.run("agent-state", "doctor").stdout, "is in use")
 	}
