@@ -16,8 +16,8 @@ type Agent struct {
 	Watch func(Process, Getenv) func(View) Evidence
 	// Dialog reads the dialog that a screen ends in. The screen may hold colours, as capture-pane -e prints them.
 	Dialog func(screen string) (Dialog, bool)
-	// Prompt reports whether a screen shows the input box. It is for an agent that says it is idle before it is ready.
-	Prompt func(screen string) bool
+	// StartQuestion is for an agent that looks idle before it puts its first question. It tells such a dialog's text from a menu's.
+	StartQuestion func(text string) bool
 	// Usage returns a pane's Usage, completed from the agent's files. It is too slow for a hook.
 	Usage func(Pane, Getenv) Usage
 	// Titles are POSIX extended patterns. The heartbeat is woken when a title moves from one to another.

@@ -1,6 +1,10 @@
 package core
 
-import "time"
+import (
+	"cmp"
+	"strings"
+	"time"
+)
 
 const (
 	// endDelay is how long the end of a turn must last before it is shown. An agent that goes
@@ -51,21 +55,15 @@ type startup struct {
 
 func (s *startup) question(view View, evidence Evidence) (Evidence, bool) {
 	pane := view.Pane
-	if s.found == 0 {
-		s.found, s.over = view.Now, s.over || pane.State == Idle || pane.State == Working
-	}
-	s.asked = s.asked && pane.State == Blocked
-	ready := pane.Last.At != 0 || evidence.State.Active() ||
-		evidence.State == Idle && (s.over || s.agent.Prompt == nil || s.agent.Prompt(view.Screen().Text))
-	if !s.over && !ready {
-		if dialog, open := s.agent.Dialog(view.Screen().Text); open {
+	s.found, s.asked = cmp.Or(s.found, view.Now), s.asked && pane.State == Blocked
+	known := s.agent.StartQuestion
+	s.over = s.over || pane.Last.At != 0 || pane.State == Working || known == nil && evidence.State != None ||
+		!s.asked && pane.State != Blocked && !s.found.Within(startTime, view.Now)
+	if !s.over && evidence.State != Blocked {
+		if dialog, open := s.agent.Dialog(view.Screen().Text); open && (known == nil || known(strings.Join(dialog.Text, " "))) {
 			s.asked = true
 			return Evidence{Claim: Claim{State: Blocked, Message: dialog.Subject}, Source: "the screen"}, true
 		}
 	}
-	if s.asked {
-		return Evidence{Claim: Claim{State: Idle, Quiet: true}, Source: "the screen"}, true
-	}
-	s.over = s.over || ready || pane.State != Blocked && !s.found.Within(startTime, view.Now)
-	return Evidence{}, false
+	return Evidence{Claim: Claim{State: Idle, Quiet: true}, Source: "the screen"}, s.asked
 }

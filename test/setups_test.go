@@ -50,18 +50,22 @@ func TestAQueuedPromptGoesOnWithNoIdleBetween(t *testing.T) {
 }
 
 func TestAQuestionBeforeTheFirstPromptIsADialog(t *testing.T) {
-	for name, c := range map[string]struct{ title, question, message string }{
-		"claude": {"", "────\n Trust this folder?\n\n ❯ No, exit\n   Yes, I trust this folder\n\n enter to confirm · esc to cancel", "Trust this folder?"},
-		"codex":  {"", "  Hooks need review\n\n› 1. Review hooks\n  2. Trust all and continue\n\n  enter confirm · esc skip", "Hooks need review"},
-		"gemini": {"◇  Ready (home)", " ╭──╮\n │ Do you trust the files? │\n │ │\n │ ● 1. Trust folder │\n │   2. Don't trust │\n ╰──╯", "Do you trust the files?"},
-		"pi":     {"", "────\n\n Trust project folder?\n\n → Trust\n   Do not trust\n\n ↑↓ navigate  enter select\n\n────", "Trust project folder?"},
+	for name, c := range map[string]struct{ title, first, question, message string }{
+		"claude": {"", "", "────\n Trust this folder?\n\n ❯ No, exit\n   Yes, I trust this folder\n\n enter to confirm · esc to cancel", "Trust this folder?"},
+		"codex":  {"", "idle", "  Hooks need review\n\n› 1. Review hooks\n  2. Trust all and continue\n\n  enter confirm · esc skip", "Hooks need review"},
+		"gemini": {"◇  Ready (home)", "idle", " ╭──╮\n │ Do you trust the files? │\n │ │\n │ ● 1. Trust folder │\n │   2. Don't trust │\n ╰──╯", "Do you trust the files?"},
+		"pi":     {"", "", "────\n\n Trust project folder?\n\n → Trust\n   Do not trust\n\n ↑↓ navigate  enter select\n\n────", "Trust project folder?"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t)
 			agent := r.standIn(name)
 			agent.title(c.title)
-			agent.show(c.question)
+			agent.show("› Ask Codex to do anything\n >   Type your message") // two of them draw their input box first
 			r.window()
+			if c.first != "" {
+				r.wantState(agent.pane, c.first)
+			}
+			agent.show(c.question)
 			r.want(agent.pane, "#{@agent_state} #{@agent_msg}", "blocked "+c.message)
 			mentions(t, r.ok("agent-state", "reply", agent.pane), "2. ")
 			r.awaitSounds(1)

@@ -14,14 +14,15 @@ import (
 // Agent returns the adapter.
 func Agent() core.Agent {
 	return core.Agent{
-		Name:   "codex",
-		Runs:   runs,
-		Hook:   hook,
-		Watch:  watch,
-		Dialog: dialog,
-		Usage:  usage,
-		Titles: []string{workingTitle, blockedTitle},
-		Setup:  setup(),
+		Name:          "codex",
+		Runs:          runs,
+		Hook:          hook,
+		Watch:         watch,
+		Dialog:        dialog,
+		StartQuestion: func(text string) bool { return startQuestion().MatchString(text) },
+		Usage:         usage,
+		Titles:        []string{workingTitle, blockedTitle},
+		Setup:         setup(),
 	}
 }
 

@@ -21,8 +21,11 @@ const (
 )
 
 var (
-	busyRow  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)\S+ to interrupt|^(. )?Working \(\d`) })
-	inputBox = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^›( \D|$)|\? for shortcuts`) })
+	busyRow       = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)\S+ to interrupt|^(. )?Working \(\d`) })
+	inputBox      = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^›( \D|$)|\? for shortcuts`) })
+	startQuestion = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)\btrust|need review|update available|sign in|working directory`)
+	})
 	// turnMarks begin a prompt and an answer, and tell how a turn ended.
 	turnMarks = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^(■ .*\n?.*|• |› |.*Worked for )`) })
 	// The agent's own words may quote the menu, but not with the mark on an option.

@@ -11,15 +11,15 @@ import (
 // Agent returns the adapter.
 func Agent() core.Agent {
 	return core.Agent{
-		Name:   "gemini",
-		Runs:   runs,
-		Hook:   hook,
-		Watch:  watch,
-		Dialog: dialog,
-		Prompt: func(screen string) bool { return inputBox().MatchString(screen) },
-		Usage:  usage,
-		Titles: []string{workingTitle, blockedTitle, idleTitle},
-		Setup:  setup(),
+		Name:          "gemini",
+		Runs:          runs,
+		Hook:          hook,
+		Watch:         watch,
+		Dialog:        dialog,
+		StartQuestion: func(text string) bool { return startQuestion().MatchString(text) },
+		Usage:         usage,
+		Titles:        []string{workingTitle, blockedTitle, idleTitle},
+		Setup:         setup(),
 	}
 }
 

@@ -23,9 +23,12 @@ var (
 		}
 	})
 	// The status row has a spinner or a hint to cancel, unless the notice of a hook covers it.
-	busyRow  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^ ?[⠀-⣿] |\(\S+ to cancel\b`) })
-	covered  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)Executing Hook|^\? for shortcuts`) })
-	inputBox = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`Type your message`) })
+	busyRow       = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^ ?[⠀-⣿] |\(\S+ to cancel\b`) })
+	covered       = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)Executing Hook|^\? for shortcuts`) })
+	inputBox      = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`Type your message`) })
+	startQuestion = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(Do you (trust|want to connect)|(\? )?Get started)`)
+	})
 	// turnMarks begin a prompt, an answer, and the notices with which a turn can end.
 	turnMarks = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?m)^( > \S|✦ |ℹ Request cancelled|✕ |⚠ .*(blocked|stopped))`)
