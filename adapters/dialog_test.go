@@ -152,7 +152,7 @@ func FuzzDialog(f *testing.F) {
 	f.Fuzz(func(t *testing.T, screen string) {
 		for _, agent := range agents {
 			dialog, found := agent.Dialog(screen)
-			if found && (len(dialog.Options) == 0 || len(dialog.Text) == 0 || dialog.Subject != core.Line(dialog.Subject)) {
+			if found && (len(dialog.Options) == 0 || len(dialog.Text) == 0 || dialog.Subject != core.SanitizeLine(dialog.Subject)) {
 				t.Errorf("%s read %+v", agent.Name, dialog)
 			}
 			for _, option := range dialog.Options {

@@ -41,8 +41,8 @@ func FuzzPayload(f *testing.F) {
 					Peers:     func() []core.Pane { return []core.Pane{{ID: "%1", Title: gjson.Get(payload, "prompt").Str}} },
 				})
 			}
-			change, _ := core.Apply(core.Pane{}, report, core.Now{})
-			if after := change.After; after.Message != core.Line(after.Message) || core.ParseState(after.State.String()) != after.State {
+			change, _ := core.Apply(core.Pane{}, report, core.Clock{})
+			if after := change.After; after.Message != core.SanitizeLine(after.Message) || core.ParseState(after.State.String()) != after.State {
 				t.Fatalf("%s would write %+v", agent.Name, after)
 			}
 		}

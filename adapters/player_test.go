@@ -30,7 +30,7 @@ type player struct {
 	session string // Claude Code's own, as against that of one it starts
 	read    func(core.View) core.Evidence
 	stream  func(string) (core.Report, bool)
-	life    core.Life
+	life    core.ProcessStatus
 
 	pane, neighbour core.Pane
 	ledger          alert.Ledger
@@ -62,8 +62,8 @@ func play(t *testing.T, agent core.Agent, events recording, hooks bool) *player 
 	return p
 }
 
-func (p *player) now(ms int64) core.Now {
-	return core.Now{Moment: core.At(p.epoch.Add(time.Duration(ms) * time.Millisecond))}
+func (p *player) now(ms int64) core.Clock {
+	return core.Clock{UnixMicro: core.At(p.epoch.Add(time.Duration(ms) * time.Millisecond))}
 }
 
 func (p *player) getenv(more map[string]string) core.Getenv {
@@ -91,7 +91,7 @@ func (p *player) take(e event) {
 		p.writeFile(e)
 	case "hook":
 		if report, ok := p.hook(e); ok && p.hooks && p.life == core.Running {
-			report.Agent, report.At = p.agent.Name, p.now(e.ms).Moment
+			report.Agent, report.At = p.agent.Name, p.now(e.ms).UnixMicro
 			change, _ := core.Apply(p.pane, report, p.now(e.ms))
 			p.pane.Record = change.After
 		}
@@ -152,16 +152,16 @@ func (p *player) hook(e event) (core.Report, bool) {
 
 func (p *player) beat(ms int64) {
 	now := p.now(ms)
-	sight := core.Sight{Life: p.life, Agent: p.agent.Name, Process: p.process.ProcessID}
+	seen := core.Observation{ProcessStatus: p.life, Agent: p.agent.Name, Process: p.process.ProcessID}
 	if p.life == core.Running {
-		sight.Evidence = p.read(core.View{Pane: p.pane, Now: now.Moment, Screen: func() core.Screen {
+		seen.Evidence = p.read(core.View{Pane: p.pane, Now: now.UnixMicro, Screen: func() core.Screen {
 			return core.Screen{Title: p.pane.Title, Text: p.events.screenAt(ms)}
 		}})
 	}
-	p.pane.Record = core.Reconcile(p.pane, sight, now).After
+	p.pane.Record = core.Reconcile(p.pane, seen, now).After
 	plan := alert.Decide(alert.Situation{
-		Panes: []core.Pane{p.pane}, Ledger: p.ledger, Doubted: map[string]bool{p.pane.ID: sight.Settling || p.pane.Contradicts(sight.Evidence)},
-	}, config.Default().Alerts, now.Moment)
+		Panes: []core.Pane{p.pane}, Ledger: p.ledger, Contradicted: map[string]bool{p.pane.ID: seen.Settling || p.pane.Contradicts(seen.Evidence)},
+	}, config.Default().Alerts, now.UnixMicro)
 	if p.ledger = plan.Ledger; len(plan.Alert.Panes) > 0 {
 		p.sounds = append(p.sounds, ms)
 	}

@@ -1,5 +1,7 @@
 package core
 
+import "slices"
+
 // Getenv reads a variable from some process's environment.
 type Getenv func(name string) string
 
@@ -38,7 +40,7 @@ type Call struct {
 // View is what an authority may be read from.
 type View struct {
 	Pane Pane
-	Now  Moment
+	Now  UnixMicro
 	// Screen returns the pane's current title and text. It runs tmux only if the agent has written since.
 	Screen func() Screen
 }
@@ -49,4 +51,15 @@ type Screen struct {
 	Text  string
 	// Unwrapped is Text with each line that ran over the pane's edge made whole.
 	Unwrapped string
+}
+
+// Registry is every agent that is known, in the order in which a process is tried.
+type Registry []Agent
+
+// Find returns the agent with a name. One that nobody has described has only its name.
+func (r Registry) Find(name string) Agent {
+	if i := slices.IndexFunc(r, func(agent Agent) bool { return agent.Name == name }); i >= 0 {
+		return r[i]
+	}
+	return Agent{Name: name}
 }

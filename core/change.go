@@ -6,57 +6,55 @@ type Change struct {
 	After  Record
 }
 
-// Any reports whether there is something to write.
-func (c Change) Any() bool { return c.After != c.Before.Record }
+// Dirty reports whether there is something to write.
+func (c Change) Dirty() bool { return c.After != c.Before.Record }
 
-// Moved reports whether the state changed.
-func (c Change) Moved() bool { return c.After.State != c.Before.State }
+// StateChanged reports whether the pane has another state afterwards.
+func (c Change) StateChanged() bool { return c.After.State != c.Before.State }
 
 // Alerts reports whether the change is due an alert.
 func (c Change) Alerts() bool {
-	return c.After.Changed != c.Before.Changed && c.After.State != None && c.After.Silence == ""
+	return c.After.Changed != c.Before.Changed && c.After.State != None && c.After.NoAlert == ""
 }
 
-const silenceWatched = "the pane was being watched"
+// BlockedWhileWatched reports whether a dialog is open that raised no alert only because the pane was watched.
+func (r Record) BlockedWhileWatched() bool { return r.State == Blocked && r.NoAlert == NoAlertWatched }
 
-// BlockedInSight reports whether a dialog is open that raised no alert only because the pane was watched.
-func (r Record) BlockedInSight() bool { return r.State == Blocked && r.Silence == silenceWatched }
-
-// Now is the time of a decision, and the setting that bears on it.
-type Now struct {
-	Moment
+// Clock is the time of a decision, and the setting that bears on it.
+type Clock struct {
+	UnixMicro
 	QuestionIsBlocked bool
 }
 
 // enter moves the record to the state that a claim gives. Every change of
 // state passes through here, whoever noticed it.
-func (r Record) enter(claim Claim, cause string, watched bool, now Now) Record {
+func (r Record) enter(claim Claim, cause Cause, watched bool, now Clock) Record {
 	finished := claim.State == Idle && r.State.Active() && !claim.Quiet
 	question := finished && now.QuestionIsBlocked && claim.Question != "" && !watched
 	if question {
 		claim.State, claim.Message = Blocked, claim.Question
 	}
 	if claim.State.Active() && claim.State != r.State && (!r.State.Active() || r.Question) {
-		r.Began = now.Moment
+		r.Began = now.UnixMicro
 	}
 	r.Message, r.Question = claim.Message, question
 	r.HookActive = r.HookActive && claim.State != Idle
-	r.UntilSeen = question || claim.State == Blocked && !r.Native && !watched
+	r.UntilSeen = question || claim.State == Blocked && r.Source != FromAgent && !watched
 	if claim.State == r.State {
 		return r
 	}
 	r.State, r.Cause = claim.State, cause
-	r.Changed, r.Since = now.Moment, now.Time().Unix()
+	r.Changed, r.Since = now.UnixMicro, now.Time().Unix()
 	r.Unseen = finished && !question && !watched
 	switch {
 	case claim.Quiet:
-		r.Silence = "the change was a quiet one, such as an interrupt, a denial or a start"
+		r.NoAlert = NoAlertQuiet
 	case claim.State != Blocked && !finished:
-		r.Silence = "the agent neither became blocked nor finished a turn"
+		r.NoAlert = NoAlertNeeded
 	case watched:
-		r.Silence = silenceWatched
+		r.NoAlert = NoAlertWatched
 	default:
-		r.Silence = ""
+		r.NoAlert = ""
 	}
 	return r
 }

@@ -1,6 +1,9 @@
 package core
 
-import "time"
+import (
+	"cmp"
+	"time"
+)
 
 // Pane is a tmux pane and what is recorded on it.
 type Pane struct {
@@ -25,7 +28,7 @@ type Pane struct {
 }
 
 // respawned reports whether the record is about what ran in the pane before respawn-pane.
-func (p Pane) respawned() bool { return p.Host != 0 && p.Host != p.PID }
+func (p Pane) respawned() bool { return p.PanePID != 0 && p.PanePID != p.PID }
 
 // Record is what is known of a pane's agent. The zero Record is no agent.
 type Record struct {
@@ -37,39 +40,60 @@ type Record struct {
 	Private
 }
 
-// Held reports whether the pane's agent keeps it against one that is started beneath it or found beside it.
+// HasActiveOwner reports whether the pane's agent keeps it against one that is started beneath it or found beside it.
 // A script that is idle does not: nothing says that it will ever report again.
-func (r Record) Held() bool {
-	return r.Owner.PID != 0 && r.State != None && (r.Native || r.State.Active())
+func (r Record) HasActiveOwner() bool {
+	return r.Owner.PID != 0 && r.State != None && (r.Source == FromAgent || r.State.Active())
 }
 
-// Private is the part of a Record that only our own programs read.
+// Private is the part of a Record that only our own programs read. An upgrade meets records in running servers, so its JSON names stay.
 type Private struct {
 	// Revision grows with each write, so that a slow writer cannot undo a fresh one.
 	Revision int `json:",omitzero"`
 	// Changed is when State last changed. It tells one alert from the next.
-	Changed Moment `json:",omitzero"`
+	Changed UnixMicro `json:",omitzero"`
 	// Began is when the latest turn began.
-	Began Moment `json:",omitzero"`
-	// Cause says what made that change, and Silence why it raised no alert.
-	Cause   string `json:",omitzero"`
-	Silence string `json:",omitzero"`
-	// Host is the pane's process at the time; respawn-pane replaces it and keeps the options.
-	Host int `json:",omitzero"`
-	// Owner is the agent's process. When it is zero, Host stands in.
-	Owner ProcessID `json:",omitzero"`
-	// Native means that an adapter notices when a dialog closes, so a look need not clear it.
-	Native bool `json:",omitzero"`
-	// Titled means that the pane's title, or the agent's session file, has shown that it follows the state.
-	Titled bool `json:",omitzero"`
+	Began   UnixMicro     `json:",omitzero"`
+	Cause   Cause         `json:",omitzero"`
+	NoAlert NoAlertReason `json:"Silence,omitzero"`
+	// PanePID is the pane's process at the time; respawn-pane replaces it and keeps the options.
+	PanePID int `json:"Host,omitzero"`
+	// Owner is the agent's process. When it is zero, PanePID stands in.
+	Owner        ProcessID    `json:",omitzero"`
+	Source       Source       `json:"Native,omitzero"`
+	Origin       Origin       `json:",omitzero"`
+	Conversation Conversation `json:",omitzero"`
+	// Tracked means that the pane's title, or the agent's session file, has shown that it follows the state.
+	Tracked bool `json:"Titled,omitzero"`
 	// HookActive means that a hook has said that this turn is running, and none that it has ended.
 	HookActive bool `json:",omitzero"`
 	// UntilSeen means that Blocked ends when the pane is watched.
 	UntilSeen bool `json:",omitzero"`
 	// Question means that Blocked stands for a turn that ended in a question.
-	Question bool  `json:",omitzero"`
-	Last     Claim `json:",omitzero"`
-	Usage    Usage `json:",omitzero"`
+	Question bool `json:",omitzero"`
+	// Last is what the latest report said.
+	Last  Claim `json:",omitzero"`
+	Usage Usage `json:",omitzero"`
+}
+
+// Origin is where an agent runs. The zero Origin is the machine of the tmux server.
+type Origin struct {
+	// Via is the program that carries its screen to the pane, such as ssh, and Host is where that leads.
+	Via  string `json:",omitzero"`
+	Host string `json:",omitzero"`
+}
+
+// Conversation is an agent's own session, and how the agent was started.
+type Conversation struct {
+	ID  string `json:",omitzero"`
+	Dir string `json:",omitzero"`
+	// Args is the command line, with a NUL between its words: a Record must be comparable.
+	Args string `json:",omitzero"`
+}
+
+// With returns c with the id that newer knows. The first folder and arguments stay.
+func (c Conversation) With(newer Conversation) Conversation {
+	return Conversation{ID: cmp.Or(newer.ID, c.ID), Dir: cmp.Or(c.Dir, newer.Dir), Args: cmp.Or(c.Args, newer.Args)}
 }
 
 // Claim is a state and its reason, as a report or an authority gives it.
@@ -81,7 +105,7 @@ type Claim struct {
 	// Question is the last sentence of a finished turn, if it asks something.
 	Question string `json:",omitzero"`
 	// At is when the claim became true, or zero if nobody knows.
-	At Moment `json:",omitzero"`
+	At UnixMicro `json:",omitzero"`
 }
 
 // Usage is an agent's model and how full its context is, or where to read that.
@@ -92,17 +116,17 @@ type Usage struct {
 	Window     int64  `json:",omitzero"`
 }
 
-// Moment is a wall-clock time in Unix microseconds.
-type Moment int64
+// UnixMicro is a wall-clock time in Unix microseconds.
+type UnixMicro int64
 
-// At returns the Moment of t.
-func At(t time.Time) Moment { return Moment(t.UnixMicro()) }
+// At returns the UnixMicro of t.
+func At(t time.Time) UnixMicro { return UnixMicro(t.UnixMicro()) }
 
-// Time returns the Moment as a time.
-func (m Moment) Time() time.Time { return time.UnixMicro(int64(m)) }
+// Time returns the UnixMicro as a time.
+func (m UnixMicro) Time() time.Time { return time.UnixMicro(int64(m)) }
 
-// Within reports whether m lies less than d before now. A Moment in the future
+// Within reports whether m lies less than d before now. A UnixMicro in the future
 // is not recent: the clock was set back, and waiting for it could take hours.
-func (m Moment) Within(d time.Duration, now Moment) bool {
+func (m UnixMicro) Within(d time.Duration, now UnixMicro) bool {
 	return m <= now && int64(now-m) < d.Microseconds()
 }

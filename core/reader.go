@@ -21,17 +21,17 @@ func (a Agent) Reader(process Process, getenv Getenv) func(View) Evidence {
 	if a.Watch != nil {
 		watch = a.Watch(process, getenv)
 	}
-	start, ending := startup{agent: a, over: a.Dialog == nil}, Pause{}
+	start, ending := startup{agent: a, over: a.Dialog == nil}, Debounce{}
 	return func(view View) Evidence {
 		evidence, pane := watch(view), view.Pane
 		if question, ok := start.question(view, evidence); ok {
 			return question
 		}
 		if evidence.State == None && !evidence.Settling && pane.endReported() {
-			evidence.Claim, evidence.Source = pane.Last, "a report"
+			evidence.Claim, evidence.Cause = pane.Last, ByReport
 		}
 		ends := evidence.State == Idle && pane.State.Active() && !pane.Question
-		if ending.Holds(ends, endDelay, view.Now) && (evidence.At == 0 || evidence.At.Within(endDelay, view.Now)) {
+		if ending.Pending(ends, endDelay, view.Now) && (evidence.At == 0 || evidence.At.Within(endDelay, view.Now)) {
 			evidence.Settling = true
 		}
 		if evidence.Settling {
@@ -43,13 +43,13 @@ func (a Agent) Reader(process Process, getenv Getenv) func(View) Evidence {
 
 // endReported reports whether a hook has told of an end that is not shown yet.
 func (r Record) endReported() bool {
-	return r.Native && r.State.Active() && !r.Question && r.Last.State == Idle && r.Last.At > r.Changed
+	return r.Source == FromAgent && r.State.Active() && !r.Question && r.Last.State == Idle && r.Last.At > r.Changed
 }
 
 // startup reads the screen until the agent is ready for a prompt. Before that no hook runs, and no file or title tells of a question.
 type startup struct {
 	agent       Agent
-	found       Moment
+	found       UnixMicro
 	asked, over bool
 }
 
@@ -62,8 +62,8 @@ func (s *startup) question(view View, evidence Evidence) (Evidence, bool) {
 	if !s.over && evidence.State != Blocked {
 		if dialog, open := s.agent.Dialog(view.Screen().Text); open && (known == nil || known(strings.Join(dialog.Text, " "))) {
 			s.asked = true
-			return Evidence{Claim: Claim{State: Blocked, Message: dialog.Subject}, Source: "the screen"}, true
+			return Evidence{Claim: Claim{State: Blocked, Message: dialog.Subject}, Cause: ByScreen}, true
 		}
 	}
-	return Evidence{Claim: Claim{State: Idle, Quiet: true}, Source: "the screen"}, s.asked
+	return Evidence{Claim: Claim{State: Idle, Quiet: true}, Cause: ByScreen}, s.asked
 }

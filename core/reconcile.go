@@ -6,18 +6,18 @@ import (
 )
 
 const (
-	// reportHolds is how long a report stands against older evidence: a session file changes only after the hook returns.
-	reportHolds = 500 * time.Millisecond
-	// reasonHolds is how long a report's reason waits for the authority to show the same state.
-	reasonHolds = 5 * time.Second
+	// reportGrace is how long a report stands against older evidence: a session file changes only after the hook returns.
+	reportGrace = 500 * time.Millisecond
+	// reasonLifetime is how long a report's reason waits for the authority to show the same state.
+	reasonLifetime = 5 * time.Second
 )
 
-// Life is the condition of an agent's process.
-type Life int
+// ProcessStatus is the condition of an agent's process.
+type ProcessStatus int
 
 // A process that has left its pane counts as Dead.
 const (
-	Running Life = iota
+	Running ProcessStatus = iota
 	Suspended
 	Dead
 )
@@ -25,46 +25,52 @@ const (
 // Evidence is what an agent's authority says. State None is silence, which proves nothing.
 type Evidence struct {
 	Claim
-	// Source names the authority, for people.
-	Source string
-	// Titled says that the title or the session file was seen to follow the state.
-	Titled bool
+	Cause Cause
+	// ConversationID is the agent's own session, if the authority names it.
+	ConversationID string
+	// Tracked says that the title or the session file was seen to follow the state.
+	Tracked bool
 	// Settling asks for another look in a moment.
 	Settling bool
 	// File is a file whose changes are news.
 	File string
 }
 
-// Sight is one look at a pane.
-type Sight struct {
-	// Life is that of the recorded owner.
-	Life Life
+// Observation is one look at a pane.
+type Observation struct {
+	// ProcessStatus is that of the recorded owner.
+	ProcessStatus ProcessStatus
 	// Agent and Process name whom the evidence is about.
 	Agent   string
 	Process ProcessID
+	// Conversation is how that process was started.
+	Conversation Conversation
 	Evidence
 }
 
 // Reconcile corrects a pane's record by what was seen.
-func Reconcile(pane Pane, sight Sight, now Now) Change {
+func Reconcile(pane Pane, seen Observation, now Clock) Change {
 	record := pane.Record
-	stranger := sight.State != None && sight.Process != record.Owner
+	newcomer := seen.State != None && seen.Process != record.Owner
 	switch {
-	case sight.Life == Dead || pane.Dead || pane.respawned():
+	case seen.ProcessStatus == Dead || pane.Dead || pane.respawned():
 		return Change{Before: pane}
-	case sight.Life == Suspended && !stranger:
+	case seen.ProcessStatus == Suspended && !newcomer:
 		return Change{Before: pane, After: record.suspend(now)}
-	case stranger && (!record.Held() || sight.Life == Suspended) && !record.Last.At.Within(reportHolds, now.Moment):
-		record = record.ownedBy(sight.Agent, sight.Process, true)
-		record.Host = pane.PID
-	case stranger:
-		sight.Evidence = Evidence{}
+	case newcomer && (!record.HasActiveOwner() || seen.ProcessStatus == Suspended) && !record.Last.At.Within(reportGrace, now.UnixMicro):
+		record = record.ownedBy(seen.Agent, seen.Process, FromAgent)
+		record.PanePID = pane.PID
+	case newcomer:
+		seen.Evidence = Evidence{}
 	}
-	record.Titled = record.Titled || sight.Titled
-	if claim, cause, ok := record.correction(sight.Evidence, pane.Watched, now); ok {
+	if record.Source == FromAgent && seen.Process == record.Owner {
+		record.Conversation = record.Conversation.With(seen.Conversation).With(Conversation{ID: seen.ConversationID})
+	}
+	record.Tracked = record.Tracked || seen.Tracked
+	if claim, cause, ok := record.correction(seen.Evidence, pane.Watched, now); ok {
 		record = record.enter(claim, cause, pane.Watched, now)
 	}
-	if record.State == Blocked && !record.Native && !pane.Watched {
+	if record.State == Blocked && record.Source != FromAgent && !pane.Watched {
 		record.UntilSeen = true
 	}
 	record.Unseen = record.Unseen && !pane.Watched
@@ -72,7 +78,7 @@ func Reconcile(pane Pane, sight Sight, now Now) Change {
 }
 
 // suspend takes the dot away, and keeps the state for when the process resumes.
-func (r Record) suspend(now Now) Record {
+func (r Record) suspend(now Clock) Record {
 	if r.State == None {
 		return r
 	}
@@ -80,18 +86,18 @@ func (r Record) suspend(now Now) Record {
 	if r.Question {
 		r.Last.State, r.Last.Message = Idle, ""
 	}
-	return r.enter(Claim{Quiet: true}, "the process was suspended", false, now)
+	return r.enter(Claim{Quiet: true}, BySuspend, false, now)
 }
 
 // correction returns the claim that should replace the record's state, if one should.
-func (r Record) correction(evidence Evidence, watched bool, now Now) (claim Claim, cause string, ok bool) {
+func (r Record) correction(evidence Evidence, watched bool, now Clock) (claim Claim, cause Cause, ok bool) {
 	switch {
 	case r.Contradicts(evidence) && r.yieldsTo(evidence, now):
-		return r.explain(evidence.Claim, now), evidence.Source, true
+		return r.explain(evidence.Claim, now), evidence.Cause, true
 	case r.State == None && r.Last.State != None:
-		return r.Last, "the process resumed", true
+		return r.Last, ByResume, true
 	case r.UntilSeen && watched && evidence.State != Blocked:
-		return Claim{State: Idle, Quiet: true}, "the window was visited", true
+		return Claim{State: Idle, Quiet: true}, ByVisit, true
 	}
 	return Claim{}, "", false
 }
@@ -102,21 +108,21 @@ func (r Record) Contradicts(evidence Evidence) bool {
 	return evidence.State != None && evidence.State != r.State && !stillAsking
 }
 
-func (r Record) yieldsTo(evidence Evidence, now Now) bool {
+func (r Record) yieldsTo(evidence Evidence, now Clock) bool {
 	leftToAuthority := r.Last.State != r.State
-	return leftToAuthority || evidence.At > r.Last.At || !r.Last.At.Within(reportHolds, now.Moment)
+	return leftToAuthority || evidence.At > r.Last.At || !r.Last.At.Within(reportGrace, now.UnixMicro)
 }
 
 // explain completes an authority's claim with the reason that a hook gave for the same state.
-func (r Record) explain(claim Claim, now Now) Claim {
-	claim.Message, claim.Question = Line(claim.Message), Line(claim.Question)
-	foretold := r.Last.State == claim.State && (r.Last.At.Within(reasonHolds, now.Moment) || r.State == None)
-	if foretold {
+func (r Record) explain(claim Claim, now Clock) Claim {
+	claim.Message, claim.Question = SanitizeLine(claim.Message), SanitizeLine(claim.Question)
+	reported := r.Last.State == claim.State && (r.Last.At.Within(reasonLifetime, now.UnixMicro) || r.State == None)
+	if reported {
 		claim.Message = cmp.Or(r.Last.Message, claim.Message)
 		claim.Question = cmp.Or(r.Last.Question, claim.Question)
 	}
 	switch {
-	case foretold && (r.Last.At > r.Changed || r.State == None):
+	case reported && (r.Last.At > r.Changed || r.State == None):
 		claim.Quiet = r.Last.Quiet
 	case r.State == Blocked && claim.State == Idle:
 		claim.Quiet = true // only a refusal leads from a dialog straight to idle

@@ -6,28 +6,30 @@ import (
 	"slices"
 )
 
-// AnyPrompt is the value of Report.Answers that ends whichever prompt is open, and does nothing else.
+// AnyPrompt is the value of Report.ClosesPrompt that ends whichever prompt is open, and does nothing else.
 const AnyPrompt = "*"
 
 // Report is what a hook or a script says about a pane. State None means gone.
+// A plugin's hook outlives an upgrade and goes on sending these, so the JSON names stay.
 type Report struct {
 	Claim
-	Pane  string
-	Agent string
-	Owner ProcessID
-	Usage Usage
-	// Native is set by the adapters that notice when a dialog closes.
-	Native bool
-	// Tentative leaves the state to the pane's title, where that follows it.
-	Tentative bool
+	Pane         string
+	Agent        string
+	Owner        ProcessID
+	Usage        Usage
+	Source       Source `json:"Native"`
+	Origin       Origin
+	Conversation Conversation
+	// DeferToTitle leaves the state to the pane's title, where that follows it.
+	DeferToTitle bool `json:"Tentative"`
 	// Headless marks a run with no screen of its own, which never displaces another agent.
 	Headless bool
-	// Answers, if set, is the message of the only prompt that this report may end.
-	Answers string
+	// ClosesPrompt, if set, is the message of the only prompt that this report may end.
+	ClosesPrompt string `json:"Answers"`
 	// Ancestors are the processes above the agent that may themselves be an agent.
 	Ancestors []ProcessID
-	// Hosts, if set, are the pids one of which must be the pane's process.
-	Hosts []int
+	// AncestorPIDs, unless empty, are the pids one of which must be the pane's process.
+	AncestorPIDs []int `json:"Hosts"`
 }
 
 // The reasons for which a report changes nothing.
@@ -39,14 +41,14 @@ var (
 )
 
 // Apply returns what a report does to a pane, or why it does nothing.
-func Apply(pane Pane, report Report, now Now) (Change, error) {
+func Apply(pane Pane, report Report, now Clock) (Change, error) {
 	record := pane.Record
 	if pane.respawned() {
 		record = Record{}
 	}
-	if record.Native && report.Owner.PID == 0 && cmp.Or(report.Agent, record.Agent) == record.Agent {
+	if record.Source == FromAgent && report.Owner.PID == 0 && cmp.Or(report.Agent, record.Agent) == record.Agent {
 		// It speaks for the pane's agent, whose authority must go on being read.
-		report.Agent, report.Owner, report.Native = record.Agent, record.Owner, true
+		report.Agent, report.Owner, report.Source = record.Agent, record.Owner, FromAgent
 	}
 	if err := admit(record, pane.PID, report, now); err != nil {
 		return Change{Before: pane, After: pane.Record}, err
@@ -55,20 +57,20 @@ func Apply(pane Pane, report Report, now Now) (Change, error) {
 		return Change{Before: pane}, nil
 	}
 	claim := report.Claim
-	claim.Message, claim.Question = Line(claim.Message), Line(claim.Question)
-	if report.Tentative && claim.State == record.Last.State {
+	claim.Message, claim.Question = SanitizeLine(claim.Message), SanitizeLine(claim.Question)
+	if report.DeferToTitle && claim.State == record.Last.State {
 		claim.Message = cmp.Or(claim.Message, record.Last.Message)
 	}
 	endsTurn := record.visited() && claim.State == Idle && !claim.Quiet
 	waits := record.waitsForAuthority(report)
-	record = record.ownedBy(cmp.Or(Line(report.Agent), record.Agent), report.Owner, report.Native)
-	record.Host, record.Last, record.Usage = pane.PID, claim, record.Usage.With(report.Usage)
-	record.HookActive = claim.State.Active()
+	record = record.ownedBy(cmp.Or(SanitizeLine(report.Agent), record.Agent), report.Owner, report.Source)
+	record.PanePID, record.Last, record.Usage = pane.PID, claim, record.Usage.With(report.Usage)
+	record.HookActive, record.Origin, record.Conversation = claim.State.Active(), report.Origin, record.Conversation.With(report.Conversation)
 	if !waits {
 		if endsTurn {
-			record.State = Working // the visit took only the dot away
+			record.State = Working // a visit cleared the script's Blocked, but its turn went on until now
 		}
-		record = record.enter(claim, "a report", pane.Watched, now)
+		record = record.enter(claim, ByReport, pane.Watched, now)
 	}
 	return Change{Before: pane, After: record}, nil
 }
@@ -76,42 +78,52 @@ func Apply(pane Pane, report Report, now Now) (Change, error) {
 // waitsForAuthority reports whether a report only leaves its reason, and the heartbeat makes the change.
 func (r Record) waitsForAuthority(report Report) bool {
 	switch {
-	case !r.Native || r.Owner.PID == 0 || r.Owner != report.Owner || r.State == report.State || r.Question:
+	case r.Source != FromAgent || r.Owner.PID == 0 || r.Owner != report.Owner || r.State == report.State || r.Question:
 		return false
 	case r.State.Active() && report.State == Idle: // the agent may go straight on
 		return true
 	}
-	return r.Titled && (report.Tentative || r.State == Blocked) // a prompt can be queued under an open dialog
+	return r.Tracked && (report.DeferToTitle || r.State == Blocked) // a prompt can be queued under an open dialog
 }
 
-func admit(record Record, host int, report Report, now Now) error {
-	other := record.Owner.PID != 0 && report.Owner.PID != 0 && record.Owner != report.Owner
-	beneath := slices.Contains(report.Ancestors, record.Owner)
+// admit returns why a report may not change a record, or nil.
+func admit(record Record, panePID int, report Report, now Clock) error {
+	otherProcess := record.Owner.PID != 0 && report.Owner.PID != 0 && record.Owner != report.Owner
+	beneathOwner := slices.Contains(report.Ancestors, record.Owner)
+	otherName := cmp.Or(report.Agent, record.Agent) != record.Agent
 	switch {
-	case report.Hosts != nil && !slices.Contains(report.Hosts, host):
+	case len(report.AncestorPIDs) > 0 && !slices.Contains(report.AncestorPIDs, panePID):
 		return ErrElsewhere
-	case other && (report.State == None || record.Held() && (report.Headless || beneath)),
-		record.Native && cmp.Or(report.Agent, record.Agent) != record.Agent && (beneath || report.Owner == record.Owner):
+	case otherProcess && report.State == None: // only the owner can say that it has gone
 		return errNested
-	case report.At < record.Last.At && record.Last.At <= now.Moment:
+	case otherProcess && record.HasActiveOwner() && (report.Headless || beneathOwner): // an agent that the owner has started
+		return errNested
+	case otherName && record.Source == FromAgent && (beneathOwner || report.Owner == record.Owner): // a script that the owner runs
+		return errNested
+	case report.At < record.Last.At && record.Last.At <= now.UnixMicro:
 		return errLate
-	case report.Answers == AnyPrompt && record.State != Blocked:
+	case report.ClosesPrompt == AnyPrompt && record.State != Blocked:
 		return errUnrelated
-	case report.Answers != "" && report.Answers != AnyPrompt && record.Last.State == Blocked && Line(report.Answers) != record.Last.Message:
+	case report.ClosesPrompt != "" && report.ClosesPrompt != AnyPrompt && record.Last.State == Blocked && SanitizeLine(report.ClosesPrompt) != record.Last.Message:
 		return errUnrelated
 	}
 	return nil
 }
 
 // visited reports whether a script's Blocked was cleared by a look at its window.
-func (r Record) visited() bool { return !r.Native && r.State == Idle && r.Last.State == Blocked }
+func (r Record) visited() bool {
+	return r.Source != FromAgent && r.State == Idle && r.Last.State == Blocked
+}
 
 // ownedBy hands the record to a process, and forgets what was true only of another agent.
-func (r Record) ownedBy(agent string, owner ProcessID, native bool) Record {
-	if agent != r.Agent {
-		r.Titled, r.HookActive, r.Usage, r.Last = false, false, Usage{}, Claim{}
+func (r Record) ownedBy(agent string, owner ProcessID, source Source) Record {
+	if owner != r.Owner {
+		r.Conversation = Conversation{}
 	}
-	r.Agent, r.Owner, r.Native = agent, owner, native
+	if agent != r.Agent {
+		r.Tracked, r.HookActive, r.Usage, r.Last = false, false, Usage{}, Claim{}
+	}
+	r.Agent, r.Owner, r.Source = agent, owner, source
 	return r
 }
 

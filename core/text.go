@@ -8,16 +8,16 @@ import (
 
 const maxLine = 200
 
-// Line makes foreign text safe to show: one line of valid UTF-8, at most 200
+// SanitizeLine makes foreign text safe to show: one line of valid UTF-8, at most 200
 // characters, with nothing that a terminal would obey.
-func Line(text string) string {
+func SanitizeLine(text string) string {
 	line := make([]rune, 0, min(len(text), maxLine))
 	for _, r := range strings.TrimSpace(text) {
 		if len(line) == maxLine {
 			break
 		}
 		switch {
-		case !obeyed(r):
+		case !isControl(r):
 			line = append(line, r)
 		case len(line) > 0 && line[len(line)-1] != ' ':
 			line = append(line, ' ')
@@ -26,23 +26,23 @@ func Line(text string) string {
 	return strings.TrimSpace(string(line))
 }
 
-// Inert is Line for text that must not be cut short or moved.
-func Inert(text string) string {
+// StripControls is SanitizeLine for text that must not be cut short or moved.
+func StripControls(text string) string {
 	return strings.Map(func(r rune) rune {
-		if obeyed(r) {
+		if isControl(r) {
 			return ' '
 		}
 		return r
 	}, text)
 }
 
-// obeyed includes the characters that reorder text, behind which a command could hide its meaning.
-func obeyed(r rune) bool {
+// isControl includes the characters that reorder text, behind which a command could hide its meaning.
+func isControl(r rune) bool {
 	return unicode.IsControl(r) || unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
 }
 
-// Asked returns the last sentence of a turn's text if it is a question, else "".
-func Asked(text string) string {
+// TrailingQuestion returns the last sentence of a turn's text if it is a question, else "".
+func TrailingQuestion(text string) string {
 	const emphasis = "*_` \t\r\n"
 	text = strings.TrimRight(text, emphasis)
 	if !strings.HasSuffix(text, "?") && !strings.HasSuffix(text, "？") {
@@ -54,7 +54,7 @@ func Asked(text string) string {
 			start = max(start, i+len(end))
 		}
 	}
-	return Line(strings.TrimLeft(text[start:], emphasis))
+	return SanitizeLine(strings.TrimLeft(text[start:], emphasis))
 }
 
 // LastLines returns the last n lines of a screen that are not blank.

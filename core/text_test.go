@@ -12,9 +12,9 @@ func FuzzLine(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		line := Line(text)
-		if !utf8.ValidString(line) || utf8.RuneCountInString(line) > maxLine || strings.ContainsFunc(line, unicode.IsControl) || Line(line) != line {
-			t.Fatalf("Line(%q) = %q", text, line)
+		line := SanitizeLine(text)
+		if !utf8.ValidString(line) || utf8.RuneCountInString(line) > maxLine || strings.ContainsFunc(line, unicode.IsControl) || SanitizeLine(line) != line {
+			t.Fatalf("SanitizeLine(%q) = %q", text, line)
 		}
 	})
 }
@@ -29,8 +29,8 @@ func TestAsked(t *testing.T) {
 		"終わりました。続けますか？":                      "続けますか？",
 		"Use this:\n```\nx = a ? b : c\n```": "",
 	} {
-		if got := Asked(text); got != want {
-			t.Errorf("Asked(%q) = %q, want %q", text, got, want)
+		if got := TrailingQuestion(text); got != want {
+			t.Errorf("TrailingQuestion(%q) = %q, want %q", text, got, want)
 		}
 	}
 }

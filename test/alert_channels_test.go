@@ -65,7 +65,7 @@ func TestNtfyTheWebhookAndTheCommandGetTheAlert(t *testing.T) {
 	r.configure(fmt.Sprintf("[alerts]\nntfy_url = '%s/topic'\nntfy_token = 'tk_made_up'\nwebhook_url = '%[1]s/hook'\ncommand = ['sh', '-c', 'cat >~/alert']", web.URL))
 	pane := r.window("-n", "日本")
 	r.report("--agent", "=?UTF-8?B?Cg==?=", pane, "blocked", awkward)
-	r.wantFate(pane, "by command, ntfy, sound, webhook.")
+	r.wantAlertNote(pane, "by command, ntfy, sound, webhook.")
 
 	const title = "=?UTF-8?B?Cg==?= in 1:日本 needs you"
 	ntfy := web.got("POST /topic")
@@ -190,7 +190,7 @@ func TestTheProgramsOfMacOSGetTheTextAsArguments(t *testing.T) {
 	r.script("osascript", `printf '%s\n' "$@" >~/osascript`)
 	pane := r.window("-n", "api")
 	r.report("--agent", "-x", pane, "blocked", awkward)
-	r.wantFate(pane, "by osascript, sound;")
+	r.wantAlertNote(pane, "by osascript, sound;")
 	r.wantLog("desktop: terminal-notifier: exit status 1")
 
 	if got, want := r.read("osascript"), "end run\n--\n-x in 1:api needs you\n"+awkwardLine+"\n"; !strings.HasSuffix(got, want) {

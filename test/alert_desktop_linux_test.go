@@ -64,7 +64,7 @@ func TestADesktopNotificationIsPlainTextAndAClickGoesToThePane(t *testing.T) {
 	must(t, err)
 	pane := r.window("-n", "api")
 	r.report("--agent", "make", pane, "blocked", "<b>a</b> &amp; b")
-	r.wantFate(pane, "by desktop")
+	r.wantAlertNote(pane, "by desktop")
 	if got, want := r.read("notification"), "make in 1:api needs you\n&lt;b&gt;a&lt;/b&gt; &amp;amp; b\ndefault\nGo to the pane"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}

@@ -114,7 +114,7 @@ func TestTheBellRingsWhereNoPlayerWorks(t *testing.T) {
 	client, pane := r.attach("main"), r.window()
 	bells := strings.Count(client.received(), "\a")
 	r.report(pane, "blocked")
-	r.wantFate(pane, "what went wrong with sound")
+	r.wantAlertNote(pane, "what went wrong with sound")
 	eventually(t, "the bell rang", true, func() bool { return strings.Count(client.received(), "\a") > bells })
 	r.wantLog("sound: no player works (afplay: exit status 1;")
 }

@@ -11,8 +11,8 @@ import (
 	"time"
 )
 
-// wantFate polls until the note on a pane's last alert holds some words.
-func (r *rig) wantFate(pane, words string) {
+// wantAlertNote polls until the note on a pane's last alert holds some words.
+func (r *rig) wantAlertNote(pane, words string) {
 	r.t.Helper()
 	wantText(r.t, "@agent_alert of "+pane, words, func() string { return r.format(pane, "#{@agent_alert}") })
 }
@@ -38,7 +38,7 @@ func TestADialogAndAFinishEachSoundOnceAndAreNamed(t *testing.T) {
 	r.report("--agent", "make", pane, "blocked", "Run it?")
 	r.report(pane, "blocked", "Run it?")
 	wantText(t, "terminal", "make in 1:api needs you: Run it?", client.received)
-	r.wantFate(pane, "by sound, tmux message.")
+	r.wantAlertNote(pane, "by sound, tmux message.")
 
 	r.tmux("set", "-p", "-t", pane, "@agent_label", "release")
 	r.report(pane, "working")
@@ -75,7 +75,7 @@ func TestOnlyAFocusedClientThatShowsThePaneIsWatching(t *testing.T) {
 		r.report(pane, "blocked")
 	}
 	for _, pane := range []string{zoomedOver, background, detached, unfocused} {
-		r.wantFate(pane, "was sent")
+		r.wantAlertNote(pane, "was sent")
 	}
 	r.want("%0", "#{@agent_alert}", "")
 	r.want(shown, "#{@agent_alert}", "")
@@ -121,15 +121,15 @@ func TestAHeldAlertIsDroppedOnceItNoLongerMatters(t *testing.T) {
 		r.report(pane, "working")
 		r.report(pane, "idle")
 	}
-	r.wantFate(closed, "held until quiet ends")
+	r.wantAlertNote(closed, "held until quiet ends")
 
 	r.report(resumed, "working")
 	r.tmux("select-window", "-t", visited)
 	r.want(visited, "#{@agent_unseen}", "")
 	r.tmux("select-window", "-t", "%0", ";", "kill-pane", "-t", closed)
 	r.ok("agent-state", "quiet", "off")
-	r.wantFate(resumed, "the state moved on")
-	r.wantFate(visited, "was looked at")
+	r.wantAlertNote(resumed, "the state moved on")
+	r.wantAlertNote(visited, "was looked at")
 	r.wantLastSounds(0)
 }
 
@@ -145,7 +145,7 @@ func TestAnAlertWaitsForTheAgentToAgree(t *testing.T) {
 	must(t, syscall.Kill(heartbeat, syscall.SIGSTOP))
 	defer syscall.Kill(heartbeat, syscall.SIGCONT) //nolint:errcheck // it may have gone
 	claude.hook("PermissionRequest", bash("make"))
-	r.wantFate(claude.pane, "the agent itself shows another state")
+	r.wantAlertNote(claude.pane, "the agent itself shows another state")
 	r.awaitSounds(0)
 
 	claude.status("waiting", "permission prompt")
@@ -161,7 +161,7 @@ func TestAFlappingPaneIsHeldBackButItsLastDialogIsNotLost(t *testing.T) {
 		r.report("%0", "working")
 		r.report("%0", "blocked")
 	}
-	r.wantFate("%0", "cooldown")
+	r.wantAlertNote("%0", "cooldown")
 	r.awaitSounds(1)
 
 	r.configure("[alerts]\ncooldown = '1s'")
@@ -176,9 +176,9 @@ func TestMinTurnSilencesShortTurnsButNotTheirDialogs(t *testing.T) {
 	r.report("%0", "idle")
 	r.report(asks, "working")
 	r.report(asks, "blocked")
-	r.wantFate("%0", "shorter than min_turn")
+	r.wantAlertNote("%0", "shorter than min_turn")
 	r.want("%0", "#{@agent_unseen}", "1")
-	r.wantFate(asks, "was sent")
+	r.wantAlertNote(asks, "was sent")
 	r.wantLastSounds(1)
 }
 
@@ -188,7 +188,7 @@ func TestAReminderRingsWhileTheDialogStaysOpen(t *testing.T) {
 	client, pane := r.attach("main"), r.window("-n", "api")
 	r.report(pane, "blocked")
 	wantText(t, "terminal", "1:api still needs you", client.received)
-	r.wantFate(pane, "A reminder was sent")
+	r.wantAlertNote(pane, "A reminder was sent")
 
 	r.report(pane, "working")
 	r.wantLastSounds(2)
@@ -213,7 +213,7 @@ func TestQuietHoldsEverythingAndEndsInOneSummary(t *testing.T) {
 	r.ok("agent-state", "quiet", "on")
 	r.report(during, "working")
 	r.report(during, "idle")
-	r.wantFate(during, "held until quiet ends")
+	r.wantAlertNote(during, "held until quiet ends")
 	r.want(during, "#{@agent_unseen} #{?@agent_quiet,quiet,}", "1 quiet")
 	r.wantLastSounds(1)
 	if got := r.ok("agent-state", "quiet"); !strings.HasPrefix(got, "Quiet is on") {
@@ -230,7 +230,7 @@ func TestQuietEndsByTheClock(t *testing.T) {
 	r := newRig(t)
 	r.report("--quiet", "%0", "blocked")
 	r.ok("agent-state", "quiet", "1s")
-	r.wantFate("%0", "The summary after quiet was sent")
+	r.wantAlertNote("%0", "The summary after quiet was sent")
 	r.want("%0", "#{@agent_quiet}", "")
 	r.wantLastSounds(1)
 }
@@ -239,7 +239,7 @@ func TestMuteTogglesOnePane(t *testing.T) {
 	r := newRig(t)
 	r.ok("agent-state", "mute")
 	r.report("%0", "blocked")
-	r.wantFate("%0", "muted")
+	r.wantAlertNote("%0", "muted")
 	r.wantLastSounds(0)
 
 	r.ok("agent-state", "mute", "%0")
@@ -269,10 +269,10 @@ func TestAKilledAgentAlertNeitherLosesNorRepeats(t *testing.T) {
 	r := newRig(t)
 	r.configure("[alerts]\ncooldown = '1h'\ncommand = ['sh', '-c', 'cat >>~/alerts']")
 	r.report("%0", "blocked", "first")
-	r.wantFate("%0", "by command")
+	r.wantAlertNote("%0", "by command")
 	r.report("%0", "working")
 	r.report("%0", "blocked", "held")
-	r.wantFate("%0", "cooldown")
+	r.wantAlertNote("%0", "cooldown")
 	r.killAlerts()
 	r.wantLastSounds(1)
 
@@ -314,7 +314,7 @@ func TestAWaitingAgentAlertEndsWithItsServerOrItsOptions(t *testing.T) {
 			r := newRig(t)
 			r.ok("agent-state", "quiet", "1h")
 			r.report("%0", "blocked")
-			r.wantFate("%0", "held until quiet ends")
+			r.wantAlertNote("%0", "held until quiet ends")
 			eventually(t, "running agent-alerts", 1, func() int { return len(r.ours("agent-alert")) })
 			end(r)
 			r.wantLastSounds(0)

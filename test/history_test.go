@@ -71,7 +71,7 @@ func TestAConfigThatWasNeverGoodRecordsAndSendsNothing(t *testing.T) {
 	r := newRig(t)
 	r.configure("alerts.command = ['sh', '-c', 'cat >~/sent']\nhistory = false\noops\n")
 	r.report("%0", "blocked")
-	r.wantFate("%0", "sent at")
+	r.wantAlertNote("%0", "sent at")
 	r.wantFile(historyFile, "")
 	r.wantFile("sent", "")
 }

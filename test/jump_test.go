@@ -11,7 +11,7 @@ import (
 )
 
 // waiter opens a named window, in a session that it makes if need be, with an agent that has stood so for some minutes.
-func (r *rig) waiter(session, name, standing string, minutes int, message ...string) string {
+func (r *rig) waiter(session, name, status string, minutes int, message ...string) string {
 	r.t.Helper()
 	var pane string
 	if r.run("tmux", "has-session", "-t", "="+session).code == 0 {
@@ -19,13 +19,13 @@ func (r *rig) waiter(session, name, standing string, minutes int, message ...str
 	} else {
 		pane = r.tmux("new-session", "-d", "-s", session, "-n", name, "-P", "-F", "#{pane_id}")
 	}
-	if standing == "unseen" {
+	if status == "unseen" {
 		r.report("--agent", "job", pane, "working")
-		standing = "idle"
+		status = "idle"
 	}
 	// As from an adapter, whose dialog a glance does not clear.
 	r.ok("env", "AGENT_STATE_HANDOVER="+`{"Pane":"`+pane+`","Agent":"job","Native":true,"At":`+strconv.FormatInt(time.Now().UnixMicro(), 10)+
-		`,"State":`+map[string]string{"idle": "1", "working": "2", "blocked": "3"}[standing]+`,"Message":`+strconv.Quote(strings.Join(message, ""))+`}`, "agent-report")
+		`,"State":`+map[string]string{"idle": "1", "working": "2", "blocked": "3"}[status]+`,"Message":`+strconv.Quote(strings.Join(message, ""))+`}`, "agent-report")
 	r.tmux("set", "-p", "-t", pane, "@agent_since", strconv.FormatInt(time.Now().Unix()-int64(60*minutes), 10))
 	return pane
 }

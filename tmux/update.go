@@ -33,7 +33,7 @@ func (s Server) Update(ctx context.Context, target string, decide func(Snapshot)
 	var changes []core.Change
 	written, err := s.converse(ctx, query(target), func(answer string) []Command {
 		outcome.Snapshot = parse(answer)
-		changes = slices.DeleteFunc(decide(outcome.Snapshot), func(c core.Change) bool { return !c.Any() })
+		changes = slices.DeleteFunc(decide(outcome.Snapshot), func(c core.Change) bool { return !c.Dirty() })
 		var commands []Command
 		for i, change := range changes {
 			if change.After != (core.Record{}) {
@@ -74,7 +74,7 @@ func write(change core.Change, stored options) Command {
 			steps = append(steps, setOnPane(pane, optionNames[i], value))
 		}
 	}
-	if change.Moved() {
+	if change.StateChanged() {
 		steps = append(steps, setRollUp(pane))
 	}
 	steps = append(steps, Command{"display-message", "-p", "-t", pane, "#{pane_id}"})

@@ -40,7 +40,7 @@ func dialog(screen string) (core.Dialog, bool) {
 	if mark == "" || strings.HasPrefix(text[len(text)-1], "Do you want to ") && strings.HasPrefix(options[0].Label, "Yes, ") {
 		options = list.Options("")
 	}
-	return core.Dialog{Subject: core.Line(subject(body)), Text: text, Options: options}, true
+	return core.Dialog{Subject: core.SanitizeLine(subject(body)), Text: text, Options: options}, true
 }
 
 // firstQuestion reads a list with no numbers, such as the one that asks whether to trust a folder.
@@ -51,7 +51,7 @@ func firstQuestion(lines []string, hints string) (core.Dialog, bool) {
 	}
 	dialog, ok := menu.Unnumbered(lines[rule+1:], "❯", menu.Enters(hints))
 	if ok {
-		dialog.Subject = core.Line(dialog.Text[0])
+		dialog.Subject = core.SanitizeLine(dialog.Text[0])
 	}
 	return dialog, ok
 }

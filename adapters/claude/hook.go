@@ -22,7 +22,7 @@ func hook(call core.Call) (core.Report, bool) {
 	if !ok {
 		return core.Report{}, false
 	}
-	report.Native, report.Owner.PID = true, pid
+	report.Source, report.Owner.PID = core.FromAgent, pid
 	report.Headless = strings.HasPrefix(call.Getenv("CLAUDE_CODE_ENTRYPOINT"), "sdk")
 	if !payload.Get("agent_id").Exists() {
 		report.Usage = core.Usage{
@@ -48,7 +48,7 @@ func proven(event string, payload gjson.Result) (core.Report, bool) {
 	case "Elicitation":
 		claim = core.Claim{State: core.Blocked, Message: tool.Label(payload.Get("mcp_server_name").Str, payload.Get("message").Str)}
 	case "Stop":
-		claim = core.Claim{State: core.Idle, Question: core.Asked(payload.Get("last_assistant_message").Str)}
+		claim = core.Claim{State: core.Idle, Question: core.TrailingQuestion(payload.Get("last_assistant_message").Str)}
 		ok = !payload.Get(`background_tasks.#(type=="subagent")`).Exists() // a background shell alone holds nothing back
 	case "StopFailure":
 		claim, ok = core.Claim{State: core.Idle, Message: payload.Get("last_assistant_message").Str}, !payload.Get("agent_id").Exists()
@@ -65,9 +65,9 @@ func guessed(event string, payload gjson.Result) (core.Report, bool) {
 	working := core.Claim{State: core.Working}
 	switch kind := payload.Get("notification_type").Str; {
 	case event == "PostToolUse" || event == "PostToolUseFailure": // another tool may end while a dialog is open
-		return core.Report{Claim: working, Answers: describe(payload)}, true
+		return core.Report{Claim: working, ClosesPrompt: describe(payload)}, true
 	case event == "ElicitationResult":
-		return core.Report{Claim: working, Answers: core.AnyPrompt}, true
+		return core.Report{Claim: working, ClosesPrompt: core.AnyPrompt}, true
 	case kind == "idle_prompt": // the only word of an interrupt, a minute later
 		return core.Report{Claim: core.Claim{State: core.Idle, Quiet: true}}, true
 	}

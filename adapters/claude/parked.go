@@ -12,10 +12,10 @@ import (
 )
 
 const (
-	// handoverTakes outlasts the start of the process that takes a session over.
-	handoverTakes = 10 * time.Second
-	// resumeTakes outlasts the moment for which that process is idle before it goes on with a turn.
-	resumeTakes = 3 * time.Second
+	// handoverDelay outlasts the start of the process that takes a session over.
+	handoverDelay = 10 * time.Second
+	// resumeDelay outlasts the moment for which that process is idle before it goes on with a turn.
+	resumeDelay = 3 * time.Second
 )
 
 // readParked follows a session that has moved to a process of Claude Code's daemon, as ← makes it do.
@@ -23,12 +23,12 @@ const (
 func (f *sessionFile) readParked(own session) session {
 	job, found := f.readJob(own.parkedAs)
 	if !found {
-		if info, err := os.Stat(f.path); err == nil && time.Since(info.ModTime()).Abs() > handoverTakes {
+		if info, err := os.Stat(f.path); err == nil && time.Since(info.ModTime()).Abs() > handoverDelay {
 			own.status = "idle" // the job has ended
 		}
 		return own
 	}
-	if job.state() == core.Idle && own.state() == core.Working && job.started.Within(resumeTakes, core.At(time.Now())) {
+	if job.state() == core.Idle && own.state() == core.Working && job.started.Within(resumeDelay, core.At(time.Now())) {
 		job.status = own.status
 	}
 	return job

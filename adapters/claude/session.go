@@ -18,7 +18,7 @@ const maxSessionFile = 1 << 20
 type session struct {
 	id, dir            string
 	status, waitingFor string
-	started, changed   core.Moment
+	started, changed   core.UnixMicro
 	// job names a session that runs in the background, and parkedAs the one to which this session has moved.
 	job, parkedAs string
 	// file is where it was read.

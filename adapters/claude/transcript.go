@@ -40,7 +40,7 @@ const (
 )
 
 // turnEnd reads how the turn that ended at about the given time did so, and its closing question if it has one.
-func turnEnd(transcript string, ended core.Moment) (outcome, string) {
+func turnEnd(transcript string, ended core.UnixMicro) (outcome, string) {
 	const slack = 3 * time.Second
 	result, current := unknown, false
 	for text := range tail.Lines(transcript, transcriptTail) {
@@ -64,7 +64,7 @@ func turnEnd(transcript string, ended core.Moment) (outcome, string) {
 		case kind == "user" && strings.HasPrefix(said, "<local-command-stdout>"): // such as /compact
 			return finished, ""
 		case kind == "assistant" && stop != "tool_use" && !line.Get("isAbortedMidStream").Bool():
-			return finished, core.Asked(said)
+			return finished, core.TrailingQuestion(said)
 		}
 		break
 	}

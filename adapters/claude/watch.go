@@ -7,18 +7,18 @@ import (
 )
 
 const (
-	// clearTakes outlasts the moment for which /clear makes the file say busy.
-	clearTakes = 150 * time.Millisecond
-	// transcriptLags is how long after the file the transcript may tell how a turn ended.
-	transcriptLags = 500 * time.Millisecond
+	// clearDelay outlasts the moment for which /clear makes the file say busy.
+	clearDelay = 150 * time.Millisecond
+	// transcriptDelay is how long after the file the transcript may tell how a turn ended.
+	transcriptDelay = 500 * time.Millisecond
 )
 
 func watch(process core.Process, getenv core.Getenv) func(core.View) core.Evidence {
 	file, dir := newSessionFile(process.ProcessID, getenv), configDir(getenv)
-	var starting, ending core.Pause
+	var starting, ending core.Debounce
 	return func(view core.View) core.Evidence {
 		session := file.read()
-		evidence := core.Evidence{Source: "the session file", File: session.file, Titled: session.state() != core.None}
+		evidence := core.Evidence{Cause: core.ByFile, File: session.file, Tracked: session.state() != core.None}
 		claim := core.Claim{State: session.state(), At: session.changed}
 		ended := claim.State == core.Idle && view.Pane.State == core.Working
 		outcome := unknown
@@ -26,8 +26,8 @@ func watch(process core.Process, getenv core.Getenv) func(core.View) core.Eviden
 			outcome, claim.Question = turnEnd(session.transcript(dir), session.changed)
 		}
 		started := claim.State == core.Working && view.Pane.State == core.Idle
-		evidence.Settling = starting.Holds(started, clearTakes, view.Now)
-		evidence.Settling = ending.Holds(outcome == unfinished && !session.menuOpen(), transcriptLags, view.Now) || evidence.Settling
+		evidence.Settling = starting.Pending(started, clearDelay, view.Now)
+		evidence.Settling = ending.Pending(outcome == unfinished && !session.menuOpen(), transcriptDelay, view.Now) || evidence.Settling
 		if outcome == unfinished && session.menuOpen() { // a menu opened in mid-turn hides the status
 			claim.State = core.Working
 		}

@@ -25,10 +25,10 @@ func readDialog(screen string) (_ core.Dialog, ofTurn bool) {
 	body := lines[menu.Last(lines[:list.Top], func(line string) bool { return line != "" && line[0] != ' ' })+1 : list.Top]
 	if top := slices.IndexFunc(body, isHeading); top >= 0 {
 		text := menu.Text(body[top:])
-		return core.Dialog{Subject: core.Line(subject(text)), Text: text, Options: list.Options()}, true
+		return core.Dialog{Subject: core.SanitizeLine(subject(text)), Text: text, Options: list.Options()}, true
 	}
 	if text := menu.Text(body); len(body) == list.Top && len(text) > 0 && hints != "" {
-		return core.Dialog{Subject: core.Line(menu.Join(text)), Text: text, Options: list.Arrowed(menu.Enters(hints))}, false
+		return core.Dialog{Subject: core.SanitizeLine(menu.Join(text)), Text: text, Options: list.Arrowed(menu.Enters(hints))}, false
 	}
 	return core.Dialog{}, false
 }

@@ -20,7 +20,7 @@ func hook(call core.Call) (core.Report, bool) {
 		return report, false
 	}
 	// PermissionRequest also fires when a model does the review, so the title has the last word.
-	report.Native, report.Tentative = true, true
+	report.Source, report.DeferToTitle = core.FromAgent, true
 	if !payload.Get("agent_id").Exists() {
 		report.Usage = core.Usage{Transcript: payload.Get("transcript_path").Str, Model: payload.Get("model").Str}
 	}
@@ -31,7 +31,7 @@ func hook(call core.Call) (core.Report, bool) {
 		return report, true
 	}
 	// Behind the daemon only a title can tell the pane, and a title shows these two by itself.
-	if report.State == core.None || report.Answers != "" {
+	if report.State == core.None || report.ClosesPrompt != "" {
 		return report, false
 	}
 	pane, ok := paneOf(payload, call.Peers(), home(call.Getenv))
@@ -53,10 +53,10 @@ func translate(payload gjson.Result) (core.Report, bool) {
 		report.Claim = core.Claim{State: core.Blocked, Message: describe(payload)}
 		return report, strings.HasPrefix(name, questionTool)
 	case "PostToolUse":
-		report.State, report.Answers = core.Working, describe(payload)
+		report.State, report.ClosesPrompt = core.Working, describe(payload)
 		return report, name != questionTool+"_async" // that one returns at once, with its question still open
 	case "Stop":
-		report.Claim = core.Claim{State: core.Idle, Question: core.Asked(payload.Get("last_assistant_message").Str)}
+		report.Claim = core.Claim{State: core.Idle, Question: core.TrailingQuestion(payload.Get("last_assistant_message").Str)}
 		return report, ownTurn
 	case "Interrupt":
 		report.Claim = core.Claim{State: core.Idle, Quiet: true}

@@ -14,13 +14,13 @@ const (
 	blockedTitle = `\[ [!.] ] Action Required`
 )
 
-var titleSigns = sync.OnceValue(func() core.Signs {
-	return core.Signs{core.Working: regexp.MustCompile(workingTitle), core.Blocked: regexp.MustCompile(blockedTitle)}
+var titlePatterns = sync.OnceValue(func() core.StatePatterns {
+	return core.StatePatterns{core.Working: regexp.MustCompile(workingTitle), core.Blocked: regexp.MustCompile(blockedTitle)}
 })
 
 // titleItems returns the thread's name, which may itself hold a bar, and the directory's.
 func titleItems(title string) (thread, dir string) {
-	for _, activity := range titleSigns() {
+	for _, activity := range titlePatterns() {
 		if at := activity.FindStringIndex(title); at != nil && at[0] == 0 {
 			title = strings.TrimPrefix(title[at[1]:], " | ")
 		}

@@ -11,11 +11,11 @@ import (
 )
 
 const (
-	// startTakes outlasts the moment for which the spinner may turn when a session starts.
-	startTakes = 500 * time.Millisecond
-	// menuLags is how long after a turn the plan menu may still appear.
-	menuLags = 1500 * time.Millisecond
-	planMenu = "Implement this plan?"
+	// startDelay outlasts the moment for which the spinner may turn when a session starts.
+	startDelay = 500 * time.Millisecond
+	// menuDelay is how long after a turn the plan menu may still appear.
+	menuDelay = 1500 * time.Millisecond
+	planMenu  = "Implement this plan?"
 	// sideChat is the prompt of the column that /side opens. The title is then about that, and not about the turn beside it.
 	sideChat = "│› "
 )
@@ -33,26 +33,26 @@ var (
 )
 
 func watch(process core.Process, getenv core.Getenv) func(core.View) core.Evidence {
-	var starting core.Pause
+	var starting core.Debounce
 	log := rolloutReader{home: sync.OnceValue(func() string { return home(getenv) })}
 	asking, resumes := false, slices.Contains(process.Args, "resume") || slices.Contains(process.Args, "fork")
 	return func(view core.View) core.Evidence {
 		pane := view.Pane
-		state := titleSigns().Read(pane.Title)
+		state := titlePatterns().Read(pane.Title)
 		begun := state == core.Working && !pane.State.Active() && pane.Last.State != core.Working
-		if starting.Holds(begun && (resumes && !pane.Titled || unnamed(pane.Title) && unnamed(view.Screen().Title)), startTakes, view.Now) {
+		if starting.Pending(begun && (resumes && !pane.Tracked || unnamed(pane.Title) && unnamed(view.Screen().Title)), startDelay, view.Now) {
 			return core.Evidence{Settling: true}
 		}
-		evidence := core.Evidence{Source: "the title", Titled: state == core.Working}
+		evidence := core.Evidence{Cause: core.ByTitle, Tracked: state == core.Working}
 		asking = state == core.Blocked || asking && pane.State == core.Blocked
 		switch {
 		case state != core.None:
 			evidence.State = state
-		case pane.Titled && pane.Title == "": // it empties the title as it quits
-		case pane.Titled && pane.State == core.Idle && !pane.Changed.Within(menuLags, view.Now):
+		case pane.Tracked && pane.Title == "": // it empties the title as it quits
+		case pane.Tracked && pane.State == core.Idle && !pane.Changed.Within(menuDelay, view.Now):
 			evidence.State = core.Idle
 		default:
-			evidence.Claim, evidence.Source = readScreen(view.Screen().Text, pane, asking, log.turn), "the title and the screen"
+			evidence.Claim, evidence.Cause = readScreen(view.Screen().Text, pane, asking, log.turn), core.ByScreen
 		}
 		return evidence
 	}
@@ -76,7 +76,7 @@ func readScreen(screen string, pane core.Pane, wasAsking bool, logged func(core.
 		return core.Claim{State: core.Working}
 	}
 	state := core.Idle
-	if !pane.Titled {
+	if !pane.Tracked {
 		state = withoutSpinner(screen, pane, ended, wasAsking, logged)
 	}
 	interrupted := strings.Contains(mark, "interrupted")

@@ -39,7 +39,7 @@ func dialog(screen string) (core.Dialog, bool) {
 	if text = slices.DeleteFunc(text, func(line string) bool { return line == "" }); len(text) == 0 {
 		return core.Dialog{}, false
 	}
-	return core.Dialog{Subject: core.Line(subject(text, boxed)), Text: text, Options: list.Options("Enter a custom value", "Modify with external editor")}, true
+	return core.Dialog{Subject: core.SanitizeLine(subject(text, boxed)), Text: text, Options: list.Options("Enter a custom value", "Modify with external editor")}, true
 }
 
 func unframe(line string) string {

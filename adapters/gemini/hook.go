@@ -14,7 +14,7 @@ const questionTool = "ask_user"
 
 func hook(call core.Call) (core.Report, bool) {
 	payload := gjson.Parse(call.Payload)
-	report := core.Report{Native: true, Tentative: true, Usage: core.Usage{Transcript: payload.Get("transcript_path").Str}}
+	report := core.Report{Source: core.FromAgent, DeferToTitle: true, Usage: core.Usage{Transcript: payload.Get("transcript_path").Str}}
 	ok := true
 	switch payload.Get("hook_event_name").Str {
 	case "BeforeAgent":
@@ -24,7 +24,7 @@ func hook(call core.Call) (core.Report, bool) {
 	case "Notification":
 		report.State, report.Message, ok = core.Blocked, describe(payload), payload.Get("notification_type").Str == "ToolPermission"
 	case "AfterAgent":
-		report.State, report.Question = core.Idle, core.Asked(payload.Get("prompt_response").Str)
+		report.State, report.Question = core.Idle, core.TrailingQuestion(payload.Get("prompt_response").Str)
 	default:
 		ok = false
 	}

@@ -15,8 +15,8 @@ const (
 )
 
 var (
-	titleSigns = sync.OnceValue(func() core.Signs {
-		return core.Signs{
+	titlePatterns = sync.OnceValue(func() core.StatePatterns {
+		return core.StatePatterns{
 			core.Blocked: regexp.MustCompile(blockedTitle),
 			core.Working: regexp.MustCompile(workingTitle),
 			core.Idle:    regexp.MustCompile(idleTitle),
@@ -37,10 +37,10 @@ var (
 
 func watch(core.Process, core.Getenv) func(core.View) core.Evidence {
 	return func(view core.View) core.Evidence {
-		state := titleSigns().Read(view.Pane.Title)
-		evidence := core.Evidence{Source: "the title", Titled: state != core.None}
-		if state == core.None && !view.Pane.Titled { // it is hidden, or does not reach tmux, as in an editor's terminal
-			state, evidence.Source = readScreen(view.Screen().Text, view.Pane), "the screen"
+		state := titlePatterns().Read(view.Pane.Title)
+		evidence := core.Evidence{Cause: core.ByTitle, Tracked: state != core.None}
+		if state == core.None && !view.Pane.Tracked { // it is hidden, or does not reach tmux, as in an editor's terminal
+			state, evidence.Cause = readScreen(view.Screen().Text, view.Pane), core.ByScreen
 		}
 		evidence.State = state
 		if state == core.Idle && view.Pane.State == core.Working {

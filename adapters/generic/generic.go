@@ -34,7 +34,7 @@ var events = map[string]core.Claim{
 func Agent(args []string) core.Agent {
 	name := "agent"
 	if len(args) > 0 {
-		name = cmp.Or(core.Line(args[0]), name)
+		name = cmp.Or(core.SanitizeLine(args[0]), name)
 	}
 	return core.Agent{Name: name, Hook: hook}
 }
@@ -53,7 +53,7 @@ func hook(call core.Call) (core.Report, bool) {
 	case core.Blocked:
 		claim.Message = cmp.Or(payload.Get("message").Str, tool.Describe(payload), payload.Get("waiting_for").Str)
 	case core.Idle:
-		claim.Question = core.Asked(cmp.Or(payload.Get("last_assistant_message").Str, payload.Get("message").Str))
+		claim.Question = core.TrailingQuestion(cmp.Or(payload.Get("last_assistant_message").Str, payload.Get("message").Str))
 	}
 	return core.Report{Claim: claim}, ok
 }

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/journal"
+	"tmux-agent-state/core/errlog"
 	"tmux-agent-state/core/proc"
 	"tmux-agent-state/core/wake"
 	"tmux-agent-state/tmux"
@@ -43,16 +43,16 @@ func Run(agent core.Agent) {
 func guard(agent core.Agent, work func() error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			journal.Error(agent.Name+" hook", fmt.Errorf("panic: %v", cause))
+			errlog.Error(agent.Name+" hook", fmt.Errorf("panic: %v", cause))
 		}
 	}()
 	if err := work(); err != nil {
-		journal.Error(agent.Name+" hook", err)
+		errlog.Error(agent.Name+" hook", err)
 	}
 }
 
-func handle(ctx context.Context, server tmux.Server, agent core.Agent, payload string, began core.Moment) error {
-	journal.Payload(agent.Name, payload)
+func handle(ctx context.Context, server tmux.Server, agent core.Agent, payload string, began core.UnixMicro) error {
+	errlog.Payload(agent.Name, payload)
 	ancestors := sync.OnceValue(func() []core.Process { return proc.Ancestors(os.Getppid()) })
 	news := wake.Exist
 	report, ok := agent.Hook(core.Call{Payload: payload, Getenv: os.Getenv, Ancestors: ancestors, Peers: func() []core.Pane {
@@ -78,7 +78,7 @@ func peers(all []core.Pane, agent core.Agent) []core.Pane {
 	tree := sync.OnceValue(proc.ReadTree)
 	var panes []core.Pane
 	for _, pane := range all {
-		if !pane.Held() {
+		if !pane.HasActiveOwner() {
 			if _, process, found := tree().Find(pane.PID, []core.Agent{agent}); found {
 				pane.Agent, pane.Owner = agent.Name, process.ProcessID
 			}

@@ -14,12 +14,12 @@ func place(report core.Report, agent core.Agent, ancestors []core.Process, serve
 	top := slices.IndexFunc(ancestors, func(p core.Process) bool { return p.PID == server.PID })
 	if top >= 0 && server.PID > 1 {
 		ancestors = ancestors[:top]
-	} else if !report.Native {
+	} else if report.Source != core.FromAgent {
 		return report, report.Pane != "" // a script may name any pane, as it may with agent-report
 	}
-	report.Hosts = []int{}
+	report.AncestorPIDs = []int{os.Getpid()}
 	for _, process := range ancestors {
-		report.Hosts = append(report.Hosts, process.PID)
+		report.AncestorPIDs = append(report.AncestorPIDs, process.PID)
 	}
 	at := owner(report, agent, ancestors)
 	if at < 0 {

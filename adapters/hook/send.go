@@ -18,7 +18,7 @@ import (
 // send runs agent-report, and returns as soon as that has handed the change to tmux and closed its output:
 // the agent need not wait for the redraw or the alert. agent-report logs its own errors; succeeded waits to learn of one.
 func send(ctx context.Context, server tmux.Server, agent core.Agent, report core.Report) (succeeded func() bool, err error) {
-	report.Agent, report.Message, report.Answers = agent.Name, core.Line(report.Message), core.Line(report.Answers)
+	report.Agent, report.Message, report.ClosesPrompt = agent.Name, core.SanitizeLine(report.Message), core.SanitizeLine(report.ClosesPrompt)
 	handover, err := json.Marshal(report)
 	if err != nil {
 		return nil, err

@@ -11,7 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/journal"
+	"tmux-agent-state/core/errlog"
 	"tmux-agent-state/core/proc"
 	"tmux-agent-state/tmux"
 )
@@ -23,7 +23,7 @@ func Stream(agent core.Agent) {
 	server, inside := tmux.Current()
 	ancestors := proc.Ancestors(os.Getppid())
 	guard(agent, func() error {
-		parent := core.Report{Native: true, Owner: core.ProcessID{PID: os.Getppid()}}
+		parent := core.Report{Source: core.FromAgent, Owner: core.ProcessID{PID: os.Getppid()}}
 		if len(ancestors) > 1 && ancestors[0].IsShell() {
 			parent.Owner = core.ProcessID{}
 		}
@@ -43,7 +43,7 @@ func Stream(agent core.Agent) {
 			defer cancel()
 			succeeded, err := send(ctx, server, agent, report)
 			if err != nil {
-				journal.Error(agent.Name+" hook", err)
+				errlog.Error(agent.Name+" hook", err)
 			}
 			return err == nil && succeeded()
 		})
@@ -66,14 +66,14 @@ func follow(stdin io.Reader, agent core.Agent, read func(string) (core.Report, b
 	for {
 		line, err := readLine(lines)
 		if line != "" && gjson.Valid(line) {
-			journal.Payload(agent.Name, line)
+			errlog.Payload(agent.Name, line)
 			if report, ok := read(line); ok {
 				newest = &report
 			}
 		}
 		if err != nil {
 			if newest != nil {
-				offer(core.Report{Native: true, Headless: newest.Headless})
+				offer(core.Report{Source: core.FromAgent, Headless: newest.Headless})
 			}
 			return nil
 		}

@@ -54,7 +54,7 @@ func dialog(screen string) (core.Dialog, bool) {
 	if len(text) == 0 || len(options) < 2 {
 		return core.Dialog{}, false
 	}
-	return core.Dialog{Subject: core.Line(subject(text)), Text: text, Options: options}, true
+	return core.Dialog{Subject: core.SanitizeLine(subject(text)), Text: text, Options: options}, true
 }
 
 // panel returns the last lines that have a bar at their left, without the bar and without the sidebar of a wide pane.

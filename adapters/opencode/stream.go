@@ -36,7 +36,7 @@ func stream(process core.Process) func(string) (core.Report, bool) {
 			s.windows[payload.Get("input.model.id").Str] = payload.Get("input.model.limit.context").Int()
 		}
 		s.usage.Window = s.windows[s.usage.Model]
-		return core.Report{Claim: s.claim(), Usage: s.usage, Native: true, Headless: process.Subcommand("run")}, !serves
+		return core.Report{Claim: s.claim(), Usage: s.usage, Source: core.FromAgent, Headless: process.Subcommand("run")}, !serves
 	}
 }
 
@@ -101,7 +101,7 @@ func (s *sessions) takeEnding(kind string, event gjson.Result) {
 	case kind == "session.error":
 		s.ending = core.Claim{Message: tool.Label("Error", event.Get("error.data.message").Str)}
 	case kind == "message.part.updated" && event.Get("part.type").Str == "text" && event.Get("part.time.end").Exists():
-		s.ending = core.Claim{Question: core.Asked(event.Get("part.text").Str)}
+		s.ending = core.Claim{Question: core.TrailingQuestion(event.Get("part.text").Str)}
 	}
 	if info := event.Get("info"); kind == "message.updated" && info.Get("role").Str == "assistant" && info.Get("finish").Exists() {
 		s.usage = s.usage.With(core.Usage{Model: info.Get("modelID").Str, Used: info.Get("tokens.total").Int()})

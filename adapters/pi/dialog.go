@@ -13,6 +13,6 @@ func dialog(screen string) (core.Dialog, bool) {
 	lines = lines[:max(0, menu.Last(lines, menu.IsRule))]
 	lines, hints := menu.CutHints(menu.Lines(strings.Join(lines[menu.Last(lines, menu.IsRule)+1:], "\n")))
 	dialog, ok := menu.Unnumbered(lines, "→", strings.Contains(hints, "enter select"))
-	dialog.Subject = core.Line(menu.Join(dialog.Text))
+	dialog.Subject = core.SanitizeLine(menu.Join(dialog.Text))
 	return dialog, ok && hints != ""
 }

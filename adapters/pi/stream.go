@@ -34,7 +34,7 @@ func stream(core.Process) func(string) (core.Report, bool) {
 			Model: ctx.Get("model.id").Str, Used: ctx.Get("contextUsage.tokens").Int(), Window: ctx.Get("contextUsage.contextWindow").Int(),
 		})
 		headless := ctx.Get("hasUI").Type == gjson.False || ctx.Get("mode").Str == "rpc"
-		return core.Report{Claim: r.claim(), Usage: r.usage, Native: true, Headless: headless}, true
+		return core.Report{Claim: r.claim(), Usage: r.usage, Source: core.FromAgent, Headless: headless}, true
 	}
 }
 
@@ -79,7 +79,7 @@ func (r *run) take(event gjson.Result) {
 	case "message_end":
 		r.subject = ""
 		if message := event.Get("message"); message.Get("role").Str == "assistant" {
-			r.ending = core.Claim{Question: core.Asked(message.Get(`content|@reverse|#(type=="text").text`).Str)}
+			r.ending = core.Claim{Question: core.TrailingQuestion(message.Get(`content|@reverse|#(type=="text").text`).Str)}
 			if failure := message.Get("errorMessage").Str; failure != "" {
 				r.ending = core.Claim{Message: tool.Label("Error", failure)}
 			}

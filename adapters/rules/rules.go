@@ -16,10 +16,10 @@ import (
 var shipped []byte
 
 const (
-	// redrawTakes outlasts the blank moment in which a program redraws its screen.
-	redrawTakes = 150 * time.Millisecond
-	// promptRests tells a prompt from a line of a streaming answer that begins like one.
-	promptRests = 500 * time.Millisecond
+	// redrawDelay outlasts the blank moment in which a program redraws its screen.
+	redrawDelay = 150 * time.Millisecond
+	// promptDelay tells a prompt from a line of a streaming answer that begins like one.
+	promptDelay = 500 * time.Millisecond
 )
 
 // Agents returns an adapter for each rule, which config has checked, and for each shipped rule that none replaces.
@@ -37,31 +37,31 @@ func Agents(own []config.Rule) []core.Agent {
 func agent(rule config.Rule) core.Agent {
 	// The pattern names a program, so that "vim ringzero.md" is no agent.
 	process, except := regexp.MustCompile(`^(?:`+rule.Process+`)(?: |$)`), compile(rule.Except)
-	titles := core.Signs{core.Blocked: compile(rule.BlockedTitle), core.Working: compile(rule.WorkingTitle), core.Idle: compile(rule.IdleTitle)}
-	screens := core.Signs{core.Blocked: compile(rule.BlockedScreen), core.Working: compile(rule.WorkingScreen), core.Idle: compile(rule.IdleScreen)}
+	titles := core.StatePatterns{core.Blocked: compile(rule.BlockedTitle), core.Working: compile(rule.WorkingTitle), core.Idle: compile(rule.IdleTitle)}
+	screens := core.StatePatterns{core.Blocked: compile(rule.BlockedScreen), core.Working: compile(rule.WorkingScreen), core.Idle: compile(rule.IdleScreen)}
 	otherwise := map[string]core.State{"": core.Idle, "idle": core.Idle, "working": core.Working, "unchanged": core.None}[rule.Otherwise]
 	return core.Agent{
-		Name: core.Line(rule.Name),
+		Name: core.SanitizeLine(rule.Name),
 		Runs: func(p core.Process) bool {
 			command := strings.Join(p.Command(), " ")
 			return process.MatchString(command) && (except == nil || !except.MatchString(command))
 		},
 		Watch: func(core.Process, core.Getenv) func(core.View) core.Evidence {
-			var redrawing, resting core.Pause
+			var redrawing, resting core.Debounce
 			var previous core.Screen
 			return func(view core.View) core.Evidence {
 				screen := view.Screen()
 				state := max(titles.Read(screen.Title), screens.Read(core.LastLines(screen.Unwrapped, len(screen.Unwrapped))))
 				unsure := state == core.None && otherwise != view.Pane.State
 				if screen != previous {
-					resting, previous = core.Pause{}, screen
+					resting, previous = core.Debounce{}, screen
 				}
 				prompted := state == core.Idle && otherwise == core.Working && view.Pane.State == core.Working
-				settling := redrawing.Holds(unsure, redrawTakes, view.Now) || resting.Holds(prompted, promptRests, view.Now)
+				settling := redrawing.Pending(unsure, redrawDelay, view.Now) || resting.Pending(prompted, promptDelay, view.Now)
 				if state == core.None {
 					state = otherwise
 				}
-				return core.Evidence{Claim: core.Claim{State: state}, Source: "the rule's patterns", Settling: settling}
+				return core.Evidence{Claim: core.Claim{State: state}, Cause: core.ByScreen, Settling: settling}
 			}
 		},
 	}

@@ -11,7 +11,7 @@ import (
 	"tmux-agent-state/adapters"
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/alert/dispatch"
-	"tmux-agent-state/core/journal"
+	"tmux-agent-state/core/errlog"
 	"tmux-agent-state/tmux"
 )
 
@@ -33,22 +33,22 @@ func run(args []string) int {
 		err = dispatch.Run(server, adapters.All, announced)
 	}
 	if err != nil {
-		journal.Error("agent-alert", err)
+		errlog.Error("agent-alert", err)
 		fmt.Fprintln(os.Stderr, "agent-alert:", err)
 		return 1
 	}
 	return 0
 }
 
-func parseChanges(args []string) (map[string]core.Moment, bool) {
-	changes := map[string]core.Moment{}
+func parseChanges(args []string) (map[string]core.UnixMicro, bool) {
+	changes := map[string]core.UnixMicro{}
 	for _, arg := range args {
 		pane, text, _ := strings.Cut(arg, "@")
 		changed, err := strconv.ParseInt(text, 10, 64)
 		if err != nil {
 			return nil, false
 		}
-		changes[pane] = core.Moment(changed)
+		changes[pane] = core.UnixMicro(changed)
 	}
 	return changes, true
 }

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"tmux-agent-state/adapters"
+	"tmux-agent-state/core/errlog"
 	"tmux-agent-state/core/heartbeat"
-	"tmux-agent-state/core/journal"
 	"tmux-agent-state/core/wake"
 	"tmux-agent-state/tmux"
 )
@@ -35,7 +35,7 @@ func main() {
 		os.Exit(2)
 	}
 	if err != nil {
-		journal.Error("agent-heartbeat", err)
+		errlog.Error("agent-heartbeat", err)
 		fmt.Fprintln(os.Stderr, "agent-heartbeat:", err)
 		os.Exit(1)
 	}

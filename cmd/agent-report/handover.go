@@ -7,7 +7,7 @@ import (
 	"os"
 
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/journal"
+	"tmux-agent-state/core/errlog"
 	"tmux-agent-state/core/report"
 	"tmux-agent-state/tmux"
 )
@@ -24,9 +24,9 @@ func sendForHook(ctx context.Context, server tmux.Server, handed string) error {
 	case gone: // an agent's last hooks run after its pane has closed
 		return nil
 	case err != nil:
-		journal.Error(request.Agent+" hook", err)
-	case request.Native:
-		journal.Reported(request.Agent)
+		errlog.Error(request.Agent+" hook", err)
+	case request.Source == core.FromAgent:
+		errlog.Reported(request.Agent)
 	}
 	return err
 }

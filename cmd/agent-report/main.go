@@ -21,7 +21,7 @@ func main() {
 	case errors.Is(err, flag.ErrHelp):
 		fmt.Print(help)
 	case err != nil:
-		fmt.Fprintln(os.Stderr, "agent-report:", core.Line(err.Error()))
+		fmt.Fprintln(os.Stderr, "agent-report:", core.SanitizeLine(err.Error()))
 		os.Exit(1)
 	}
 }

@@ -17,8 +17,8 @@ const (
 	// mergeWithin is the least time between two alerts. What falls due in it goes out as one.
 	mergeWithin = 2 * time.Second
 	// While an authority disagrees it is asked again so often, and for so long.
-	doubtAgain = 200 * time.Millisecond
-	doubtFor   = 8 * time.Second
+	recheckEvery = 200 * time.Millisecond
+	recheckFor   = 8 * time.Second
 )
 
 // Situation is all that a decision rests on, but for the settings and the time.
@@ -26,10 +26,10 @@ type Situation struct {
 	Panes  []core.Pane
 	Ledger Ledger
 	Quiet  Quiet
-	// Doubted holds the panes whose agent is not running, or shows another state than the record.
-	Doubted map[string]bool
+	// Contradicted holds the panes whose agent is not running, or shows another state than the record.
+	Contradicted map[string]bool
 	// Announced holds changes that were due an alert, and that their panes may have left behind by now.
-	Announced map[string]core.Moment
+	Announced map[string]core.UnixMicro
 }
 
 // Plan is what to do now.
@@ -45,7 +45,7 @@ type Plan struct {
 }
 
 // Decide is the whole policy. Every wait in it ends at once if the clock is set back past its start.
-func Decide(situation Situation, settings config.Alerts, now core.Moment) Plan {
+func Decide(situation Situation, settings config.Alerts, now core.UnixMicro) Plan {
 	old := situation.Ledger
 	d := decision{Situation: situation, settings: settings, now: now, quiet: situation.Quiet.On(now)}
 	d.quietEnded = !d.quiet && (old.Quiet || situation.Quiet != "")
@@ -61,11 +61,11 @@ func Decide(situation Situation, settings config.Alerts, now core.Moment) Plan {
 		if entry != (Entry{}) {
 			d.plan.Ledger.Panes[pane.ID] = entry
 		}
-		if before := old.Panes[pane.ID]; entry.Changed != before.Changed || entry.Fate != before.Fate {
-			d.plan.Notes[pane.ID] = sentences[entry.Fate]
-			fresh = fresh || entry.Fate == sent
+		if before := old.Panes[pane.ID]; entry.Changed != before.Changed || entry.Status != before.Status {
+			d.plan.Notes[pane.ID] = sentences[entry.Status]
+			fresh = fresh || entry.Status == sent
 		}
-		pending = pending || entry.Fate.pending()
+		pending = pending || entry.Status.pending()
 	}
 
 	summary := !d.quiet && (d.quietEnded || old.Summary)
@@ -90,7 +90,7 @@ func Decide(situation Situation, settings config.Alerts, now core.Moment) Plan {
 type decision struct {
 	Situation
 	settings          config.Alerts
-	now               core.Moment
+	now               core.UnixMicro
 	quiet, quietEnded bool
 	plan              Plan
 }
@@ -102,22 +102,22 @@ func (d *decision) advance(pane core.Pane) Entry {
 	switch {
 	case d.quietEnded && pane.Changed != 0 && (pane.State == core.Blocked || pane.Unseen):
 		entry = Entry{}.reopen(pane.Changed)
-	case pane.Changed != 0 && pane.Changed != entry.Changed && pane.State != core.None && pane.Silence == "":
+	case pane.Changed != 0 && pane.Changed != entry.Changed && pane.State != core.None && pane.NoAlert == "":
 		entry = entry.reopen(pane.Changed)
-	case pane.Changed != entry.Changed && pane.BlockedInSight() && len(d.settings.RemindAfter) > 0:
+	case pane.Changed != entry.Changed && pane.BlockedWhileWatched() && len(d.settings.RemindAfter) > 0:
 		entry = entry.reopen(pane.Changed)
-		entry.Fate = watched
+		entry.Status = watched
 	case wasAnnounced && announced != entry.Changed && pane.Changed != entry.Changed && announced != pane.Changed:
 		entry = entry.reopen(announced)
 	}
-	if entry.Fate.pending() {
-		if entry.Fate = d.judge(pane, &entry); entry.Fate == sent {
+	if entry.Status.pending() {
+		if entry.Status = d.judge(pane, &entry); entry.Status == sent {
 			*entry.lastAlert(pane.State) = d.now
 			d.ring(pane, &entry)
 			return entry
 		}
 	}
-	if (entry.Fate == sent || entry.Fate == watched) && entry.Changed == pane.Changed && pane.State == core.Blocked {
+	if (entry.Status == sent || entry.Status == watched) && entry.Changed == pane.Changed && pane.State == core.Blocked {
 		entry.Reminded = cmp.Or(entry.Reminded, entry.Changed) // seeing the dialog stands for the alert
 		return d.remind(pane, entry)
 	}
@@ -125,7 +125,7 @@ func (d *decision) advance(pane core.Pane) Entry {
 }
 
 // judge gives the reasons to drop an alert, then those to hold it.
-func (d *decision) judge(pane core.Pane, entry *Entry) Fate {
+func (d *decision) judge(pane core.Pane, entry *Entry) Status {
 	switch finished := pane.State == core.Idle; {
 	case entry.Changed != pane.Changed || !finished && pane.State != core.Blocked:
 		return movedOn
@@ -146,19 +146,19 @@ func (d *decision) judge(pane core.Pane, entry *Entry) Fate {
 }
 
 // clearance is the last check, for alerts and reminders alike.
-func (d *decision) clearance(pane core.Pane, entry *Entry) Fate {
+func (d *decision) clearance(pane core.Pane, entry *Entry) Status {
 	switch {
 	case d.holds(d.Ledger.Sent, mergeWithin):
 		return merging
-	case !d.Doubted[pane.ID]:
+	case !d.Contradicted[pane.ID]:
 		return sent
-	case entry.Doubted == 0 || entry.Doubted > d.now:
-		entry.Doubted = d.now
-	case !entry.Doubted.Within(doubtFor, d.now):
+	case entry.Contradicted == 0 || entry.Contradicted > d.now:
+		entry.Contradicted = d.now
+	case !entry.Contradicted.Within(recheckFor, d.now):
 		return overruled
 	}
-	d.waitFor(doubtAgain)
-	return doubted
+	d.waitFor(recheckEvery)
+	return contradicted
 }
 
 // remind rings again for a dialog that is still open. A reminder that falls due while the pane is watched or muted is skipped.
@@ -190,7 +190,7 @@ func (d *decision) ring(pane core.Pane, entry *Entry) {
 }
 
 func (d *decision) awaitReminder(entry *Entry) {
-	entry.Reminded, entry.Doubted = d.now, 0
+	entry.Reminded, entry.Contradicted = d.now, 0
 	if entry.Reminders < len(d.settings.RemindAfter) {
 		d.waitFor(d.reminderGap(entry.Reminders))
 	}
@@ -205,7 +205,7 @@ func (d *decision) reminderGap(n int) time.Duration {
 }
 
 // holds reports whether less than length has passed since a moment, and if so asks to decide again when it has.
-func (d *decision) holds(since core.Moment, length time.Duration) bool {
+func (d *decision) holds(since core.UnixMicro, length time.Duration) bool {
 	if since == 0 || !since.Within(length, d.now) {
 		return false
 	}

@@ -17,11 +17,11 @@ type world struct {
 	t *testing.T
 	Situation
 	settings config.Alerts
-	now      core.Moment
+	now      core.UnixMicro
 	wait     time.Duration
 
-	rings    map[change][]core.Moment
-	lastSent core.Moment
+	rings    map[change][]core.UnixMicro
+	lastSent core.UnixMicro
 	// quiets counts the quiets so far: the summary of each may repeat a change. jumped means that the clock was set.
 	quiets int
 	jumped bool
@@ -29,12 +29,12 @@ type world struct {
 
 type change struct {
 	pane    string
-	changed core.Moment
+	changed core.UnixMicro
 }
 
 func newWorld(t *testing.T, panes int, settings config.Alerts) *world {
-	w := &world{t: t, settings: settings, now: core.At(time.Unix(1_700_000_000, 0)), rings: map[change][]core.Moment{}}
-	w.Doubted = map[string]bool{}
+	w := &world{t: t, settings: settings, now: core.At(time.Unix(1_700_000_000, 0)), rings: map[change][]core.UnixMicro{}}
+	w.Contradicted = map[string]bool{}
 	for i := range panes {
 		w.Panes = append(w.Panes, core.Pane{ID: fmt.Sprint("%", i)})
 	}
@@ -43,10 +43,10 @@ func newWorld(t *testing.T, panes int, settings config.Alerts) *world {
 
 func (w *world) report(i int, state core.State) {
 	w.now++
-	now := core.Now{Moment: w.now}
-	applied, _ := core.Apply(w.Panes[i], core.Report{Claim: core.Claim{State: state, At: w.now}, Native: true}, now)
+	now := core.Clock{UnixMicro: w.now}
+	applied, _ := core.Apply(w.Panes[i], core.Report{Claim: core.Claim{State: state, At: w.now}, Source: core.FromAgent}, now)
 	if w.Panes[i].Record = applied.After; applied.Alerts() {
-		w.Announced = map[string]core.Moment{w.Panes[i].ID: applied.After.Changed}
+		w.Announced = map[string]core.UnixMicro{w.Panes[i].ID: applied.After.Changed}
 		w.decide()
 	}
 }
@@ -94,7 +94,7 @@ func (w *world) check(alert Alert) {
 	require(slices.IsSortedFunc(alert.Panes, func(a, b core.Pane) int { return int(b.State - a.State) }), "blocked is not first")
 	w.lastSent = w.now
 	for _, pane := range alert.Panes {
-		require(w.needsPerson(pane) && !w.Doubted[pane.ID], "sent for a pane that needs nobody")
+		require(w.needsPerson(pane) && !w.Contradicted[pane.ID], "sent for a pane that needs nobody")
 		require(w.jumped || !pane.Changed.Within(Settle, w.now), "sent before it had settled")
 		key, most := change{pane.ID, pane.Changed}, 1
 		if pane.State == core.Blocked {
@@ -154,13 +154,13 @@ func TestNeverLostNeverTwice(t *testing.T) {
 				case roll < 89:
 					pane.Muted = !pane.Muted && roll < 88
 				case roll < 93:
-					w.Doubted[pane.ID] = !w.Doubted[pane.ID] && roll < 91
+					w.Contradicted[pane.ID] = !w.Contradicted[pane.ID] && roll < 91
 				case roll < 97 && seed%2 == 0:
 					w.setQuiet([]Quiet{QuietOff, QuietOn, QuietFor(length(time.Minute), w.now)}[random.IntN(3)])
 				case roll >= 97 && seed%3 == 0:
 					w.now, w.jumped = core.At(w.now.Time().Add(length(48*time.Hour)-24*time.Hour)), true
 				}
-				if pane.Watched || pane.Muted || w.Doubted[pane.ID] {
+				if pane.Watched || pane.Muted || w.Contradicted[pane.ID] {
 					excused[change{pane.ID, pane.Changed}] = true
 				}
 			}
@@ -269,11 +269,11 @@ func TestAClockThatIsSetBackSilencesNothing(t *testing.T) {
 
 func TestAnAgentThatKeepsDisagreeingIsBelieved(t *testing.T) {
 	w := newWorld(t, 2, config.Alerts{})
-	w.Doubted = map[string]bool{"%0": true, "%1": true}
+	w.Contradicted = map[string]bool{"%0": true, "%1": true}
 	w.report(0, core.Blocked)
 	w.report(1, core.Blocked)
 	w.pass(3100 * time.Millisecond)
-	w.Doubted["%0"] = false
+	w.Contradicted["%0"] = false
 	w.pass(time.Minute)
 	w.wantRings(0, "[3.2s]")
 	w.wantRings(1, "[]")

@@ -48,7 +48,7 @@ func (a Alert) Title() string {
 func (a Alert) Body(limit int) string {
 	if len(a.Panes) == 1 {
 		fallback := map[core.State]string{core.Blocked: "It is waiting for an answer.", core.Idle: "Its turn has ended."}
-		return clip(cmp.Or(core.Line(a.Panes[0].Message), fallback[a.State()]), limit)
+		return clip(cmp.Or(core.SanitizeLine(a.Panes[0].Message), fallback[a.State()]), limit)
 	}
 	for _, room := range []int{limit, 80, 30} {
 		body := a.list("\n", func(pane core.Pane) string { return a.detail(pane, room) })
@@ -68,7 +68,7 @@ func (a Alert) Line(limit int) string {
 		if details := ": " + a.list(" | ", func(pane core.Pane) string { return a.detail(pane, 80) }); len(line+details) <= limit {
 			line += details
 		}
-	} else if message := core.Line(a.Panes[0].Message); message != "" {
+	} else if message := core.SanitizeLine(a.Panes[0].Message); message != "" {
 		line += ": " + message
 	}
 	return clip(line, limit)
@@ -109,7 +109,7 @@ func (a Alert) sentence(pane core.Pane) string {
 }
 
 func (a Alert) detail(pane core.Pane, room int) string {
-	if message := core.Line(pane.Message); message != "" {
+	if message := core.SanitizeLine(pane.Message); message != "" {
 		return a.sentence(pane) + ": " + clip(message, room)
 	}
 	return a.sentence(pane)
@@ -141,7 +141,7 @@ func (a Alert) list(separator string, describe func(core.Pane) string) string {
 
 func name(text string) string {
 	const maxName = 60
-	return clip(core.Line(text), maxName)
+	return clip(core.SanitizeLine(text), maxName)
 }
 
 // clip cuts text to at most limit bytes, between two characters.

@@ -66,16 +66,16 @@ func (w *Words) UnmarshalText(text []byte) error {
 
 // checkAlerts returns what is wrong with the values under [sound] and [alerts].
 // No fault repeats a value, since a URL or a token is a secret.
-func (c *Config) checkAlerts() []fault {
+func (c *Config) checkAlerts() []fieldError {
 	const (
 		duration = `be a length of time with its unit, such as "30s" or "2m"`
 		address  = "be an address that starts with https:// or http://"
 		program  = "start with the name of a program"
 	)
-	var faults []fault
+	var faults []fieldError
 	check := func(ok bool, key, rule string) {
 		if !ok {
-			faults = append(faults, fault{key, fmt.Sprintf("%s must %s", key, rule)})
+			faults = append(faults, fieldError{key, fmt.Sprintf("%s must %s", key, rule)})
 		}
 	}
 	sound, alerts := c.Sound, c.Alerts

@@ -19,8 +19,8 @@ type Problem struct {
 	Text string
 }
 
-// fault is a Problem whose line is still to be found from its key, such as "sound.volume" or "agent.0.name".
-type fault struct{ key, text string }
+// fieldError is a Problem whose line is still to be found from its key, such as "sound.volume" or "agent.0.name".
+type fieldError struct{ key, text string }
 
 // Read reads a config file, and changes nothing. What it returns is always usable: the last
 // good settings stand in for a file that cannot be parsed, and for each single value that is bad.

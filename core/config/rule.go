@@ -23,23 +23,23 @@ type Rule struct {
 }
 
 // checkRules drops each rule that has a fault, so that the others go on working.
-func (c *Config) checkRules() []fault {
-	var faults []fault
-	var sound []Rule
+func (c *Config) checkRules() []fieldError {
+	var faults []fieldError
+	var valid []Rule
 	for i, rule := range c.Agents {
 		found := rule.check(fmt.Sprintf("agent.%d", i))
 		if faults = append(faults, found...); len(found) == 0 {
-			sound = append(sound, rule)
+			valid = append(valid, rule)
 		}
 	}
-	c.Agents = sound
+	c.Agents = valid
 	return faults
 }
 
-func (r Rule) check(table string) []fault {
-	var faults []fault
+func (r Rule) check(table string) []fieldError {
+	var faults []fieldError
 	add := func(key, format string, args ...any) {
-		faults = append(faults, fault{table + key, fmt.Sprintf("agent %q is ignored: ", r.Name) + fmt.Sprintf(format, args...)})
+		faults = append(faults, fieldError{table + key, fmt.Sprintf("agent %q is ignored: ", r.Name) + fmt.Sprintf(format, args...)})
 	}
 	if r.Name == "" || r.Process == "" {
 		add("", "it needs a name and a process pattern")

@@ -9,7 +9,7 @@ import (
 
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/config"
-	"tmux-agent-state/core/journal"
+	"tmux-agent-state/core/errlog"
 	"tmux-agent-state/core/paths"
 	"tmux-agent-state/core/report"
 	"tmux-agent-state/core/wake"
@@ -133,7 +133,7 @@ func (h *heartbeat) beat(due due) {
 // survey reads every pane afresh and writes the corrections.
 func (h *heartbeat) survey(ctx context.Context, due due) {
 	due.all = true
-	outcome, err := report.Commit(ctx, h.server, "", h.settings.Config, func(snapshot tmux.Snapshot, now core.Now) []core.Change {
+	outcome, err := report.Commit(ctx, h.server, "", h.settings.Config, func(snapshot tmux.Snapshot, now core.Clock) []core.Change {
 		h.panes = snapshot.Panes
 		h.follow()
 		changes := h.reconcile(ctx, due, now)
@@ -164,13 +164,13 @@ func (h *heartbeat) fail(err error) {
 	if !h.server.Alive() || errors.Is(err, report.ErrOtherServer) {
 		h.failures = maxFailures
 	} else if h.failures == 2 && err != nil { // the first may be a server on its way out
-		journal.Error("agent-heartbeat", err)
+		errlog.Error("agent-heartbeat", err)
 	}
 	h.plan.surveyWithin(slowBeat, time.Now())
 }
 
 // reconcile looks at the panes that are due a look, and returns what is wrong with their records.
-func (h *heartbeat) reconcile(ctx context.Context, due due, now core.Now) []core.Change {
+func (h *heartbeat) reconcile(ctx context.Context, due due, now core.Clock) []core.Change {
 	if due.sweep && (h.settings.Config.Discover || len(h.sought) > 0) {
 		h.set.Discover(h.panes, func(agent string) bool { return h.settings.Config.Discover || h.sought[agent] })
 	}
@@ -180,11 +180,11 @@ func (h *heartbeat) reconcile(ctx context.Context, due due, now core.Now) []core
 		if isDue := due.all || due.sweep || h.restless[pane.ID] || due.lively && h.lively(pane); !isDue || !h.set.Has(pane) {
 			continue
 		}
-		sight := h.set.Look(ctx, pane, now.Moment)
-		h.files.watch(pane.ID, sight.File)
-		if change := core.Reconcile(pane, sight, now); change.Any() {
+		seen := h.set.Look(ctx, pane, now.UnixMicro)
+		h.files.watch(pane.ID, seen.File)
+		if change := core.Reconcile(pane, seen, now); change.Dirty() {
 			changes = append(changes, change)
-		} else if sight.Settling || pane.Contradicts(sight.Evidence) {
+		} else if seen.Settling || pane.Contradicts(seen.Evidence) {
 			restless[pane.ID] = true
 		}
 	}

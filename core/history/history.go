@@ -1,4 +1,4 @@
-// Package history keeps each change of an agent's standing, in the format that docs/history.md describes.
+// Package history keeps each change of an agent's status, in the format that docs/history.md describes.
 package history
 
 import (
@@ -25,27 +25,27 @@ const (
 
 // Entry is one line. It holds both ends of the stretch that it closes, so a lost line spoils no other.
 type Entry struct {
-	Version int           `json:"v"`
-	At      int64         `json:"at"` // Unix milliseconds, as is Since
-	State   core.Standing `json:"state"`
-	Was     core.Standing `json:"was"`
-	Since   int64         `json:"since,omitzero"`
-	Server  int           `json:"server"`
-	Pane    string        `json:"pane"`
-	Agent   string        `json:"agent,omitzero"`
-	Name    string        `json:"name,omitzero"`
-	Dir     string        `json:"directory,omitzero"`
-	Message string        `json:"message,omitzero"`
+	Version int         `json:"v"`
+	At      int64       `json:"at"` // Unix milliseconds, as is Since
+	State   core.Status `json:"state"`
+	Was     core.Status `json:"was"`
+	Since   int64       `json:"since,omitzero"`
+	Server  int         `json:"server"`
+	Pane    string      `json:"pane"`
+	Agent   string      `json:"agent,omitzero"`
+	Name    string      `json:"name,omitzero"`
+	Dir     string      `json:"directory,omitzero"`
+	Message string      `json:"message,omitzero"`
 }
 
 func location() string { return filepath.Join(paths.State(), "history.jsonl") }
 
-// Add appends the changes that moved an agent's standing. It never waits and never fails:
+// Add appends the changes that moved an agent's status. It never waits and never fails:
 // a full or read-only state folder only loses the lines.
-func Add(server int, changes []core.Change, now core.Moment) {
+func Add(server int, changes []core.Change, now core.UnixMicro) {
 	var lines []byte
 	for _, change := range changes {
-		if change.After.Standing() != change.Before.Standing() {
+		if change.After.Status() != change.Before.Status() {
 			line, _ := json.Marshal(entry(server, change, now))
 			lines = append(append(lines, line...), '\n')
 		}
@@ -55,13 +55,13 @@ func Add(server int, changes []core.Change, now core.Moment) {
 	}
 }
 
-func entry(server int, change core.Change, now core.Moment) Entry {
+func entry(server int, change core.Change, now core.UnixMicro) Entry {
 	before, after := change.Before, change.After
-	if change.Moved() {
+	if change.StateChanged() {
 		now = cmp.Or(after.Changed, now) // the next entry's Since will be this
 	}
 	entry := Entry{
-		Version: version, At: now.Time().UnixMilli(), State: after.Standing(), Was: before.Standing(),
+		Version: version, At: now.Time().UnixMilli(), State: after.Status(), Was: before.Status(),
 		Server: server, Pane: before.ID, Agent: cmp.Or(after.Agent, before.Agent), Name: before.Name(), Dir: before.Dir, Message: after.Message,
 	}
 	if before.State != core.None {

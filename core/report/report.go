@@ -9,8 +9,8 @@ import (
 
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/config"
+	"tmux-agent-state/core/errlog"
 	"tmux-agent-state/core/history"
-	"tmux-agent-state/core/journal"
 	"tmux-agent-state/core/paths"
 	"tmux-agent-state/core/proc"
 	"tmux-agent-state/core/wake"
@@ -22,7 +22,7 @@ func Send(ctx context.Context, server tmux.Server, report core.Report) error {
 	settings, _ := config.Load(paths.Config())
 	for {
 		var refusal error
-		outcome, err := Commit(ctx, server, report.Pane, settings, func(snapshot tmux.Snapshot, now core.Now) []core.Change {
+		outcome, err := Commit(ctx, server, report.Pane, settings, func(snapshot tmux.Snapshot, now core.Clock) []core.Change {
 			if len(snapshot.Panes) != 1 {
 				return nil
 			}
@@ -46,7 +46,7 @@ func Send(ctx context.Context, server tmux.Server, report core.Report) error {
 
 // withoutDeadOwner keeps an agent that has just died from holding its pane against the next.
 func withoutDeadOwner(pane core.Pane, report core.Report) core.Pane {
-	if pane.Owner.PID != 0 && report.Owner.PID != 0 && pane.Owner != report.Owner && pane.Native {
+	if pane.Owner.PID != 0 && report.Owner.PID != 0 && pane.Owner != report.Owner && pane.Source == core.FromAgent {
 		if _, alive := proc.Reread(pane.Owner); !alive {
 			pane.Record = core.Record{}
 		}
@@ -59,7 +59,7 @@ var ErrOtherServer = errors.New("the tmux server that $TMUX names has ended")
 
 // Commit is the one way in which records change: it reads the target (or every
 // pane), writes what decide returns, and alerts for the changes that this call made.
-func Commit(ctx context.Context, server tmux.Server, target string, settings config.Config, decide func(tmux.Snapshot, core.Now) []core.Change) (tmux.Outcome, error) {
+func Commit(ctx context.Context, server tmux.Server, target string, settings config.Config, decide func(tmux.Snapshot, core.Clock) []core.Change) (tmux.Outcome, error) {
 	replaced := false
 	outcome, err := server.Update(ctx, target, func(snapshot tmux.Snapshot) []core.Change {
 		if replaced = server.PID > 1 && server.PID != snapshot.Server.PID; replaced {
@@ -79,21 +79,21 @@ func Commit(ctx context.Context, server tmux.Server, target string, settings con
 }
 
 // Now returns the present as the core takes it.
-func Now(settings config.Config) core.Now {
-	return core.Now{Moment: core.At(time.Now()), QuestionIsBlocked: settings.QuestionIsBlocked}
+func Now(settings config.Config) core.Clock {
+	return core.Clock{UnixMicro: core.At(time.Now()), QuestionIsBlocked: settings.QuestionIsBlocked}
 }
 
 // alert starts agent-alert with one PANE@CHANGED for each change that is due an alert, or may come to need a reminder.
 func alert(server tmux.Server, changes []core.Change, settings config.Alerts) {
 	var due []string
 	for _, change := range changes {
-		if change.Alerts() || change.Moved() && change.After.BlockedInSight() && len(settings.RemindAfter) > 0 {
+		if change.Alerts() || change.StateChanged() && change.After.BlockedWhileWatched() && len(settings.RemindAfter) > 0 {
 			due = append(due, fmt.Sprintf("%s@%d", change.Before.ID, change.After.Changed))
 		}
 	}
 	if len(due) > 0 {
 		if err := proc.Detach(server.Environ(), paths.Program("agent-alert"), due...); err != nil {
-			journal.Error("agent-report", err)
+			errlog.Error("agent-report", err)
 		}
 	}
 }

@@ -16,16 +16,16 @@ type screen struct {
 	// writers are the agent and its descendants, as listed. A launcher starts the one that draws
 	// a little later, so the list is made again after a time that doubles.
 	writers   []int
-	listed    core.Moment
+	listed    core.UnixMicro
 	listKeeps time.Duration
-	checked   core.Moment
+	checked   core.UnixMicro
 	output    uint64
 	// settled means that output stood still before the capture: tmux takes in what is written a moment later.
 	settled bool
 }
 
 // screen returns a pane's screen. When that takes a run of tmux, the other screens that have changed come with it.
-func (s *Set) screen(ctx context.Context, pane core.Pane, now core.Moment) core.Screen {
+func (s *Set) screen(ctx context.Context, pane core.Pane, now core.UnixMicro) core.Screen {
 	own := &s.watchers[pane.ID].screen
 	if !own.listed.Within(own.listKeeps, now) {
 		own.tty, own.writers = pane.TTY, nil
@@ -55,7 +55,7 @@ func (s *Set) screen(ctx context.Context, pane core.Pane, now core.Moment) core.
 }
 
 // stale reports whether the screen must be captured again, and assumes that it will be.
-func (c *screen) stale(now core.Moment) bool {
+func (c *screen) stale(now core.UnixMicro) bool {
 	if c.checked.Within(beatLasts, now) {
 		return false
 	}
@@ -72,7 +72,7 @@ func (s *Set) ReadQuestions(ctx context.Context, changes []core.Change) {
 	for _, change := range changes {
 		after, w := change.After, s.watchers[change.Before.ID]
 		told := after.Question || after.Message != "" && after.Message == after.Last.Message
-		if change.Moved() && after.State == core.Blocked && !told && w != nil && w.agent.Dialog != nil {
+		if change.StateChanged() && after.State == core.Blocked && !told && w != nil && w.agent.Dialog != nil {
 			panes = append(panes, change.Before.ID)
 		}
 	}
@@ -83,7 +83,7 @@ func (s *Set) ReadQuestions(ctx context.Context, changes []core.Change) {
 	for i, change := range changes {
 		if screen, ok := screens[change.Before.ID]; ok {
 			if dialog, ok := s.watchers[change.Before.ID].agent.Dialog(screen.Text); ok && dialog.Subject != "" {
-				changes[i].After.Message = core.Line(dialog.Subject)
+				changes[i].After.Message = core.SanitizeLine(dialog.Subject)
 			}
 		}
 	}

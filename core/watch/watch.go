@@ -23,7 +23,7 @@ type Set struct {
 	agents   []core.Agent
 	watchers map[string]*watcher // by pane id
 	tree     proc.Tree
-	treeRead core.Moment
+	treeRead core.UnixMicro
 }
 
 type watcher struct {
@@ -43,13 +43,13 @@ func New(server tmux.Server, agents []core.Agent) *Set {
 }
 
 // Once looks at a pane's recorded agent, for as long as its authority takes to settle.
-func Once(ctx context.Context, server tmux.Server, agents []core.Agent, pane core.Pane) core.Sight {
+func Once(ctx context.Context, server tmux.Server, agents []core.Agent, pane core.Pane) core.Observation {
 	set := New(server, agents)
 	set.Follow([]core.Pane{pane})
 	for {
-		sight := set.Look(ctx, pane, core.At(time.Now()))
-		if !sight.Settling || ctx.Err() != nil {
-			return sight
+		seen := set.Look(ctx, pane, core.At(time.Now()))
+		if !seen.Settling || ctx.Err() != nil {
+			return seen
 		}
 		time.Sleep(SettlingBeat)
 	}
@@ -64,7 +64,7 @@ func (s *Set) Follow(panes []core.Pane) (vacated bool) {
 		switch {
 		case current != nil && current.process.ProcessID == pane.Owner && current.agent.Name == pane.Agent:
 			current.owned = true
-		case pane.Owner.PID != 0 && (current == nil || current.owned || pane.Held()):
+		case pane.Owner.PID != 0 && (current == nil || current.owned || pane.HasActiveOwner()):
 			current = s.owner(pane)
 		case current != nil && current.owned && pane.Record == core.Record{}:
 			current, vacated = nil, true
@@ -98,7 +98,7 @@ func newWatcher(agent core.Agent, process core.Process) *watcher {
 func (s *Set) Discover(panes []core.Pane, wanted func(agent string) bool) {
 	now := core.At(time.Now())
 	for _, pane := range panes {
-		if pane.Dead || pane.Held() {
+		if pane.Dead || pane.HasActiveOwner() {
 			continue
 		}
 		agent, process, found := s.processes(now).Find(pane.PID, s.agents)
@@ -110,7 +110,7 @@ func (s *Set) Discover(panes []core.Pane, wanted func(agent string) bool) {
 }
 
 // processes reads the system's processes at most once a beat.
-func (s *Set) processes(now core.Moment) proc.Tree {
+func (s *Set) processes(now core.UnixMicro) proc.Tree {
 	if !s.treeRead.Within(beatLasts, now) {
 		s.tree, s.treeRead = proc.ReadTree(), now
 	}
@@ -123,29 +123,29 @@ func (s *Set) Has(pane core.Pane) bool {
 }
 
 // Look returns what can be seen of a pane's agent now. It starts no process unless a screen is needed and has changed.
-func (s *Set) Look(ctx context.Context, pane core.Pane, now core.Moment) core.Sight {
+func (s *Set) Look(ctx context.Context, pane core.Pane, now core.UnixMicro) core.Observation {
 	w := s.watchers[pane.ID]
-	var sight core.Sight
+	var seen core.Observation
 	if w != nil && w.process.ProcessID == pane.Owner {
-		sight.Life = w.life(pane, pane.Native)
+		seen.ProcessStatus = w.life(pane, pane.Source == core.FromAgent)
 	} else {
-		sight.Life = ownerLife(pane)
+		seen.ProcessStatus = ownerLife(pane)
 		if w != nil && w.life(pane, true) != core.Running {
 			delete(s.watchers, pane.ID)
-			return sight
+			return seen
 		}
 	}
-	if w == nil || sight.Life != core.Running && w.process.ProcessID == pane.Owner {
-		return sight
+	if w == nil || seen.ProcessStatus != core.Running && w.process.ProcessID == pane.Owner {
+		return seen
 	}
-	sight.Agent, sight.Process = w.agent.Name, w.process.ProcessID
+	seen.Agent, seen.Process = w.agent.Name, w.process.ProcessID
 	wanted := false
-	sight.Evidence = w.read(core.View{Pane: pane, Now: now, Screen: func() core.Screen {
+	seen.Evidence = w.read(core.View{Pane: pane, Now: now, Screen: func() core.Screen {
 		wanted = true
 		return s.screen(ctx, pane, now)
 	}})
 	w.screen.wanted = wanted
-	return sight
+	return seen
 }
 
 // ReadsScreen reports whether the last look at a pane needed its screen, whose changes nothing announces.
@@ -154,7 +154,7 @@ func (s *Set) ReadsScreen(pane core.Pane) bool {
 	return w != nil && w.screen.wanted
 }
 
-func (w *watcher) life(pane core.Pane, mustBeInPane bool) core.Life {
+func (w *watcher) life(pane core.Pane, mustBeInPane bool) core.ProcessStatus {
 	process, alive := proc.Reread(w.process.ProcessID)
 	if alive && mustBeInPane && process.Parent != w.parent { // an agent whose launcher was killed lives on, with no pane
 		if !slices.ContainsFunc(proc.Ancestors(process.PID), func(p core.Process) bool { return p.PID == pane.PID }) {
@@ -165,14 +165,14 @@ func (w *watcher) life(pane core.Pane, mustBeInPane bool) core.Life {
 	return lifeOf(process, alive)
 }
 
-func ownerLife(pane core.Pane) core.Life {
+func ownerLife(pane core.Pane) core.ProcessStatus {
 	if pane.Owner.PID == 0 {
 		return lifeOf(proc.Read(pane.PID))
 	}
 	return lifeOf(proc.Reread(pane.Owner))
 }
 
-func lifeOf(process core.Process, alive bool) core.Life {
+func lifeOf(process core.Process, alive bool) core.ProcessStatus {
 	switch {
 	case !alive:
 		return core.Dead

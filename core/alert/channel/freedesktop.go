@@ -10,7 +10,7 @@ import (
 
 	"github.com/godbus/dbus/v5"
 
-	"tmux-agent-state/core/journal"
+	"tmux-agent-state/core/errlog"
 )
 
 const (
@@ -97,6 +97,6 @@ func (d *Delivery) goToPane() {
 	ctx, cancel := context.WithTimeout(context.Background(), deadline)
 	defer cancel()
 	if err := d.env.Run(ctx, nil, d.focus()...); err != nil {
-		journal.Error("agent-alert", fmt.Errorf("desktop: go to the pane: %w", err))
+		errlog.Error("agent-alert", fmt.Errorf("desktop: go to the pane: %w", err))
 	}
 }

@@ -33,8 +33,8 @@ func (d *Delivery) json() []byte {
 	body := message{Kind: d.Kind, Title: d.Title(), Body: d.Body(math.MaxInt)}
 	for _, pane := range d.Panes {
 		body.Agents = append(body.Agents, agent{
-			Agent: core.Line(pane.Agent), Label: core.Line(pane.Label), State: pane.State.String(), Message: core.Line(pane.Message), Since: pane.Since,
-			Pane: pane.ID, Session: core.Line(pane.Session), Window: core.Line(pane.Window), WindowIndex: pane.WindowIndex,
+			Agent: core.SanitizeLine(pane.Agent), Label: core.SanitizeLine(pane.Label), State: pane.State.String(), Message: core.SanitizeLine(pane.Message), Since: pane.Since,
+			Pane: pane.ID, Session: core.SanitizeLine(pane.Session), Window: core.SanitizeLine(pane.Window), WindowIndex: pane.WindowIndex,
 		})
 	}
 	text, _ := json.Marshal(body)

@@ -94,7 +94,7 @@ func writeTerminal(path, text string) error {
 	const patience, again = 2 * time.Second, 20 * time.Millisecond
 	fd, err := syscall.Open(path, syscall.O_WRONLY|syscall.O_NOCTTY|syscall.O_NONBLOCK|syscall.O_CLOEXEC, 0)
 	if err != nil {
-		return &os.PathError{Op: "open", Path: core.Line(path), Err: err}
+		return &os.PathError{Op: "open", Path: core.SanitizeLine(path), Err: err}
 	}
 	defer syscall.Close(fd)
 	for start := time.Now(); time.Since(start) < patience; time.Sleep(again) {

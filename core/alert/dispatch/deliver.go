@@ -11,7 +11,7 @@ import (
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/alert"
 	"tmux-agent-state/core/alert/channel"
-	"tmux-agent-state/core/journal"
+	"tmux-agent-state/core/errlog"
 )
 
 // clickable is how long a process stays for a click on a desktop notification.
@@ -44,7 +44,7 @@ func (d *dispatcher) deliver(delivery *channel.Delivery, note string) {
 		}
 		if result.Err != nil && !errors.Is(result.Err, channel.ErrNoClient) {
 			failed = append(failed, result.Channel)
-			journal.Error("agent-alert", fmt.Errorf("%s: %w", result.Channel, result.Err))
+			errlog.Error("agent-alert", fmt.Errorf("%s: %w", result.Channel, result.Err))
 		}
 	})
 	ctx, cancel := context.WithTimeout(context.Background(), tmuxDeadline)

@@ -43,13 +43,13 @@ type Agents func(config.Config) []core.Agent
 type dispatcher struct {
 	server     tmux.Server
 	agents     Agents
-	announced  map[string]core.Moment
+	announced  map[string]core.UnixMicro
 	deliveries sync.WaitGroup
 }
 
 // Run serves until nothing is pending, the server has gone, or a newer agent-alert takes over.
 // announced holds the changes that this one was started for, by pane id.
-func Run(server tmux.Server, agents Agents, announced map[string]core.Moment) error {
+func Run(server tmux.Server, agents Agents, announced map[string]core.UnixMicro) error {
 	if len(announced) > 0 {
 		time.Sleep(alert.Settle)
 	}
@@ -103,7 +103,7 @@ func (d *dispatcher) round() (time.Duration, error) {
 	now := core.At(time.Now())
 	plan := alert.Decide(situation, settings.Alerts, now)
 	if len(plan.Alert.Panes) > 0 { // only the panes that would ring are worth a look at their agents
-		situation.Doubted = d.doubted(ctx, plan.Alert.Panes, settings)
+		situation.Contradicted = d.contradicted(ctx, plan.Alert.Panes, settings)
 		plan = alert.Decide(situation, settings.Alerts, now)
 	}
 
@@ -127,19 +127,19 @@ func (d *dispatcher) round() (time.Duration, error) {
 	return plan.Wait, nil
 }
 
-// doubted asks each pane's agent whether the record is true.
-func (d *dispatcher) doubted(ctx context.Context, panes []core.Pane, settings config.Config) map[string]bool {
-	agents, doubted := d.agents(settings), map[string]bool{}
+// contradicted asks each pane's agent whether the record is true.
+func (d *dispatcher) contradicted(ctx context.Context, panes []core.Pane, settings config.Config) map[string]bool {
+	agents, contradicted := d.agents(settings), map[string]bool{}
 	var group sync.WaitGroup
 	var mutex sync.Mutex
 	for _, pane := range panes {
 		group.Go(func() {
-			sight := watch.Once(ctx, d.server, agents, pane)
+			seen := watch.Once(ctx, d.server, agents, pane)
 			mutex.Lock()
 			defer mutex.Unlock()
-			doubted[pane.ID] = sight.Life != core.Running || sight.Settling || pane.Contradicts(sight.Evidence)
+			contradicted[pane.ID] = seen.ProcessStatus != core.Running || seen.Settling || pane.Contradicts(seen.Evidence)
 		})
 	}
 	group.Wait()
-	return doubted
+	return contradicted
 }

@@ -49,7 +49,7 @@ func (e Env) Find(name string) (string, bool) {
 func (e Env) Run(ctx context.Context, stdin io.Reader, words ...string) error {
 	path, found := e.Find(words[0])
 	if !found {
-		return fmt.Errorf("%s is not a program on the PATH, nor the full path of one", core.Line(words[0]))
+		return fmt.Errorf("%s is not a program on the PATH, nor the full path of one", core.SanitizeLine(words[0]))
 	}
 	command := exec.CommandContext(ctx, path, words[1:]...)
 	command.Env = os.Environ()

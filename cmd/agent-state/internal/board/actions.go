@@ -103,7 +103,7 @@ func (m model) toggleMute(pane core.Pane) tea.Cmd {
 
 func (m model) saveName() tea.Cmd {
 	return atOnce(func(ctx context.Context) (tea.Msg, error) {
-		err := m.server.SetLabel(ctx, m.subject, core.Line(m.name))
+		err := m.server.SetLabel(ctx, m.subject, core.SanitizeLine(m.name))
 		_ = wake.Call(m.server, wake.Look) // the summary may show the name
 		return notice(""), err
 	})

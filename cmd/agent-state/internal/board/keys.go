@@ -49,7 +49,7 @@ func (m model) browse(key string) (tea.Model, tea.Cmd) {
 	case key == "r":
 		return m, m.readPrompt(panes[at])
 	case key == "n":
-		m.mode, m.subject, m.name = naming, panes[at].ID, core.Line(panes[at].Label)
+		m.mode, m.subject, m.name = naming, panes[at].ID, core.SanitizeLine(panes[at].Label)
 	case key == "m":
 		return m, m.toggleMute(panes[at])
 	}

@@ -10,9 +10,9 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"
 
+	"tmux-agent-state/cmd/agent-state/internal/format"
 	"tmux-agent-state/cmd/agent-state/internal/reply"
 	"tmux-agent-state/cmd/agent-state/internal/roster"
-	"tmux-agent-state/cmd/agent-state/internal/words"
 	"tmux-agent-state/core"
 	"tmux-agent-state/tmux"
 )
@@ -73,7 +73,7 @@ func (m model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case tea.KeyPressMsg:
 		return m.press(msg)
 	case tea.PasteMsg:
-		return m.edit(func(text string) string { return text + core.Line(msg.Content) })
+		return m.edit(func(text string) string { return text + core.SanitizeLine(msg.Content) })
 	case rosterDue:
 		return m, tea.Sequence(m.readRoster(), after(refreshEvery, rosterDue{}))
 	case roster.Roster:
@@ -134,6 +134,6 @@ func (m model) shown() ([]core.Pane, int) {
 func (m model) searchable(pane core.Pane) string {
 	detail := m.details[pane.ID]
 	return strings.ToLower(strings.Join([]string{
-		pane.ID, pane.Name(), pane.Agent, string(pane.Standing()), roster.Place(pane), words.Path(pane.Dir), detail.Branch, detail.Model, pane.Message,
+		pane.ID, pane.Name(), pane.Agent, string(pane.Status()), roster.Place(pane), format.Path(pane.Dir), detail.Branch, detail.Model, pane.Message,
 	}, " "))
 }

@@ -22,16 +22,16 @@ var (
 )
 
 // plainLooks stand in where agents.conf has not been read.
-var plainLooks = map[core.Standing]tmux.Look{
-	core.StandsBlocked: {Glyph: "●", Color: "red"},
-	core.StandsWorking: {Glyph: "●", Color: "yellow"},
-	core.StandsUnseen:  {Glyph: "✓", Color: "green"},
-	core.StandsIdle:    {Glyph: " "},
+var plainLooks = map[core.Status]tmux.Look{
+	core.StatusBlocked: {Glyph: "●", Color: "red"},
+	core.StatusWorking: {Glyph: "●", Color: "yellow"},
+	core.StatusUnseen:  {Glyph: "✓", Color: "green"},
+	core.StatusIdle:    {Glyph: " "},
 }
 
-// mark returns a standing's mark as the tabs draw it.
-func (m model) mark(standing core.Standing) string {
-	look, plain := m.roster.Looks[standing], plainLooks[standing]
+// mark returns a status's mark as the tabs draw it.
+func (m model) mark(status core.Status) string {
+	look, plain := m.roster.Looks[status], plainLooks[status]
 	return lipgloss.NewStyle().Foreground(tmuxColor(cmp.Or(look.Color, plain.Color))).Render(cmp.Or(look.Glyph, plain.Glyph))
 }
 

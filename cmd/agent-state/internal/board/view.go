@@ -9,8 +9,8 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"charm.land/lipgloss/v2"
 
+	"tmux-agent-state/cmd/agent-state/internal/format"
 	"tmux-agent-state/cmd/agent-state/internal/roster"
-	"tmux-agent-state/cmd/agent-state/internal/words"
 	"tmux-agent-state/core"
 )
 
@@ -37,7 +37,7 @@ func (m model) View() tea.View {
 	room := max(0, m.height-len(foot))
 	lines = append(append(lines, make([]string, room)...)[:room], foot...)
 	for i, line := range lines {
-		lines[i] = words.Cut(line, m.width)
+		lines[i] = format.Cut(line, m.width)
 	}
 	view := tea.NewView(strings.Join(lines, "\n"))
 	view.AltScreen = true
@@ -47,9 +47,9 @@ func (m model) View() tea.View {
 func (m model) counts() string {
 	var parts []string
 	counts := m.roster.Counts()
-	for _, standing := range core.Standings {
-		if counts[standing] > 0 {
-			parts = append(parts, strings.TrimLeft(fmt.Sprintf("%s %d %s", m.mark(standing), counts[standing], standing), " "))
+	for _, status := range core.Statuses {
+		if counts[status] > 0 {
+			parts = append(parts, strings.TrimLeft(fmt.Sprintf("%s %d %s", m.mark(status), counts[status], status), " "))
 		}
 	}
 	if panes, at := m.shown(); m.filter != "" || len(panes) > m.listHeight() {
@@ -71,14 +71,14 @@ func (m model) list() []string {
 	for _, pane := range panes[top:min(len(panes), top+m.listHeight())] {
 		rows = append(rows, m.row(pane))
 	}
-	lines := words.Fit(rows, m.width, "MODEL", "BRANCH", "WINDOW", "AGENT")
+	lines := format.Fit(rows, m.width, "MODEL", "BRANCH", "WINDOW", "AGENT")
 	lines[0] = faint.Render(lines[0])
 	return lines
 }
 
 func (m model) row(pane core.Pane) []string {
 	detail := m.details[pane.ID]
-	cursor, name, context := " ", words.Cut(pane.Name(), maxName), detail.Context()
+	cursor, name, context := " ", format.Cut(pane.Name(), maxName), detail.Context()
 	if pane.ID == m.selected {
 		cursor, name = bold.Render("›"), field.Render(name)
 	}
@@ -89,9 +89,9 @@ func (m model) row(pane core.Pane) []string {
 		context = red.Render(context)
 	}
 	return []string{
-		cursor + " " + m.mark(pane.Standing()) + " " + name, string(pane.Standing()), roster.Age(pane, time.Now()),
-		words.Cut(core.Line(pane.Agent), maxName), words.Cut(roster.Place(pane), maxName), words.Cut(detail.Branch, maxName),
-		detail.Model, context, core.Line(pane.Message),
+		cursor + " " + m.mark(pane.Status()) + " " + name, string(pane.Status()), roster.Age(pane, time.Now()),
+		format.Cut(core.SanitizeLine(pane.Agent), maxName), format.Cut(roster.Place(pane), maxName), format.Cut(detail.Branch, maxName),
+		detail.Model, context, core.SanitizeLine(pane.Message),
 	}
 }
 
@@ -102,7 +102,7 @@ func (m model) screen(height int) []string {
 		return nil
 	}
 	pane, detail := panes[at], m.details[m.selected]
-	lines := []string{m.rule(pane.ID, roster.Place(pane), words.Path(pane.Dir), detail.Branch, detail.Model)}
+	lines := []string{m.rule(pane.ID, roster.Place(pane), format.Path(pane.Dir), detail.Branch, detail.Model)}
 	if m.preview.pane == pane.ID {
 		lines = append(lines, strings.Split(core.LastLines(m.preview.text, height-1), "\n")...)
 	}
@@ -117,7 +117,7 @@ func (m model) rule(items ...string) string {
 // dialog returns the prompt being answered. The options come first for room, and it says so if text is left out.
 func (m model) dialog() []string {
 	pane := m.prompt.Pane
-	lines := []string{m.rule(pane.Name(), core.Line(pane.Agent), words.Path(pane.Dir))}
+	lines := []string{m.rule(pane.Name(), core.SanitizeLine(pane.Agent), format.Path(pane.Dir))}
 	if !m.optionsFit() {
 		return append(lines, m.wrap([]string{"The options do not fit here. Enter goes to the pane."})...)
 	}
@@ -153,7 +153,7 @@ func (m model) wrap(lines []string) []string {
 func (m model) foot() []string {
 	var lines []string
 	if m.notice != "" {
-		for _, line := range m.wrap([]string{core.Line(m.notice)}) {
+		for _, line := range m.wrap([]string{core.SanitizeLine(m.notice)}) {
 			lines = append(lines, bold.Render(line))
 		}
 	}

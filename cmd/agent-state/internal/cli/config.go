@@ -66,7 +66,7 @@ func showConfig() error {
 	fmt.Printf("# %s\n%s", paths.Config(), secret.ReplaceAll(text, []byte("# $1 is set, and not shown")))
 	var faults []error
 	for _, problem := range problems {
-		faults = append(faults, errors.New(core.Line(problem.In(paths.Config()))))
+		faults = append(faults, errors.New(core.SanitizeLine(problem.In(paths.Config()))))
 	}
 	return errors.Join(faults...)
 }
@@ -104,7 +104,7 @@ func setConfig(key, value string) error {
 	settings, _ := config.Load(paths.Config())
 	if name, isSound := strings.CutPrefix(key, "sound."); isSound && core.ParseState(name) != core.None {
 		if err := (sound.Speaker{Settings: settings.Sound}).Check(core.ParseState(name)); err != nil {
-			fmt.Fprintf(os.Stderr, "The built-in sound will play instead of %s\n", core.Inert(err.Error()))
+			fmt.Fprintf(os.Stderr, "The built-in sound will play instead of %s\n", core.StripControls(err.Error()))
 		}
 	}
 	return nil
@@ -142,7 +142,7 @@ func editConfig(key, literal string) error {
 	text, err := tomledit.Set(file.Text, strings.Split(key, "."), literal)
 	if _, problems := config.Parse([]byte(file.Text)); err != nil && len(problems) > 0 {
 		last := problems[len(problems)-1]
-		return fmt.Errorf("line %d: %s", last.Line, core.Line(last.Text))
+		return fmt.Errorf("line %d: %s", last.Line, core.SanitizeLine(last.Text))
 	}
 	if err != nil || text == file.Text {
 		return err

@@ -54,7 +54,7 @@ func runDemo(ctx context.Context) error {
 		{"finished", "it is done, and you have not looked yet", core.Idle},
 	} {
 		record := core.Record{Agent: "demo", State: step.state, Unseen: step.state == core.Idle, Since: time.Now().Unix()}
-		record.Silence = "it is a demo"
+		record.NoAlert = core.NoAlertQuiet
 		pane, err := server.ShowSample(asking, step.window, record)
 		if pane != "" {
 			defer server.CloseSample(asking, pane)
@@ -86,8 +86,8 @@ func playDemoSound(ctx context.Context, state core.State) {
 	switch player, err := (sound.Speaker{Settings: settings.Sound}).Play(ctx, state); {
 	case err == nil || ctx.Err() != nil:
 	case player == "":
-		fmt.Printf("\a  The bell stands in for the sound: %s\n", core.Inert(err.Error()))
+		fmt.Printf("\a  The bell stands in for the sound: %s\n", core.StripControls(err.Error()))
 	default:
-		fmt.Printf("  %s\n", core.Inert(err.Error()))
+		fmt.Printf("  %s\n", core.StripControls(err.Error()))
 	}
 }

@@ -50,9 +50,9 @@ func printChecks(checks []doctor.Check) {
 		if colored {
 			status = fmt.Sprintf("\x1b[%dm%s\x1b[m", colors[check.Status], status)
 		}
-		fmt.Printf("%s  %-11s  %s\n", status, check.Name, core.Inert(check.Detail))
+		fmt.Printf("%s  %-11s  %s\n", status, check.Name, core.StripControls(check.Detail))
 		if check.Fix != "" {
-			fmt.Printf("%17s  %s\n", "fix:", core.Inert(check.Fix))
+			fmt.Printf("%17s  %s\n", "fix:", core.StripControls(check.Fix))
 		}
 	}
 }

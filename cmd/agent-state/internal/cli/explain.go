@@ -27,7 +27,7 @@ func explainCommand() *cobra.Command {
 			server, _ := tmux.Current()
 			facts, err := doctor.Explain(server, target)
 			for _, fact := range facts {
-				fmt.Printf("%-12s %s\n", fact.Name, core.Inert(fact.Text))
+				fmt.Printf("%-12s %s\n", fact.Name, core.StripControls(fact.Text))
 			}
 			return err
 		},

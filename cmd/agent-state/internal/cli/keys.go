@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"tmux-agent-state/core/journal"
+	"tmux-agent-state/core/errlog"
 	"tmux-agent-state/tmux"
 )
 
@@ -22,7 +22,7 @@ func keysCommand() *cobra.Command {
 			server, _ := tmux.Current()
 			err := server.BindKeys(ctx, next, board)
 			if err != nil {
-				journal.Error("agent-state bind-keys", err)
+				errlog.Error("agent-state bind-keys", err)
 			}
 			return err
 		},

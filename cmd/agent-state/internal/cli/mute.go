@@ -34,7 +34,7 @@ PANE is a name from agent-state list, or any tmux target. Without it, this pane 
 			if pane.Muted {
 				outcome = "is muted. To undo that: agent-state mute " + pane.ID
 			}
-			fmt.Fprintf(command.OutOrStdout(), "Pane %s (%d:%s) %s\n", pane.ID, pane.WindowIndex, core.Line(pane.Window), outcome)
+			fmt.Fprintf(command.OutOrStdout(), "Pane %s (%d:%s) %s\n", pane.ID, pane.WindowIndex, core.SanitizeLine(pane.Window), outcome)
 			return nil
 		},
 	}

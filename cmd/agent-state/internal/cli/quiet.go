@@ -34,7 +34,7 @@ With no argument, say whether quiet is on.`,
 	}
 }
 
-func runQuiet(args []string, now core.Moment) (alert.Quiet, error) {
+func runQuiet(args []string, now core.UnixMicro) (alert.Quiet, error) {
 	var quiet alert.Quiet
 	if len(args) > 0 {
 		var err error
@@ -65,7 +65,7 @@ func runQuiet(args []string, now core.Moment) (alert.Quiet, error) {
 	return quiet, nil
 }
 
-func parseQuiet(arg string, now core.Moment) (alert.Quiet, error) {
+func parseQuiet(arg string, now core.UnixMicro) (alert.Quiet, error) {
 	switch length, err := time.ParseDuration(arg); {
 	case arg == "on":
 		return alert.QuietOn, nil

@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"tmux-agent-state/cmd/agent-state/internal/format"
 	"tmux-agent-state/cmd/agent-state/internal/recap"
 	"tmux-agent-state/cmd/agent-state/internal/roster"
-	"tmux-agent-state/cmd/agent-state/internal/words"
 	"tmux-agent-state/core/config"
 	"tmux-agent-state/core/history"
 	"tmux-agent-state/core/paths"
@@ -38,7 +38,7 @@ func recapCommand(name, short, since string, tell func(recap.Past) []string) *co
 			}
 			fmt.Println(strings.Join(tell(past), "\n"))
 			if settings, _ := config.Read(paths.Config()); !settings.History {
-				fmt.Printf("Nothing is being recorded: %s has history = false.\n", words.Path(paths.Config()))
+				fmt.Printf("Nothing is being recorded: %s has history = false.\n", format.Path(paths.Config()))
 			}
 			return nil
 		},
@@ -52,7 +52,7 @@ func readPast(since string) (recap.Past, error) {
 	if days, inDays := strings.CutSuffix(since, "d"); inDays {
 		var count uint64
 		count, err = strconv.ParseUint(days, 10, 16)
-		period = time.Duration(count) * words.Day
+		period = time.Duration(count) * format.Day
 	}
 	if err != nil || period <= 0 {
 		return recap.Past{}, fmt.Errorf("--since %q is not a length of time: write it like 90m, 4h or 7d", since)

@@ -11,7 +11,7 @@ import (
 
 	"tmux-agent-state/cmd/agent-state/internal/install"
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/journal"
+	"tmux-agent-state/core/errlog"
 	"tmux-agent-state/tmux"
 )
 
@@ -28,20 +28,20 @@ type Agent struct {
 }
 
 func (r *Report) checkAgent(agent core.Agent, discover bool) {
-	hooking, err := install.Inspect(agent)
+	status, err := install.Inspect(agent)
 	_, notOnPath := exec.LookPath(agent.Name)
-	found := Agent{Name: agent.Name, File: hooking.File, Installed: notOnPath == nil, Hooked: hooking.Hooked}
-	if at, ever := journal.LastReported(agent.Name); ever {
+	found := Agent{Name: agent.Name, File: status.File, Installed: notOnPath == nil, Hooked: status.Hooked}
+	if at, ever := errlog.LastReported(agent.Name); ever {
 		found.LastReport = new(at.Truncate(time.Second))
 	}
-	if agent.Setup.Trust != nil && len(hooking.Hooks) > 0 {
-		found.Trusted = new(trusted(agent, hooking.Hooks))
+	if agent.Setup.Trust != nil && len(status.Hooks) > 0 {
+		found.Trusted = new(trusted(agent, status.Hooks))
 	}
 	r.Agents = append(r.Agents, found)
 
 	hookIt := "agent-state install --with-" + agent.Name
 	_, noProgram := exec.LookPath(install.Program("agent-hook-" + agent.Name))
-	switchOn, ban := switchedOff(agent, hooking.Hooks), forbidden(agent.Setup.Managed)
+	switchOn, ban := switchedOff(agent, status.Hooks), forbidden(agent.Setup.Managed)
 	switch {
 	case !found.Installed && !found.Hooked:
 		r.ok(agent.Name, "not installed")
@@ -53,7 +53,7 @@ func (r *Report) checkAgent(agent core.Agent, discover bool) {
 		r.warn(agent.Name, found.String()+", so it has no dots", hookIt)
 	case noProgram != nil:
 		r.fail(agent.Name, found.String()+"; the hook's program is missing", reinstall)
-	case !hooking.Current:
+	case !status.Current:
 		r.fail(agent.Name, found.String()+"; the hooks are incomplete or out of date", hookIt)
 	case switchOn != "":
 		r.fail(agent.Name, found.String()+"; hooks are switched off", switchOn)

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"tmux-agent-state/cmd/agent-state/internal/words"
+	"tmux-agent-state/cmd/agent-state/internal/format"
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/config"
 	"tmux-agent-state/core/paths"
@@ -73,4 +73,4 @@ func askTmux(command tmux.Command) string {
 	return strings.TrimSpace(printed)
 }
 
-func ago(t time.Time) string { return words.Span(time.Since(t)) + " ago" }
+func ago(t time.Time) string { return format.Span(time.Since(t)) + " ago" }

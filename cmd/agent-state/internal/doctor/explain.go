@@ -36,20 +36,33 @@ func Explain(server tmux.Server, target string) ([]Fact, error) {
 	if pane.Record == (core.Record{}) {
 		return append(facts, Fact{"shows", "nothing: " + whyNoAgent(pane, agents, settings)}), nil
 	}
-	sight := watch.Once(ctx, server, agents, pane)
+	seen := watch.Once(ctx, server, agents, pane)
 	note, _ := server.PaneOption(ctx, pane.ID, tmux.AlertOption)
 	heartbeat := "running"
 	if !wake.Running(snapshot.Server) {
 		heartbeat = "not running; the next report or change of window starts it"
 	}
 	return append(facts,
-		Fact{"agent", describeOwner(pane, sight)},
+		Fact{"agent", describeOwner(pane, seen)},
 		Fact{"shows", describeState(pane)},
 		Fact{"last report", describeReport(pane.Last)},
-		Fact{"authority", describeAuthority(pane, sight, agents)},
+		Fact{"authority", describeAuthority(pane, seen, agents)},
 		Fact{"alert", describeAlert(pane, note)},
 		Fact{"heartbeat", heartbeat},
 	), nil
+}
+
+var noAlertReasons = map[core.NoAlertReason]string{
+	core.NoAlertQuiet:   "the change was a quiet one, such as an interrupt, a denial or a start",
+	core.NoAlertNeeded:  "the agent neither became blocked nor finished a turn",
+	core.NoAlertWatched: "the pane was being watched",
+}
+
+func phrase(cause core.Cause) string {
+	return cmp.Or(map[core.Cause]string{
+		core.ByReport: "a report", core.ByFile: "the session file", core.ByTitle: "the title", core.ByScreen: "the screen",
+		core.BySuspend: "the process was suspended", core.ByResume: "the process resumed", core.ByVisit: "the window was visited",
+	}[cause], string(cause))
 }
 
 func describePane(pane core.Pane) string {
@@ -74,8 +87,8 @@ func whyNoAgent(pane core.Pane, agents []core.Agent, settings config.Config) str
 	return runs + "but neither a hook nor its title, screen or session file has shown a state yet"
 }
 
-func describeOwner(pane core.Pane, sight core.Sight) string {
-	life := map[core.Life]string{core.Running: "running", core.Suspended: "suspended", core.Dead: "gone"}[sight.Life]
+func describeOwner(pane core.Pane, seen core.Observation) string {
+	life := map[core.ProcessStatus]string{core.Running: "running", core.Suspended: "suspended", core.Dead: "gone"}[seen.ProcessStatus]
 	return fmt.Sprintf("%s, pid %d, %s", cmp.Or(pane.Agent, "unnamed"), cmp.Or(pane.Owner.PID, pane.PID), life)
 }
 
@@ -92,7 +105,7 @@ func describeState(pane core.Pane) string {
 		text += ", finished and not yet seen"
 	}
 	if pane.Changed != 0 {
-		text += fmt.Sprintf(", changed %s; the cause: %s", ago(pane.Changed.Time()), pane.Cause)
+		text += fmt.Sprintf(", changed %s; the cause: %s", ago(pane.Changed.Time()), phrase(pane.Cause))
 	}
 	return text
 }
@@ -104,12 +117,12 @@ func describeReport(last core.Claim) string {
 	return describeClaim(last.State, last.Message) + ", " + ago(last.At.Time())
 }
 
-func describeAuthority(pane core.Pane, sight core.Sight, agents []core.Agent) string {
+func describeAuthority(pane core.Pane, seen core.Observation, agents []core.Agent) string {
 	switch {
-	case sight.Life != core.Running:
+	case seen.ProcessStatus != core.Running:
 		return "the process, which stands above any report"
-	case sight.State != core.None:
-		return fmt.Sprintf("%s, according to %s", describeClaim(sight.State, sight.Message), sight.Source)
+	case seen.State != core.None:
+		return fmt.Sprintf("%s, according to %s", describeClaim(seen.State, seen.Message), phrase(seen.Cause))
 	case slices.ContainsFunc(agents, func(agent core.Agent) bool { return agent.Name == pane.Agent && agent.Watch != nil }):
 		return "says nothing now, so the state stands"
 	}
@@ -117,8 +130,8 @@ func describeAuthority(pane core.Pane, sight core.Sight, agents []core.Agent) st
 }
 
 func describeAlert(pane core.Pane, note string) string {
-	if pane.Silence == "" {
+	if pane.NoAlert == "" {
 		return cmp.Or(note, "one is due, and has not been delivered; see agent-state doctor")
 	}
-	return strings.TrimSuffix("none for this change: "+pane.Silence+". Before that: "+note, ". Before that: ")
+	return strings.TrimSuffix("none for this change: "+noAlertReasons[pane.NoAlert]+". Before that: "+note, ". Before that: ")
 }

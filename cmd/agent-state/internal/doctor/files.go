@@ -16,7 +16,7 @@ import (
 	"tmux-agent-state/cmd/agent-state/internal/install"
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/config"
-	"tmux-agent-state/core/journal"
+	"tmux-agent-state/core/errlog"
 	"tmux-agent-state/core/paths"
 )
 
@@ -81,14 +81,14 @@ func (r *Report) checkState() {
 // checkLog shows the last few different errors of the past day.
 func (r *Report) checkLog() {
 	const shown, recent = 3, 24 * time.Hour
-	older, _ := os.ReadFile(journal.Path() + ".1")
-	log, _ := os.ReadFile(journal.Path())
+	older, _ := os.ReadFile(errlog.Path() + ".1")
+	log, _ := os.ReadFile(errlog.Path())
 	var seen []string
 	for _, line := range slices.Backward(strings.Split(string(older)+string(log), "\n")) {
 		stamp, text, _ := strings.Cut(line, " ")
 		if at, err := time.Parse(time.RFC3339, stamp); err == nil && time.Since(at) < recent && len(seen) < shown && !slices.Contains(seen, text) {
 			seen = append(seen, text)
-			r.warn("log", fmt.Sprintf("%s (%s)", text, ago(at)), "if it keeps coming, see "+journal.Path())
+			r.warn("log", fmt.Sprintf("%s (%s)", text, ago(at)), "if it keeps coming, see "+errlog.Path())
 		}
 	}
 	if len(seen) == 0 {

@@ -18,8 +18,8 @@ import (
 // signature is in the first lines of each file that is wholly ours.
 const signature = "Installed by tmux-agent-state"
 
-// Hooking is how far an agent is hooked.
-type Hooking struct {
+// HookStatus is how far an agent is hooked.
+type HookStatus struct {
 	File string
 	// Hooked means that the file has something of ours, and Current that it has all that is needed.
 	Hooked, Current bool
@@ -28,18 +28,18 @@ type Hooking struct {
 }
 
 // Inspect reads an agent's file. Where that fails, Hooked is a guess from its text.
-func Inspect(agent core.Agent) (Hooking, error) {
+func Inspect(agent core.Agent) (HookStatus, error) {
 	p := agentPart(agent, agentFile(agent))
 	file, err := dotfile.Read(p.path)
-	hooking := Hooking{File: p.path, Hooked: strings.Contains(file.Text, p.clue)}
+	status := HookStatus{File: p.path, Hooked: strings.Contains(file.Text, p.clue)}
 	if err == nil && !p.whole {
-		if hooking.Hooks, err = hookfile.Find(file.Text, ownsHook(agent)); err == nil {
-			hooking.Hooked = len(hooking.Hooks) > 0
+		if status.Hooks, err = hookfile.Find(file.Text, ownsHook(agent)); err == nil {
+			status.Hooked = len(status.Hooks) > 0
 		}
 	}
 	text, _ := p.add(file.Text)
-	hooking.Current = hooking.Hooked && text == file.Text
-	return hooking, err
+	status.Current = status.Hooked && text == file.Text
+	return status, err
 }
 
 func agentFile(agent core.Agent) string { return agent.Setup.File(os.Getenv) }

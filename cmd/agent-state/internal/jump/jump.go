@@ -46,5 +46,5 @@ func To(ctx context.Context, agents roster.Roster, seat tmux.Seat, target core.P
 }
 
 func waiting(agents roster.Roster) []core.Pane {
-	return slices.DeleteFunc(slices.Clone(agents.Agents), func(pane core.Pane) bool { return !pane.Standing().Waits() })
+	return slices.DeleteFunc(slices.Clone(agents.Agents), func(pane core.Pane) bool { return !pane.Status().Waits() })
 }

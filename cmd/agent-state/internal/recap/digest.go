@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"tmux-agent-state/cmd/agent-state/internal/words"
+	"tmux-agent-state/cmd/agent-state/internal/format"
 	"tmux-agent-state/core"
 )
 
@@ -39,7 +39,7 @@ func (p Past) Digest() []string {
 		lines = append(append(lines, ""), p.tell(s)...)
 	}
 	return slices.Insert(lines, 0, fmt.Sprintf("In the last %s: %s, %s ended, %s. Waiting for you now: %d.",
-		p.Period, words.Count(len(stories), "agent"), words.Count(turns, "turn"), words.Count(prompts, "prompt"), waiting))
+		p.Period, format.Count(len(stories), "agent"), format.Count(turns, "turn"), format.Count(prompts, "prompt"), waiting))
 }
 
 func (p Past) stories() []*story {
@@ -57,37 +57,37 @@ func (p Past) stories() []*story {
 	stories = slices.DeleteFunc(stories, func(s *story) bool { return len(s.events) == 0 && s.worked == 0 })
 	rank := func(s *story) int {
 		if !s.last.open {
-			return len(core.Standings)
+			return len(core.Statuses)
 		}
-		return slices.Index(core.Standings, s.last.State)
+		return slices.Index(core.Statuses, s.last.State)
 	}
 	slices.SortStableFunc(stories, func(a, b *story) int { return cmp.Or(rank(a)-rank(b), cmp.Compare(a.last.At, b.last.At)) })
 	return stories
 }
 
 func (p Past) add(told *story, s stretch) {
-	wasActive := s.Was == core.StandsWorking || s.Was == core.StandsBlocked
+	wasActive := s.Was == core.StatusWorking || s.Was == core.StatusBlocked
 	var event string
 	switch {
-	case s.State == core.StandsWorking:
+	case s.State == core.StatusWorking:
 		told.worked += p.length(s)
 		return
-	case s.State == core.StandsBlocked:
+	case s.State == core.StatusBlocked:
 		event, told.prompts = "asked", told.prompts+1
-	case s.State == core.StandsUnseen:
+	case s.State == core.StatusUnseen:
 		event, told.turns = "finished", told.turns+1
-	case s.State == core.StandsIdle && wasActive && s.At >= p.From.UnixMilli():
+	case s.State == core.StatusIdle && wasActive && s.At >= p.From.UnixMilli():
 		event, told.turns = "finished or was stopped", told.turns+1
-	case s.State == core.StandsGone && wasActive:
+	case s.State == core.StatusGone && wasActive:
 		event = "ended or was suspended while " + string(s.Was)
 	default:
 		return
 	}
 	if s.State.Waits() && !s.open && !s.lost {
-		event += " and waited " + words.Span(time.Duration(s.end-s.At)*time.Millisecond)
+		event += " and waited " + format.Span(time.Duration(s.end-s.At)*time.Millisecond)
 	}
 	if s.Message != "" {
-		event += ": " + core.Line(s.Message)
+		event += ": " + core.SanitizeLine(s.Message)
 	}
 	told.events = append(told.events, p.clock(s.At)+"  "+event)
 }
@@ -96,18 +96,18 @@ func (p Past) tell(s *story) []string {
 	now := "gone"
 	switch {
 	case s.last.open:
-		now = fmt.Sprintf("%s for %s in %s", s.last.State, words.Span(p.Now.Sub(time.UnixMilli(s.last.At))), s.last.Pane)
-	case s.last.State != core.StandsGone:
-		now = "last known as " + core.Line(string(s.last.State))
+		now = fmt.Sprintf("%s for %s in %s", s.last.State, format.Span(p.Now.Sub(time.UnixMilli(s.last.At))), s.last.Pane)
+	case s.last.State != core.StatusGone:
+		now = "last known as " + core.SanitizeLine(string(s.last.State))
 	}
-	who := slices.DeleteFunc([]string{core.Line(s.last.Name), core.Line(s.last.Agent), words.Path(s.dir)}, func(part string) bool { return part == "" })
+	who := slices.DeleteFunc([]string{core.SanitizeLine(s.last.Name), core.SanitizeLine(s.last.Agent), format.Path(s.dir)}, func(part string) bool { return part == "" })
 	lines := []string{
 		strings.Join(who, " · ") + ": " + now,
-		fmt.Sprintf("  worked %s, %s ended, %s", words.Span(s.worked), words.Count(s.turns, "turn"), words.Count(s.prompts, "prompt")),
+		fmt.Sprintf("  worked %s, %s ended, %s", format.Span(s.worked), format.Count(s.turns, "turn"), format.Count(s.prompts, "prompt")),
 	}
 	earlier := max(0, len(s.events)-maxEvents)
 	if earlier > 0 {
-		lines = append(lines, "  … "+words.Count(earlier, "earlier event"))
+		lines = append(lines, "  … "+format.Count(earlier, "earlier event"))
 	}
 	for _, event := range s.events[earlier:] {
 		lines = append(lines, "  "+event)

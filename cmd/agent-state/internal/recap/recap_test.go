@@ -13,10 +13,10 @@ var noon = time.Date(2026, 3, 2, 12, 0, 0, 0, time.UTC)
 
 func ago(minutes int) time.Time { return noon.Add(-time.Duration(minutes) * time.Minute) }
 
-// change is an entry so many minutes before noon, which ends a standing that began since minutes before.
-func change(pane string, minutes int, state, was core.Standing, since int) history.Entry {
+// change is an entry so many minutes before noon, which ends a status that began since minutes before.
+func change(pane string, minutes int, state, was core.Status, since int) history.Entry {
 	entry := history.Entry{At: ago(minutes).UnixMilli(), State: state, Was: was, Server: 7, Pane: pane, Name: pane, Dir: "/no/" + pane}
-	if was != core.StandsGone {
+	if was != core.StatusGone {
 		entry.Since = ago(since).UnixMilli()
 	}
 	return entry

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"tmux-agent-state/cmd/agent-state/internal/format"
 	"tmux-agent-state/cmd/agent-state/internal/roster"
-	"tmux-agent-state/cmd/agent-state/internal/words"
 	"tmux-agent-state/core"
 )
 
@@ -35,14 +35,14 @@ func (p Past) Stats() []string {
 	for _, w := range projects {
 		total, count = total+w.total(), count+w.prompts+w.finishes
 		rows = append(rows, []string{
-			w.project, fmt.Sprint(w.prompts), words.Span(w.blocked), fmt.Sprint(w.finishes), words.Span(w.unseen), words.Span(w.longest),
+			w.project, fmt.Sprint(w.prompts), format.Span(w.blocked), fmt.Sprint(w.finishes), format.Span(w.unseen), format.Span(w.longest),
 			bar(w, projects[0].total()),
 		})
 	}
-	lines := []string{fmt.Sprintf("In the last %s agents waited for you %s, %s in all.", p.Period, words.Count(count, "time"), words.Span(total)), ""}
-	lines = append(append(lines, words.Table(rows)...), "", "█ blocked on a prompt   ░ finished and not yet seen")
+	lines := []string{fmt.Sprintf("In the last %s agents waited for you %s, %s in all.", p.Period, format.Count(count, "time"), format.Span(total)), ""}
+	lines = append(append(lines, format.Table(rows)...), "", "█ blocked on a prompt   ░ finished and not yet seen")
 	if lost > 0 {
-		lines = append(lines, fmt.Sprintf("Counted, but with no known end and so no time: %s.", words.Count(lost, "wait")))
+		lines = append(lines, fmt.Sprintf("Counted, but with no known end and so no time: %s.", format.Count(lost, "wait")))
 	}
 	if first := time.UnixMilli(p.Entries[0].At); first.After(p.From) {
 		lines = append(lines, "The history begins "+first.Format("on 2 Jan at 15:04")+".")
@@ -58,13 +58,13 @@ func (p Past) waitsByProject() (projects []*waits, lost int) {
 			continue
 		}
 		if projectOf[s.Dir] == "" {
-			projectOf[s.Dir] = cmp.Or(words.Path(cmp.Or(roster.Repository(s.Dir), s.Dir)), "(unknown)")
+			projectOf[s.Dir] = cmp.Or(format.Path(cmp.Or(roster.Repository(s.Dir), s.Dir)), "(unknown)")
 		}
 		project := projectOf[s.Dir]
 		w := cmp.Or(byProject[project], &waits{project: project})
 		byProject[project] = w
 		length := p.length(s)
-		if w.longest = max(w.longest, length); s.State == core.StandsBlocked {
+		if w.longest = max(w.longest, length); s.State == core.StatusBlocked {
 			w.prompts, w.blocked = w.prompts+1, w.blocked+length
 		} else {
 			w.finishes, w.unseen = w.finishes+1, w.unseen+length

@@ -27,7 +27,7 @@ type paneKey struct {
 	pane   string
 }
 
-// stretch is a time for which an agent kept one standing.
+// stretch is a time for which an agent kept one status.
 type stretch struct {
 	// Entry is the change that began it.
 	history.Entry
@@ -46,7 +46,7 @@ func (p Past) stretches() []stretch {
 		key := paneKey{entry.Server, entry.Pane}
 		if i, ok := latest[key]; ok && all[i].State == entry.Was && all[i].At == entry.Since {
 			all[i].end, all[i].lost = entry.At, false
-		} else if entry.Since != 0 && entry.Was != core.StandsIdle { // its beginning is not in the history
+		} else if entry.Since != 0 && entry.Was != core.StatusIdle { // its beginning is not in the history
 			begun := entry
 			begun.At, begun.State, begun.Was, begun.Message = entry.Since, entry.Was, "", ""
 			all = append(all, stretch{Entry: begun, end: entry.At})
@@ -55,7 +55,7 @@ func (p Past) stretches() []stretch {
 	}
 	for _, pane := range p.Agents {
 		i, ok := latest[paneKey{p.Server, pane.ID}]
-		if ok && all[i].State == pane.Standing() && (all[i].At == pane.Changed.Time().UnixMilli() || all[i].Was == core.StandsUnseen) {
+		if ok && all[i].State == pane.Status() && (all[i].At == pane.Changed.Time().UnixMilli() || all[i].Was == core.StatusUnseen) {
 			all[i].end, all[i].open, all[i].lost = p.Now.UnixMilli(), true, false
 			all[i].Name, all[i].Message = pane.Name(), pane.Message
 		}

@@ -10,10 +10,10 @@ import (
 // Lines returns what the dialog says, and its options by number, in the agent's own words and at their full length.
 func (p Prompt) Lines() (text, options []string) {
 	for _, line := range p.Text {
-		text = append(text, core.Inert(line))
+		text = append(text, core.StripControls(line))
 	}
 	for i, option := range p.Options {
-		line := fmt.Sprintf("%d. %s", i+1, core.Inert(option.Label))
+		line := fmt.Sprintf("%d. %s", i+1, core.StripControls(option.Label))
 		if len(option.Keys) == 0 {
 			line += "  (only in the pane)"
 		}

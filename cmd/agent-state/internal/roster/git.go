@@ -41,10 +41,10 @@ func branch(dir string) string {
 	case name == ".invalid": // the reftable format keeps the name elsewhere
 		return ""
 	case named:
-		return core.Line(name)
+		return core.SanitizeLine(name)
 	}
 	const shortCommit = 7
-	return core.Line(head[:min(len(head), shortCommit)])
+	return core.SanitizeLine(head[:min(len(head), shortCommit)])
 }
 
 func onlyLine(path string) string {

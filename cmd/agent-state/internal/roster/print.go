@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"tmux-agent-state/cmd/agent-state/internal/words"
+	"tmux-agent-state/cmd/agent-state/internal/format"
 	"tmux-agent-state/core"
 )
 
@@ -18,40 +18,40 @@ func (r Roster) Table(now time.Time, width int) []string {
 	for _, pane := range r.Agents {
 		detail := details[pane.ID]
 		rows = append(rows, []string{
-			pane.ID, string(pane.Standing()), Age(pane, now), core.Line(pane.Agent), pane.Name(), Place(pane),
-			words.Path(pane.Dir), detail.Branch, detail.Model, detail.Context(), core.Line(pane.Message),
+			pane.ID, string(pane.Status()), Age(pane, now), core.SanitizeLine(pane.Agent), pane.Name(), Place(pane),
+			format.Path(pane.Dir), detail.Branch, detail.Model, detail.Context(), core.SanitizeLine(pane.Message),
 		})
 	}
 	if width == 0 {
-		return words.Table(rows)
+		return format.Table(rows)
 	}
-	return words.Fit(rows, width, "MODEL", "BRANCH", "DIRECTORY", "WINDOW")
+	return format.Fit(rows, width, "MODEL", "BRANCH", "DIRECTORY", "WINDOW")
 }
 
 // OneLine returns the counts and the first agent that waits: "2 blocked, 3 working; api 4m".
 func (r Roster) OneLine(now time.Time) string {
 	var parts []string
 	counts := r.Counts()
-	for _, standing := range core.Standings {
-		if counts[standing] > 0 {
-			parts = append(parts, fmt.Sprint(counts[standing], " ", standing))
+	for _, status := range core.Statuses {
+		if counts[status] > 0 {
+			parts = append(parts, fmt.Sprint(counts[status], " ", status))
 		}
 	}
 	line := strings.Join(parts, ", ")
-	if len(r.Agents) > 0 && r.Agents[0].Standing().Waits() {
+	if len(r.Agents) > 0 && r.Agents[0].Status().Waits() {
 		line += "; " + r.Agents[0].Name() + " " + Age(r.Agents[0], now)
 	}
 	return line
 }
 
-// Counts returns how many agents there are of each standing.
-func (r Roster) Counts() map[core.Standing]int {
-	counts := map[core.Standing]int{}
-	for _, standing := range core.Standings {
-		counts[standing] = 0
+// Counts returns how many agents there are of each status.
+func (r Roster) Counts() map[core.Status]int {
+	counts := map[core.Status]int{}
+	for _, status := range core.Statuses {
+		counts[status] = 0
 	}
 	for _, pane := range r.Agents {
-		counts[pane.Standing()]++
+		counts[pane.Status()]++
 	}
 	return counts
 }
@@ -82,7 +82,7 @@ func (r Roster) WriteJSON(out io.Writer) error {
 	for _, pane := range r.Agents {
 		detail := details[pane.ID]
 		agents = append(agents, listed{
-			Pane: pane.ID, Agent: pane.Agent, Name: pane.Name(), State: pane.State.String(), Unseen: pane.Standing() == core.StandsUnseen,
+			Pane: pane.ID, Agent: pane.Agent, Name: pane.Name(), State: pane.State.String(), Unseen: pane.Status() == core.StatusUnseen,
 			Muted: pane.Muted, Since: pane.Since, Message: pane.Message, Session: pane.Session, Window: pane.Window, WindowIndex: pane.WindowIndex,
 			Directory: pane.Dir, Branch: detail.Branch, Model: detail.Model, ContextUsed: detail.Used, ContextWindow: detail.Window,
 		})
@@ -90,7 +90,7 @@ func (r Roster) WriteJSON(out io.Writer) error {
 	encoder := json.NewEncoder(out)
 	encoder.SetEscapeHTML(false)
 	return encoder.Encode(struct {
-		Counts map[core.Standing]int `json:"counts"`
-		Agents []listed              `json:"agents"`
+		Counts map[core.Status]int `json:"counts"`
+		Agents []listed            `json:"agents"`
 	}{r.Counts(), agents})
 }

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"tmux-agent-state/adapters"
-	"tmux-agent-state/cmd/agent-state/internal/words"
+	"tmux-agent-state/cmd/agent-state/internal/format"
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/proc"
 	"tmux-agent-state/core/wake"
@@ -28,7 +28,7 @@ If one is running already, agent-state doctor says why it is not here.`
 type Roster struct {
 	// Agents are in the order of core.Ranked.
 	Agents []core.Pane
-	Looks  map[core.Standing]tmux.Look
+	Looks  map[core.Status]tmux.Look
 	// Snapshot has the other panes too.
 	tmux.Snapshot
 }
@@ -77,7 +77,7 @@ func (r Roster) Find(wanted string) (core.Pane, error) {
 
 // Place returns a pane's session and window, such as main:2.
 func Place(pane core.Pane) string {
-	return fmt.Sprintf("%s:%d", core.Line(pane.Session), pane.WindowIndex)
+	return fmt.Sprintf("%s:%d", core.SanitizeLine(pane.Session), pane.WindowIndex)
 }
 
 // Age returns how long an agent has been in its state, if that is known.
@@ -85,7 +85,7 @@ func Age(pane core.Pane, now time.Time) string {
 	if pane.Since == 0 {
 		return ""
 	}
-	return words.Span(now.Sub(time.Unix(pane.Since, 0)))
+	return format.Span(now.Sub(time.Unix(pane.Since, 0)))
 }
 
 var native = sync.OnceValue(adapters.Native)
@@ -115,7 +115,7 @@ func Details(agents []core.Pane) map[string]Detail {
 		if usage := Adapter(pane).Usage; usage != nil {
 			detail.Usage = usage(pane, proc.Env(pane.Owner.PID))
 		}
-		detail.Model = core.Line(detail.Model)
+		detail.Model = core.SanitizeLine(detail.Model)
 		details[pane.ID] = detail
 	}
 	return details
@@ -127,7 +127,7 @@ func (d Detail) Context() string {
 	case d.Used <= 0:
 		return ""
 	case d.Window <= 0:
-		return words.Tokens(d.Used)
+		return format.Tokens(d.Used)
 	}
-	return words.Tokens(d.Used) + "/" + words.Tokens(d.Window)
+	return format.Tokens(d.Used) + "/" + format.Tokens(d.Window)
 }

@@ -1,6 +1,6 @@
-// Package journal is where the programs that may not print leave word for doctor.
+// Package errlog is where the programs that may not print leave word for doctor.
 // Nothing here fails: a full or read-only state folder only loses the note.
-package journal
+package errlog
 
 import (
 	"fmt"
@@ -23,7 +23,7 @@ func Path() string { return filepath.Join(paths.State(), "log") }
 
 // Error logs an error.
 func Error(source string, err error) {
-	write(Path(), maxLog, source, core.Line(err.Error()))
+	write(Path(), maxLog, source, core.SanitizeLine(err.Error()))
 }
 
 // Payload logs what a hook was given, if AGENT_STATE_LOG_PAYLOADS asks for that: payloads hold prompts and code.

@@ -1,5 +1,5 @@
-// Package words writes times, sizes, paths and tables for a person to read.
-package words
+// Package format writes times, sizes, paths and tables for a person to read.
+package format
 
 import (
 	"fmt"
@@ -57,7 +57,7 @@ func Path(path string) string {
 	if rest, below := strings.CutPrefix(path, home); below && home != "" && (rest == "" || rest[0] == '/') {
 		path = "~" + rest
 	}
-	return core.Line(path)
+	return core.SanitizeLine(path)
 }
 
 // Cut shortens a line to so many cells of a terminal.

@@ -1,0 +1,69 @@
+package core
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Status is a state as a person meets it: a finish that nobody has seen stands apart from idle.
+type Status string
+
+// The statuses. A suspended agent is Gone too.
+const (
+	StatusBlocked Status = "blocked"
+	StatusUnseen  Status = "unseen"
+	StatusWorking Status = "working"
+	StatusIdle    Status = "idle"
+	StatusGone    Status = "gone"
+)
+
+// Statuses are those of a running agent, the most pressing first.
+var Statuses = []Status{StatusBlocked, StatusUnseen, StatusWorking, StatusIdle}
+
+// Waits reports whether the agent waits for the person.
+func (s Status) Waits() bool { return s == StatusBlocked || s == StatusUnseen }
+
+// Status returns how the agent stands.
+func (r Record) Status() Status {
+	switch {
+	case r.State == None:
+		return StatusGone
+	case r.State == Idle && r.Unseen:
+		return StatusUnseen
+	}
+	return Status(r.State.String())
+}
+
+// Name returns what the person calls the pane: its label, or else its window's name.
+func (p Pane) Name() string { return SanitizeLine(cmp.Or(p.Label, p.Window)) }
+
+// Ranked returns the panes that have an agent, by status and then the longest in it first.
+func Ranked(panes []Pane) []Pane {
+	ranked := slices.DeleteFunc(slices.Clone(panes), func(pane Pane) bool { return pane.State == None || pane.Dead })
+	slices.SortStableFunc(ranked, func(a, b Pane) int {
+		return cmp.Or(slices.Index(Statuses, a.Status())-slices.Index(Statuses, b.Status()),
+			cmp.Compare(a.Since, b.Since), cmp.Compare(a.Changed, b.Changed))
+	})
+	return ranked
+}
+
+// Summary is a server's marked agents in a few numbers.
+type Summary struct {
+	Blocked, Unseen, Working int
+	// First is the name of the first agent that waits, if one does, and Since is when it began to.
+	First string
+	Since int64
+}
+
+// Summarize counts each agent under its status.
+func Summarize(panes []Pane) Summary {
+	ranked, counts := Ranked(panes), map[Status]int{}
+	for _, pane := range ranked {
+		counts[pane.Status()]++
+	}
+	summary := Summary{Blocked: counts[StatusBlocked], Unseen: counts[StatusUnseen], Working: counts[StatusWorking]}
+	if len(ranked) > 0 && ranked[0].Status().Waits() {
+		summary.First, summary.Since = ranked[0].Name(), ranked[0].Since
+	}
+	return summary
+}
