@@ -1,9 +1,31 @@
 package core
 
+import "slices"
+
 // Change is a pane as it was read, and the record to write on it.
 type Change struct {
+	// Number is given when the change is committed. It grows with each change in a server.
+	Number int
 	Before Pane
 	After  Record
+}
+
+// Pane returns the pane with the new record.
+func (c Change) Pane() Pane {
+	pane := c.Before
+	pane.Record = c.After
+	return pane
+}
+
+// After returns the panes as changes leave them.
+func After(panes []Pane, changes []Change) []Pane {
+	panes = slices.Clone(panes)
+	for _, change := range changes {
+		if i := slices.IndexFunc(panes, func(pane Pane) bool { return pane.ID == change.Before.ID }); i >= 0 {
+			panes[i].Record = change.After
+		}
+	}
+	return panes
 }
 
 // Dirty reports whether there is something to write.

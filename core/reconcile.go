@@ -22,6 +22,17 @@ const (
 	Dead
 )
 
+// StatusOf returns the condition of a process that has been read.
+func StatusOf(process Process, alive bool) ProcessStatus {
+	switch {
+	case !alive:
+		return Dead
+	case process.Stopped:
+		return Suspended
+	}
+	return Running
+}
+
 // Evidence is what an agent's authority says. State None is silence, which proves nothing.
 type Evidence struct {
 	Claim

@@ -2,15 +2,29 @@ package tmux
 
 import "strconv"
 
-// messenger is what decides how a server shows a message.
-type messenger struct{ version, displayTime string }
+// Messenger is the part of a row that decides how a server shows a message.
+type Messenger struct {
+	Version     string `tmux:"version"`
+	DisplayTime int    `tmux:"display-time"`
+}
 
-// message returns a command that shows text on a client's status line.
+// ShowAll returns the commands that show text to each of the clients.
+func (m Messenger) ShowAll(clients []Client, text string) []Command {
+	var commands []Command
+	for i, client := range clients {
+		if i == 0 || m.choosesClient() {
+			commands = append(commands, m.Show(client.Name, text))
+		}
+	}
+	return commands
+}
+
+// Show returns a command that shows text on a client's status line.
 // Before tmux 3.6 the client's panes stand still for as long as it shows, so there it is short.
-func (m messenger) message(client, text string) Command {
+func (m Messenger) Show(client, text string) Command {
 	const stockTime, readableTime = 750, 2500 // milliseconds; 0 is until a key is pressed
-	command, time := Command{"display-message"}, number(m.displayTime)
-	if atLeast(m.version, 3, 6) && m.version != "next-3.6" {
+	command, time := Command{"display-message"}, m.DisplayTime
+	if atLeast(m.Version, 3, 6) && m.Version != "next-3.6" {
 		if command = append(command, "-C"); time == stockTime {
 			time = readableTime
 		}
@@ -24,4 +38,4 @@ func (m messenger) message(client, text string) Command {
 }
 
 // choosesClient is false for tmux 3.2, whose -c takes no client, so that the one last used must do.
-func (m messenger) choosesClient() bool { return atLeast(m.version, 3, 3) }
+func (m Messenger) choosesClient() bool { return atLeast(m.Version, 3, 3) }

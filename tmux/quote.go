@@ -13,11 +13,11 @@ var (
 // Quote returns text as one word of a tmux config file.
 func Quote(text string) string { return `"` + wordEscapes.Replace(text) + `"` }
 
-// literal returns a format that expands to text, also inside a condition.
-func literal(text string) string { return formatEscapes.Replace(text) }
+// Literal returns a format that expands to text, also inside a condition.
+func Literal(text string) string { return formatEscapes.Replace(text) }
 
-// line returns commands as one line of a config file, which runs as one step.
-func line(commands ...Command) string {
+// Line returns commands as one line of a config file, which runs as one step.
+func Line(commands ...Command) string {
 	var words []string
 	for i, command := range commands {
 		if i > 0 {
@@ -30,10 +30,10 @@ func line(commands ...Command) string {
 	return strings.Join(words, " ")
 }
 
-func script(commands []Command) string {
+func script(lines [][]Command) string {
 	var text strings.Builder
-	for _, command := range commands {
-		text.WriteString(line(command) + "\n")
+	for _, commands := range lines {
+		text.WriteString(Line(commands...) + "\n")
 	}
 	return text.String()
 }

@@ -1,39 +1,118 @@
 package tmux
 
 import (
-	"iter"
 	"math/rand/v2"
+	"reflect"
 	"strconv"
 	"strings"
 )
 
 // Titles, names and paths may hold any character, so rows and fields are set apart by words that they cannot guess.
 var (
-	nonce     = strconv.FormatUint(rand.Uint64N(1<<40), 36)
-	separator = "<" + nonce + "|"
-	rowEnd    = "<" + nonce + ">"
-	queryEnd  = "<" + nonce + "."
+	// Nonce is such a word, and the same for the life of this program.
+	Nonce     = strconv.FormatUint(rand.Uint64N(1<<40), 36)
+	separator = "<" + Nonce + "|"
+	rowEnd    = "<" + Nonce + ">"
 )
 
-// row returns a format that prints a kind and then the value of each field.
-func row(kind string, fields ...string) string {
-	return kind + separator + "#{" + strings.Join(fields, "}"+separator+"#{") + "}" + rowEnd
+// Format returns a format that prints one row of T, a struct. Each field that has a tag such
+// as `tmux:"pane_id"` is bound to that variable. It may be a string, an integer or a bool.
+func Format[T any]() string {
+	format := rowStart[T]()
+	for _, name := range Variables[T]() {
+		format += "#{" + name + "}" + separator
+	}
+	return format + "#{version}" + rowEnd
 }
 
-// rows yields the kind and the fields of each row that tmux has printed.
-func rows(text string) iter.Seq2[string, []string] {
-	return func(yield func(string, []string) bool) {
-		for row := range strings.SplitSeq(text, rowEnd) {
-			// The copy keeps a field that someone holds on to from holding the whole answer in memory.
-			f := strings.Split(strings.Clone(strings.TrimPrefix(row, "\n")), separator)
-			if !yield(f[0], f[1:]) {
-				return
-			}
+// Print returns a command that prints one row of T, for the target if one is given.
+func Print[T any](target ...string) Command {
+	if len(target) > 0 {
+		return Command{"display-message", "-p", "-t", target[0], Format[T]()}
+	}
+	return Command{"display-message", "-p", Format[T]()}
+}
+
+// Rows returns the rows of T among all that tmux has printed.
+func Rows[T any](printed string) []T {
+	var rows []T
+	fields := bound[T]()
+	for _, text := range strings.Split(printed, rowStart[T]())[1:] {
+		text, _, _ = strings.Cut(text, rowEnd)
+		// The copy keeps a field that someone holds on to from holding the whole answer in memory.
+		values := strings.Split(strings.Clone(text), separator)
+		if len(values) != len(fields)+1 {
+			continue
 		}
+		var row T
+		for i, field := range fields {
+			set(reflect.ValueOf(&row).Elem().FieldByIndex(field.Index), unescape(values[i], values[len(fields)]))
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+// Row returns the first row of T, or the zero T if there is none.
+func Row[T any](printed string) T {
+	var zero T
+	return append(Rows[T](printed), zero)[0]
+}
+
+// AfterRows returns what was printed after the last row.
+func AfterRows(printed string) string {
+	parts := strings.Split(printed, rowEnd+"\n")
+	return parts[len(parts)-1]
+}
+
+// Variables returns the names that T's fields are bound to.
+func Variables[T any]() []string {
+	var names []string
+	for _, field := range bound[T]() {
+		names = append(names, field.Tag.Get("tmux"))
+	}
+	return names
+}
+
+// Assign returns the commands that turn one row of options into another. T's fields must be strings.
+func Assign[T any](from, to T, set func(option, value string) Command) []Command {
+	var commands []Command
+	for _, field := range bound[T]() {
+		if value := reflect.ValueOf(to).FieldByIndex(field.Index).String(); value != reflect.ValueOf(from).FieldByIndex(field.Index).String() {
+			commands = append(commands, set(field.Tag.Get("tmux"), value))
+		}
+	}
+	return commands
+}
+
+func rowStart[T any]() string { return "<" + Nonce + reflect.TypeFor[T]().String() + ":" }
+
+func bound[T any]() []reflect.StructField {
+	var fields []reflect.StructField
+	for _, field := range reflect.VisibleFields(reflect.TypeFor[T]()) {
+		if field.Tag.Get("tmux") != "" {
+			fields = append(fields, field)
+		}
+	}
+	return fields
+}
+
+func set(field reflect.Value, text string) {
+	switch field.Kind() {
+	case reflect.Bool:
+		field.SetBool(text == "1")
+	case reflect.Int, reflect.Int64:
+		number, _ := strconv.ParseInt(text, 10, 64)
+		field.SetInt(number)
+	default:
+		field.SetString(text)
 	}
 }
 
-func number(text string) int {
-	n, _ := strconv.Atoi(text)
-	return n
+// unescape undoes a quirk of tmux 3.4 alone, which prints "$x" as "\$x".
+func unescape(text, version string) string {
+	if version == "3.4" {
+		return strings.ReplaceAll(text, `\$`, "$")
+	}
+	return text
 }

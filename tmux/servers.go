@@ -3,6 +3,7 @@ package tmux
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -46,53 +47,30 @@ func Sockets() []Server {
 	return servers
 }
 
-// Origin is how a server was started.
-type Origin struct {
+// Info is how a server was started.
+type Info struct {
 	// Server has the pid as the server itself gives it.
-	Server
-	Version string
-	Home    string
+	Server  Server
+	PID     int    `tmux:"pid"`
+	Socket  string `tmux:"socket_path"`
+	Version string `tmux:"version"`
 	// Configs are the files that it read at its start, with commas between them.
-	Configs string
+	Configs string `tmux:"config_files"`
+	Env     map[string]string
 }
 
-// Origin asks the server about itself. With no error, running is false if nothing listens on the socket.
-func (s Server) Origin(ctx context.Context) (origin Origin, running bool, err error) {
-	text, err := s.Run(ctx, Command{"display-message", "-p", row("", "pid", "version", "config_files", "socket_path")}, Command{"show-environment", "-g"})
-	if err != nil {
-		if complaint := err.Error(); strings.Contains(complaint, "no server running") || strings.Contains(complaint, "No such file") {
-			err = nil
-		}
-		return Origin{}, false, err
+// Info asks the server about itself. With no error, running is false if nothing listens on the socket.
+func (s Server) Info(ctx context.Context) (info Info, running bool, err error) {
+	printed, err := s.Run(ctx, append(ShowEnvironment(), Print[Info]())...)
+	if gone, ok := errors.AsType[GoneError](err); ok && (strings.Contains(string(gone), "no server running") || strings.Contains(string(gone), "No such file")) {
+		return Info{}, false, nil
 	}
-	fields, environment, _ := strings.Cut(text, rowEnd)
-	f := append(strings.Split(fields, separator), "", "", "", "")
-	_, home, _ := strings.Cut(environment, "\nHOME=")
-	home, _, _ = strings.Cut(home, "\n")
-	if f[2] == "3.4" {
-		home = strings.ReplaceAll(home, `\$`, "$")
-	}
-	return Origin{Server: Server{Socket: cmp.Or(s.Socket, f[4]), PID: number(f[1])}, Version: f[2], Configs: f[3], Home: home}, true, nil
+	info = Row[Info](printed)
+	info.Server, info.Env = Server{Socket: cmp.Or(s.Socket, info.Socket), PID: info.PID}, Environment(printed)
+	return info, err == nil, err
 }
 
 // Glob returns a pattern for source-file that matches only this path.
 func Glob(path string) string {
 	return strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`).Replace(path)
-}
-
-// SourceFile has the server read a config file.
-func (s Server) SourceFile(ctx context.Context, path string) error {
-	return s.do(ctx, Command{"source-file", Glob(path)})
-}
-
-// Environment returns the variables that the server gives to the programs that it starts.
-func (s Server) Environment(ctx context.Context) (map[string]string, error) {
-	text, err := s.Run(ctx, Command{"show-environment", "-g"})
-	variables := map[string]string{}
-	for entry := range strings.SplitSeq(text, "\n") {
-		if name, value, ok := strings.Cut(entry, "="); ok {
-			variables[name] = value
-		}
-	}
-	return variables, err
 }

@@ -12,11 +12,12 @@ import (
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/errlog"
 	"tmux-agent-state/core/proc"
-	"tmux-agent-state/core/wake"
+	"tmux-agent-state/core/store"
+	"tmux-agent-state/core/stream"
 	"tmux-agent-state/tmux"
 )
 
-// deadline leaves time to clean up and still be gone within a second.
+// deadline is how long a hook waits for its input and for tmux. On a machine too busy for that, it ends after twice as long.
 const deadline = 850 * time.Millisecond
 
 // Run handles one call of an agent's hook, with the payload on standard input.
@@ -24,11 +25,10 @@ func Run(agent core.Agent) {
 	began := core.At(time.Now())
 	ctx, cancel := context.WithTimeout(context.Background(), deadline)
 	defer cancel()
-	const cleanUp = 100 * time.Millisecond
-	time.AfterFunc(deadline+cleanUp, func() { os.Exit(0) })
+	time.AfterFunc(2*deadline, func() { os.Exit(0) })
 	guard(agent, func() error {
 		payload, err := readPayload(ctx, os.Stdin)
-		server, inside := tmux.Current()
+		server, inside := store.Current()
 		switch {
 		case !inside:
 			return nil
@@ -54,15 +54,15 @@ func guard(agent core.Agent, work func() error) {
 func handle(ctx context.Context, server tmux.Server, agent core.Agent, payload string, began core.UnixMicro) error {
 	errlog.Payload(agent.Name, payload)
 	ancestors := sync.OnceValue(func() []core.Process { return proc.Ancestors(os.Getppid()) })
-	news := wake.Exist
+	var news stream.Call
 	report, ok := agent.Hook(core.Call{Payload: payload, Getenv: os.Getenv, Ancestors: ancestors, Peers: func() []core.Pane {
 		// The hook of a daemon that has outlived its server is about the one that has the socket now.
-		snapshot, _ := server.Read(ctx, "")
-		server.PID, news = snapshot.Server.PID, wake.Reason(agent.Name)
+		snapshot, _ := store.Read(ctx, server, "")
+		server.PID, news = snapshot.Server.PID, stream.Call{Kind: stream.Discover, Agent: agent.Name}
 		return peers(snapshot.Panes, agent)
 	}})
 	if !ok {
-		return wake.Call(server, news)
+		return stream.Send(server, news)
 	}
 	report.At = began
 	if report.Pane == "" {

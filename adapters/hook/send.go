@@ -3,11 +3,9 @@ package hook
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"os"
-	"syscall"
 
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/paths"
@@ -35,10 +33,6 @@ func send(ctx context.Context, server tmux.Server, agent core.Agent, report core
 	}
 	deadline, _ := ctx.Deadline()
 	_ = output.SetReadDeadline(deadline)
-	if _, err := io.Copy(io.Discard, output); err != nil {
-		_ = syscall.Kill(-pid, syscall.SIGKILL) // its tmux client too
-		go proc.Wait(pid)
-		return nil, errors.New("tmux did not answer in time")
-	}
+	_, _ = io.Copy(io.Discard, output) // past the deadline it goes on without us, so the state comes late but is not lost
 	return func() bool { return proc.Wait(pid) }, nil
 }

@@ -108,9 +108,10 @@ func deliver(latest <-chan core.Report, send func(core.Report) bool) {
 			report = next
 		case <-retry:
 		}
-		if retry = nil; send(report) {
+		retry, failures = nil, failures+1
+		if send(report) {
 			failures = 0
-		} else if failures++; failures < maxRetries {
+		} else if failures < maxRetries {
 			retry = time.After(time.Second)
 		}
 	}

@@ -1,42 +1,51 @@
-// Command agent-heartbeat corrects what hooks miss. tmux and agent-report start it; nobody else needs to.
+// Command agent-heartbeat corrects what hooks miss, and decides when to alert. tmux and agent-report start it; nobody else needs to.
 package main
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"os"
-	"slices"
 
 	"tmux-agent-state/adapters"
+	"tmux-agent-state/core"
+	"tmux-agent-state/core/config"
+	"tmux-agent-state/core/display"
 	"tmux-agent-state/core/errlog"
 	"tmux-agent-state/core/heartbeat"
-	"tmux-agent-state/core/wake"
+	"tmux-agent-state/core/paths"
+	"tmux-agent-state/core/store"
+	"tmux-agent-state/core/stream"
 	"tmux-agent-state/tmux"
 )
 
 func main() {
-	server, inside := tmux.Current()
-	if !inside {
-		return
+	if server, inside := store.Current(); inside {
+		if err := run(server, append(os.Args[1:], "")[0]); err != nil {
+			errlog.Error("agent-heartbeat", err)
+			fmt.Fprintln(os.Stderr, "agent-heartbeat:", err)
+			os.Exit(1)
+		}
 	}
-	var err error
-	switch args := slices.Concat(os.Args[1:], []string{"", ""}); args[0] {
+}
+
+func agents(settings config.Config) core.Registry { return adapters.All(settings) }
+
+func run(server tmux.Server, flag string) error {
+	ctx, cancel := context.WithTimeout(context.Background(), tmux.Deadline)
+	defer cancel()
+	switch flag {
 	case "":
-		err = wake.Call(server, wake.Sweep)
+		return stream.Send(server, stream.Call{Kind: stream.Discover})
 	case "--look":
-		err = wake.Call(server, wake.Look)
+		return stream.Send(server, stream.Call{Kind: stream.Reread})
 	case "--run":
-		err = heartbeat.Run(server, adapters.All, wake.Reason(args[1]))
-	case "--load":
-		err = heartbeat.Load(server, adapters.All)
-	case "--wrap":
-		err = heartbeat.Wrap(server)
-	default:
-		fmt.Fprintln(os.Stderr, "agent-heartbeat: tmux runs this program by itself; see agent-state --help")
-		os.Exit(2)
+		return heartbeat.Run(server, agents)
+	case "--load": // the part of agents.conf that tmux cannot do itself
+		settings, _ := config.Read(paths.Config())
+		return errors.Join(display.WatchTitles(ctx, server, agents(settings)), display.WrapTabs(ctx, server), run(server, ""))
+	case "--wrap": // a theme has rewritten the status line
+		return display.WrapTabs(ctx, server)
 	}
-	if err != nil {
-		errlog.Error("agent-heartbeat", err)
-		fmt.Fprintln(os.Stderr, "agent-heartbeat:", err)
-		os.Exit(1)
-	}
+	return errors.New("tmux runs this program by itself; see agent-state --help")
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"os"
+	"time"
 
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/errlog"
@@ -13,12 +14,14 @@ import (
 )
 
 // sendForHook sends the report that a hook has handed over. The hook waits only until our output is closed.
-func sendForHook(ctx context.Context, server tmux.Server, handed string) error {
+func sendForHook(server tmux.Server, handed string) error {
+	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Minute) // nobody waits for us, so we can outlast a stalled server
+	defer cancel()
 	_ = os.Unsetenv(core.HandoverVariable) // what we start must not inherit it
 	var request core.Report
 	err := json.Unmarshal([]byte(handed), &request)
 	if err == nil {
-		err = report.Send(tmux.OnSent(ctx, func() { _ = os.Stdout.Close() }), server, request)
+		err = report.Send(ctx, server, request, func() { _ = os.Stdout.Close() })
 	}
 	switch _, gone := errors.AsType[tmux.GoneError](err); {
 	case gone: // an agent's last hooks run after its pane has closed

@@ -7,14 +7,12 @@ import (
 	"flag"
 	"fmt"
 	"os"
-	"time"
 
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/report"
+	"tmux-agent-state/core/store"
 	"tmux-agent-state/tmux"
 )
-
-const deadline = 3 * time.Second
 
 func main() {
 	switch err := run(os.Args[1:]); {
@@ -27,11 +25,9 @@ func main() {
 }
 
 func run(args []string) error {
-	ctx, cancel := context.WithTimeout(context.Background(), deadline)
-	defer cancel()
-	server, inside := tmux.Current()
+	server, inside := store.Current()
 	if handed := os.Getenv(core.HandoverVariable); handed != "" {
-		return sendForHook(ctx, server, handed)
+		return sendForHook(server, handed)
 	}
 	request, err := parse(args)
 	if !inside && !errors.Is(err, errUsage) {
@@ -40,5 +36,7 @@ func run(args []string) error {
 	if err != nil {
 		return err
 	}
-	return report.Send(ctx, server, request)
+	ctx, cancel := context.WithTimeout(context.Background(), tmux.Deadline)
+	defer cancel()
+	return report.Send(ctx, server, request, nil)
 }

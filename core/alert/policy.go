@@ -1,5 +1,5 @@
 // Package alert decides when the person is told, and in what words. It is pure:
-// dispatch feeds it and carries out its plans, and channel reaches the person.
+// the heartbeat feeds it and carries out its plans, and channel reaches the person.
 package alert
 
 import (

@@ -74,6 +74,9 @@ func (a Alert) Line(limit int) string {
 	return clip(line, limit)
 }
 
+// StatusLine is Line for tmux, which drops a message of over 8 KB. Escaping can make it four times as long.
+func (a Alert) StatusLine() string { return a.Line(1900) }
+
 func (a Alert) counts() string {
 	blocked := 0
 	for _, pane := range a.Panes {

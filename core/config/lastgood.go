@@ -14,15 +14,20 @@ import (
 	"tmux-agent-state/core/paths"
 )
 
-// Load is Read for the programs that act on the settings. It keeps a copy of them, which stands in for what a later edit breaks.
+// Load is Read and then Keep.
 func Load(path string) (Config, []Problem) {
 	config, problems := Read(path)
+	Keep(path, config)
+	return config, problems
+}
+
+// Keep saves a copy of the settings that were read from a file, which stands in for what a later edit breaks.
+func Keep(path string, config Config) {
 	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
 		_ = os.Remove(lastGoodPath()) // it must not speak for a file that is written later
 	} else {
 		keep(config)
 	}
-	return config, problems
 }
 
 func lastGoodPath() string { return filepath.Join(paths.State(), "last-config.toml") }

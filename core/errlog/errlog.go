@@ -26,6 +26,17 @@ func Error(source string, err error) {
 	write(Path(), maxLog, source, core.SanitizeLine(err.Error()))
 }
 
+// Caller returns the file and line at which a stack trace panicked.
+func Caller(stack []byte) string {
+	_, below, _ := strings.Cut(string(stack), "\npanic(")
+	for line := range strings.Lines(below) {
+		if strings.HasPrefix(line, "\t") && !strings.Contains(line, "runtime/") {
+			return strings.Fields(line)[0]
+		}
+	}
+	return "an unknown place"
+}
+
 // Payload logs what a hook was given, if AGENT_STATE_LOG_PAYLOADS asks for that: payloads hold prompts and code.
 func Payload(source, payload string) {
 	if os.Getenv("AGENT_STATE_LOG_PAYLOADS") != "" {

@@ -3,6 +3,7 @@ package proc
 
 import (
 	"os"
+	"slices"
 	"strings"
 
 	"tmux-agent-state/core"
@@ -12,6 +13,31 @@ import (
 func Reread(id core.ProcessID) (core.Process, bool) {
 	process, alive := Read(id.PID)
 	return process, alive && process.ProcessID == id
+}
+
+// Alive reports whether there is a process with this pid.
+func Alive(pid int) bool {
+	_, alive := Read(pid)
+	return alive
+}
+
+// OwnerStatus returns the condition of a pane's agent, or of the pane's own process if the record names none.
+func OwnerStatus(pane core.Pane) core.ProcessStatus {
+	if pane.Owner.PID == 0 {
+		return core.StatusOf(Read(pane.PID))
+	}
+	return core.StatusOf(Reread(pane.Owner))
+}
+
+// Neovim returns the Neovim between a pane and its agent, and the job that it runs in the agent's terminal buffer.
+func Neovim(pane core.Pane) (editor, job core.Process, ok bool) {
+	chain := Ancestors(pane.Owner.PID)
+	chain = chain[:slices.IndexFunc(chain, func(p core.Process) bool { return p.PID == pane.PID })+1]
+	at := slices.IndexFunc(chain, func(p core.Process) bool { return p.Program() == "nvim" })
+	if at < 1 {
+		return editor, job, false
+	}
+	return chain[at], chain[at-1], true
 }
 
 // Ancestors returns a process and those above it, nearest first, with their arguments.

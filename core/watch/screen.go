@@ -6,6 +6,7 @@ import (
 
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/proc"
+	"tmux-agent-state/core/store"
 )
 
 // screen is the last capture of a pane, and what tells whether it is still good.
@@ -43,7 +44,7 @@ func (s *Set) screen(ctx context.Context, pane core.Pane, now core.UnixMicro) co
 			stale = append(stale, id)
 		}
 	}
-	screens, _ := s.server.Screens(ctx, stale...)
+	screens := store.Screens(ctx, s.server, stale...)
 	for _, id := range stale {
 		if captured, ok := screens[id]; ok {
 			s.watchers[id].screen.Screen = captured
@@ -56,7 +57,7 @@ func (s *Set) screen(ctx context.Context, pane core.Pane, now core.UnixMicro) co
 
 // stale reports whether the screen must be captured again, and assumes that it will be.
 func (c *screen) stale(now core.UnixMicro) bool {
-	if c.checked.Within(beatLasts, now) {
+	if c.checked.Within(cacheFor, now) {
 		return false
 	}
 	output, known := proc.Output(c.writers, c.tty)
@@ -79,7 +80,7 @@ func (s *Set) ReadQuestions(ctx context.Context, changes []core.Change) {
 	if len(panes) == 0 {
 		return
 	}
-	screens, _ := s.server.Screens(ctx, panes...)
+	screens := store.Screens(ctx, s.server, panes...)
 	for i, change := range changes {
 		if screen, ok := screens[change.Before.ID]; ok {
 			if dialog, ok := s.watchers[change.Before.ID].agent.Dialog(screen.Text); ok && dialog.Subject != "" {

@@ -2,8 +2,10 @@
 package watch
 
 import (
+	"cmp"
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"tmux-agent-state/core"
@@ -11,25 +13,29 @@ import (
 	"tmux-agent-state/tmux"
 )
 
-// SettlingBeat is how soon to look again at evidence that is Settling.
-const SettlingBeat = 50 * time.Millisecond
+// SettlingEvery is how soon to look again at evidence that is Settling.
+const SettlingEvery = 50 * time.Millisecond
 
-// beatLasts is how long a screen or the list of processes serves, so that a beat's several looks share it.
-const beatLasts = 40 * time.Millisecond
+// cacheFor is how long a screen or the list of processes serves, so that looks at several panes share it.
+const cacheFor = 40 * time.Millisecond
 
 // Set follows at most one agent process in each pane.
 type Set struct {
 	server   tmux.Server
-	agents   []core.Agent
+	agents   core.Registry
 	watchers map[string]*watcher // by pane id
-	tree     proc.Tree
-	treeRead core.UnixMicro
+	notifier *notifier           // nil unless Notify was called
+	// announced holds the panes whose next change the notifier will tell of.
+	announced map[string]bool
+	tree      proc.Tree
+	treeRead  core.UnixMicro
 }
 
 type watcher struct {
-	agent   core.Agent
-	process core.Process
-	read    func(core.View) core.Evidence
+	agent        core.Agent
+	process      core.Process
+	conversation core.Conversation
+	read         func(core.View) core.Evidence
 	// owned is true once the pane's record has named this process.
 	owned bool
 	// parent is the process's parent when it was last found to be in its pane.
@@ -38,20 +44,26 @@ type watcher struct {
 }
 
 // New returns a Set that knows these agents.
-func New(server tmux.Server, agents []core.Agent) *Set {
-	return &Set{server: server, agents: agents, watchers: map[string]*watcher{}}
+func New(server tmux.Server, agents core.Registry) *Set {
+	return &Set{server: server, agents: agents, watchers: map[string]*watcher{}, announced: map[string]bool{}}
+}
+
+// SetAgents starts afresh with other agents.
+func (s *Set) SetAgents(agents core.Registry) {
+	s.agents = agents
+	clear(s.watchers)
 }
 
 // Once looks at a pane's recorded agent, for as long as its authority takes to settle.
-func Once(ctx context.Context, server tmux.Server, agents []core.Agent, pane core.Pane) core.Observation {
+func Once(ctx context.Context, server tmux.Server, agents core.Registry, pane core.Pane) core.Observation {
 	set := New(server, agents)
 	set.Follow([]core.Pane{pane})
 	for {
-		seen := set.Look(ctx, pane, core.At(time.Now()))
+		seen := set.Observe(ctx, pane, core.At(time.Now()))
 		if !seen.Settling || ctx.Err() != nil {
 			return seen
 		}
-		time.Sleep(SettlingBeat)
+		time.Sleep(SettlingEvery)
 	}
 }
 
@@ -74,23 +86,32 @@ func (s *Set) Follow(panes []core.Pane) (vacated bool) {
 		}
 	}
 	s.watchers = watchers
+	if len(s.announced) > len(panes) {
+		for id := range s.announced {
+			if !slices.ContainsFunc(panes, func(pane core.Pane) bool { return pane.ID == id }) {
+				delete(s.announced, id)
+				s.notifier.forget(id)
+			}
+		}
+	}
 	return vacated
 }
 
 func (s *Set) owner(pane core.Pane) *watcher {
 	process, _ := proc.Read(pane.Owner.PID)
 	process.ProcessID, process.Args = pane.Owner, proc.Args(pane.Owner.PID)
-	agent := core.Agent{Name: pane.Agent}
-	if i := slices.IndexFunc(s.agents, func(a core.Agent) bool { return a.Name == pane.Agent }); i >= 0 {
-		agent = s.agents[i]
-	}
-	owner := newWatcher(agent, process)
+	owner := newWatcher(s.agents.Find(pane.Agent), process, pane)
 	owner.owned = true
 	return owner
 }
 
-func newWatcher(agent core.Agent, process core.Process) *watcher {
-	return &watcher{agent: agent, process: process, read: agent.Reader(process, proc.Env(process.PID))}
+func newWatcher(agent core.Agent, process core.Process, pane core.Pane) *watcher {
+	const maxArgs = 2 << 10 // a longer line holds a prompt, and every read of the pane would carry it
+	conversation := core.Conversation{Dir: pane.Dir}
+	if args := strings.ToValidUTF8(strings.Join(process.Args, "\x00"), ""); len(args) <= maxArgs {
+		conversation.Args = args
+	}
+	return &watcher{agent: agent, process: process, conversation: conversation, read: agent.Reader(process, proc.Env(process.PID))}
 }
 
 // Discover looks for the wanted agents in the panes that no running agent owns.
@@ -104,14 +125,14 @@ func (s *Set) Discover(panes []core.Pane, wanted func(agent string) bool) {
 		agent, process, found := s.processes(now).Find(pane.PID, s.agents)
 		current := s.watchers[pane.ID]
 		if found && wanted(agent.Name) && (current == nil || current.process.ProcessID != process.ProcessID) {
-			s.watchers[pane.ID] = newWatcher(agent, process)
+			s.watchers[pane.ID] = newWatcher(agent, process, pane)
 		}
 	}
 }
 
-// processes reads the system's processes at most once a beat.
+// processes reads the system's processes at most once for all the looks that are due together.
 func (s *Set) processes(now core.UnixMicro) proc.Tree {
-	if !s.treeRead.Within(beatLasts, now) {
+	if !s.treeRead.Within(cacheFor, now) {
 		s.tree, s.treeRead = proc.ReadTree(), now
 	}
 	return s.tree
@@ -122,23 +143,31 @@ func (s *Set) Has(pane core.Pane) bool {
 	return s.watchers[pane.ID] != nil || pane.State != core.None || pane.Last.State != core.None
 }
 
-// Look returns what can be seen of a pane's agent now. It starts no process unless a screen is needed and has changed.
-func (s *Set) Look(ctx context.Context, pane core.Pane, now core.UnixMicro) core.Observation {
+// Observe returns what can be seen of a pane's agent now. It starts no process unless a screen is needed and has changed.
+func (s *Set) Observe(ctx context.Context, pane core.Pane, now core.UnixMicro) core.Observation {
+	seen := s.observe(ctx, pane, now)
+	if s.notifier != nil {
+		s.announced[pane.ID] = s.notifier.watch(pane.ID, cmp.Or(pane.Owner.PID, seen.Process.PID, pane.PID), seen.File)
+	}
+	return seen
+}
+
+func (s *Set) observe(ctx context.Context, pane core.Pane, now core.UnixMicro) (seen core.Observation) {
 	w := s.watchers[pane.ID]
-	var seen core.Observation
-	if w != nil && w.process.ProcessID == pane.Owner {
-		seen.ProcessStatus = w.life(pane, pane.Source == core.FromAgent)
-	} else {
-		seen.ProcessStatus = ownerLife(pane)
-		if w != nil && w.life(pane, true) != core.Running {
+	switch {
+	case w == nil:
+		return core.Observation{ProcessStatus: proc.OwnerStatus(pane)}
+	case w.process.ProcessID == pane.Owner:
+		if seen.ProcessStatus = w.status(pane, pane.Source == core.FromAgent); seen.ProcessStatus != core.Running {
+			return seen
+		}
+	default: // an agent that has been found, but does not own the pane yet
+		if seen.ProcessStatus = proc.OwnerStatus(pane); w.status(pane, true) != core.Running {
 			delete(s.watchers, pane.ID)
 			return seen
 		}
 	}
-	if w == nil || seen.ProcessStatus != core.Running && w.process.ProcessID == pane.Owner {
-		return seen
-	}
-	seen.Agent, seen.Process = w.agent.Name, w.process.ProcessID
+	seen.Agent, seen.Process, seen.Conversation = w.agent.Name, w.process.ProcessID, w.conversation
 	wanted := false
 	seen.Evidence = w.read(core.View{Pane: pane, Now: now, Screen: func() core.Screen {
 		wanted = true
@@ -148,13 +177,13 @@ func (s *Set) Look(ctx context.Context, pane core.Pane, now core.UnixMicro) core
 	return seen
 }
 
-// ReadsScreen reports whether the last look at a pane needed its screen, whose changes nothing announces.
-func (s *Set) ReadsScreen(pane core.Pane) bool {
+// NeedsPolling reports whether nothing will announce a pane's next change, as when the last look needed its screen.
+func (s *Set) NeedsPolling(pane core.Pane) bool {
 	w := s.watchers[pane.ID]
-	return w != nil && w.screen.wanted
+	return !s.announced[pane.ID] || w != nil && w.screen.wanted
 }
 
-func (w *watcher) life(pane core.Pane, mustBeInPane bool) core.ProcessStatus {
+func (w *watcher) status(pane core.Pane, mustBeInPane bool) core.ProcessStatus {
 	process, alive := proc.Reread(w.process.ProcessID)
 	if alive && mustBeInPane && process.Parent != w.parent { // an agent whose launcher was killed lives on, with no pane
 		if !slices.ContainsFunc(proc.Ancestors(process.PID), func(p core.Process) bool { return p.PID == pane.PID }) {
@@ -162,22 +191,5 @@ func (w *watcher) life(pane core.Pane, mustBeInPane bool) core.ProcessStatus {
 		}
 		w.parent = process.Parent
 	}
-	return lifeOf(process, alive)
-}
-
-func ownerLife(pane core.Pane) core.ProcessStatus {
-	if pane.Owner.PID == 0 {
-		return lifeOf(proc.Read(pane.PID))
-	}
-	return lifeOf(proc.Reread(pane.Owner))
-}
-
-func lifeOf(process core.Process, alive bool) core.ProcessStatus {
-	switch {
-	case !alive:
-		return core.Dead
-	case process.Stopped:
-		return core.Suspended
-	}
-	return core.Running
+	return core.StatusOf(process, alive)
 }

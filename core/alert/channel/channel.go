@@ -17,19 +17,18 @@ const deadline = 10 * time.Second
 
 // Delivery is an alert, and all that the channels need to send it.
 type Delivery struct {
-	alert.Alert
+	alert.Job
 	Settings config.Config
 	Server   tmux.Server
-	Clients  []tmux.Client
-	// Linger, if set, must run serve in the background, with a context that ends when a click no longer matters.
-	Linger func(serve func(context.Context))
+	// awaitClick, if set, must run serve in the background, with a context that ends when a click no longer matters.
+	awaitClick func(serve func(context.Context))
 
 	env program.Env
 }
 
-// Result is what came of one channel. How says by what means it got through, and is empty if it did not.
+// outcome is what came of one channel. How says by what means it got through, and is empty if it did not.
 // A channel that had to make do has both a How and an Err.
-type Result struct {
+type outcome struct {
 	Channel string
 	How     string
 	Err     error
@@ -40,11 +39,11 @@ type channel struct {
 	send func(context.Context) (how string, err error)
 }
 
-// Send uses every channel that is on, side by side and each with a deadline.
+// send uses every channel that is on, side by side and each with a deadline.
 // It hands each result to done as that comes, one at a time.
-func (d *Delivery) Send(done func(Result)) {
+func (d *Delivery) send(done func(outcome)) {
 	d.env = d.environment()
-	channels, results := d.channels(), make(chan Result)
+	channels, results := d.channels(), make(chan outcome)
 	for _, channel := range channels {
 		go func() { results <- channel.run() }()
 	}
@@ -54,19 +53,19 @@ func (d *Delivery) Send(done func(Result)) {
 }
 
 // run leaves behind a channel that is stuck where no context reaches, such as in a file on a dead network drive.
-func (c channel) run() Result {
+func (c channel) run() outcome {
 	ctx, cancel := context.WithTimeout(context.Background(), deadline)
 	defer cancel()
-	result := make(chan Result, 1)
+	result := make(chan outcome, 1)
 	go func() {
 		how, err := c.send(ctx)
-		result <- Result{c.name, how, err}
+		result <- outcome{c.name, how, err}
 	}()
 	select {
 	case result := <-result:
 		return result
 	case <-time.After(deadline + 3*time.Second):
-		return Result{Channel: c.name, Err: errors.New("it is stuck, and was given up")}
+		return outcome{Channel: c.name, Err: errors.New("it is stuck, and was given up")}
 	}
 }
 
@@ -94,5 +93,5 @@ func (d *Delivery) channels() []channel {
 	return channels
 }
 
-// ErrNoClient is the result of a channel that needs a terminal when none is attached. That is nobody's fault.
-var ErrNoClient = errors.New("no client is attached")
+// errNoClient is the result of a channel that needs a terminal when none is attached. That is nobody's fault.
+var errNoClient = errors.New("no client is attached")

@@ -2,28 +2,22 @@ package channel
 
 import (
 	"cmp"
-	"context"
 	"os"
 	"slices"
-	"time"
 
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/alert/program"
 	"tmux-agent-state/core/proc"
+	"tmux-agent-state/core/stream"
 	"tmux-agent-state/tmux"
 )
 
-var (
-	soundVariables   = []string{"AGENT_SOUND_BLOCKED", "AGENT_SOUND_IDLE"}
-	desktopVariables = []string{"DBUS_SESSION_BUS_ADDRESS", "DISPLAY", "PULSE_SERVER", "WAYLAND_DISPLAY", "XAUTHORITY", "XDG_RUNTIME_DIR"}
-)
+var desktopVariables = []string{"DBUS_SESSION_BUS_ADDRESS", "DISPLAY", "PULSE_SERVER", "WAYLAND_DISPLAY", "XAUTHORITY", "XDG_RUNTIME_DIR"}
 
-// environment mends our own, which came from whichever hook started us and may be bare or from a login long past.
+// environment holds what a player or a notifier needs, since the heartbeat may be from a login long past.
 // The agent knows best which sound it was given, and a local client which desktop the person sits at. Next comes tmux.
 func (d *Delivery) environment() program.Env {
-	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
-	defer cancel()
-	global, _ := d.Server.Environment(ctx)
+	global := d.TmuxEnv
 	env := program.Env{"PATH": os.Getenv("PATH")}
 	if path := global["PATH"]; path != "" && path != env["PATH"] {
 		env["PATH"] += ":" + path
@@ -43,7 +37,7 @@ func (d *Delivery) environment() program.Env {
 	if i := slices.IndexFunc(d.Clients, isLocal); i >= 0 {
 		local = d.Clients[i]
 	}
-	take(soundVariables, d.Panes[0].Owner.PID)
+	take(stream.SoundVariables, d.Panes[0].Owner.PID)
 	take(desktopVariables, local.PID)
 	return env
 }

@@ -52,7 +52,7 @@ func (d *Delivery) freedesktop(ctx context.Context, address string) (string, err
 	}
 	var actions []string
 	signals := make(chan *dbus.Signal, 16)
-	if d.Linger != nil && slices.Contains(capabilities, "actions") && bus.AddMatchSignalContext(ctx, dbus.WithMatchSender(notifications)) == nil {
+	if d.awaitClick != nil && slices.Contains(capabilities, "actions") && bus.AddMatchSignalContext(ctx, dbus.WithMatchSender(notifications)) == nil {
 		actions = []string{clickAction, "Go to the pane"}
 		bus.Signal(signals)
 	}
@@ -64,7 +64,7 @@ func (d *Delivery) freedesktop(ctx context.Context, address string) (string, err
 		return "", fmt.Errorf("the notification service refused: %w", err)
 	}
 	if actions != nil && stayConnected() {
-		d.Linger(func(ctx context.Context) {
+		d.awaitClick(func(ctx context.Context) {
 			defer disconnect()
 			if clicked(ctx, signals, id) {
 				d.goToPane()

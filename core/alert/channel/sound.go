@@ -3,12 +3,11 @@ package channel
 import (
 	"context"
 	"errors"
-	"os"
-	"syscall"
+	"strings"
 	"time"
 
 	"tmux-agent-state/core/alert/sound"
-	"tmux-agent-state/core/wake"
+	"tmux-agent-state/core/rundir"
 	"tmux-agent-state/tmux"
 )
 
@@ -16,12 +15,17 @@ import (
 func (d *Delivery) sound(ctx context.Context, orBell bool) (string, error) {
 	speaker := sound.Speaker{Settings: d.Settings.Sound, Env: d.env}
 	var player string
-	lock, err := d.takeSpeaker()
-	if lock != nil {
-		defer lock.Close()
-		speaker.Prefix = wake.File(d.Server, "")
-	}
+	// Wait for the last sound to end, but not so long that this one would be stale. With no lock at all, two at once are better than none.
+	waiting, cancel := context.WithTimeout(ctx, 3500*time.Millisecond)
+	defer cancel()
+	lock, err := rundir.Lock(waiting, d.Server, "speaker")
 	if err == nil {
+		defer lock.Close()
+		speaker.Prefix = strings.TrimSuffix(lock.Name(), "speaker")
+	}
+	if errors.Is(err, context.DeadlineExceeded) {
+		err = errors.New("the player of the last sound is still running")
+	} else {
 		player, err = speaker.Play(ctx, d.State())
 	}
 	if player == "" && orBell {
@@ -30,20 +34,4 @@ func (d *Delivery) sound(ctx context.Context, orBell bool) (string, error) {
 		}
 	}
 	return player, err
-}
-
-// takeSpeaker waits for the last sound to end, but not so long that this one would be stale.
-// Where no lock can be made it returns neither a file nor an error: two sounds at once are better than none.
-func (d *Delivery) takeSpeaker() (*os.File, error) {
-	const patience, again = 3500 * time.Millisecond, 50 * time.Millisecond
-	lock, err := wake.Open(d.Server, "speaker")
-	if err != nil {
-		return nil, nil
-	}
-	for start := time.Now(); syscall.Flock(int(lock.Fd()), syscall.LOCK_EX|syscall.LOCK_NB) == syscall.EWOULDBLOCK; time.Sleep(again) {
-		if time.Since(start) > patience {
-			return lock, errors.New("the player of the last sound is still running")
-		}
-	}
-	return lock, nil
 }

@@ -73,7 +73,7 @@ func (d *Delivery) notification(client tmux.Client) (kind, sequence string) {
 // writeTerminals writes past tmux, which passes on nothing from a pane that is not shown. It returns how many it reached.
 func (d *Delivery) writeTerminals(text func(tmux.Client) string) (reached int, err error) {
 	if len(d.Clients) == 0 {
-		return 0, ErrNoClient
+		return 0, errNoClient
 	}
 	results := make(chan error)
 	for _, client := range d.Clients {

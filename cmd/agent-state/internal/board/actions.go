@@ -9,16 +9,15 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"tmux-agent-state/cmd/agent-state/internal/jump"
-	"tmux-agent-state/cmd/agent-state/internal/reply"
 	"tmux-agent-state/cmd/agent-state/internal/roster"
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/wake"
-	"tmux-agent-state/tmux"
+	"tmux-agent-state/core/store"
 )
 
-// The messages by which the actions report back, beside roster.Roster and reply.Prompt.
+// The messages by which the actions report back, beside roster.Roster and input.Prompt.
 type (
-	rosterDue  struct{}
+	changed    struct{}
+	previewDue struct{}
 	detailsDue struct{}
 	details    map[string]roster.Detail
 	preview    struct{ pane, text string }
@@ -28,9 +27,20 @@ type (
 )
 
 func after(delay time.Duration, msg tea.Msg) tea.Cmd {
-	return func() tea.Msg {
-		time.Sleep(delay)
-		return msg
+	return tea.Tick(delay, func(time.Time) tea.Msg { return msg })
+}
+
+// awaitChange takes the changes that come together as one.
+func (m model) awaitChange() tea.Msg {
+	if _, open := <-m.changes; !open {
+		return lost{errors.New("tmux has ended, or its heartbeat cannot start; see agent-state doctor")}
+	}
+	for quiet := time.After(30 * time.Millisecond); ; {
+		select {
+		case <-m.changes:
+		case <-quiet:
+			return changed{}
+		}
 	}
 }
 
@@ -72,7 +82,7 @@ func (m model) capture() tea.Cmd {
 		return nil
 	}
 	return action(func(ctx context.Context) (tea.Msg, error) {
-		screens, _ := m.server.Screens(ctx, m.selected) // a pane that has gone leaves the list in a moment
+		screens := store.Screens(ctx, m.server, m.selected) // a pane that has gone leaves the list in a moment
 		return preview{m.selected, screens[m.selected].Text}, nil
 	})
 }
@@ -80,14 +90,14 @@ func (m model) capture() tea.Cmd {
 // jump leaves the board, unless that has a terminal of its own outside tmux.
 func (m model) jump(pane core.Pane) tea.Cmd {
 	return action(func(ctx context.Context) (tea.Msg, error) {
-		seat, err := m.server.Seat(ctx)
+		client, err := jump.FindClient(ctx, m.server)
 		if err == nil {
-			err = jump.To(ctx, m.roster, seat, pane)
+			err = jump.To(ctx, m.roster, client, pane)
 		}
 		if errors.Is(err, jump.ErrNoClient) {
 			return nil, fmt.Errorf("%w; run: tmux attach -t %s", err, pane.ID)
 		}
-		if _, inside := tmux.Current(); inside {
+		if _, inside := store.Current(); inside {
 			return tea.QuitMsg{}, err
 		}
 		return notice("tmux now shows " + pane.Name() + "."), err
@@ -96,27 +106,28 @@ func (m model) jump(pane core.Pane) tea.Cmd {
 
 func (m model) toggleMute(pane core.Pane) tea.Cmd {
 	return atOnce(func(ctx context.Context) (tea.Msg, error) {
-		_, err := m.server.ToggleMute(ctx, pane.ID)
-		return notice(""), err
+		snapshot, err := store.Read(ctx, m.server, pane.ID) // the list may not show the last key yet
+		if err != nil {
+			return nil, err
+		}
+		return notice(""), roster.SetMuted(ctx, m.server, pane.ID, !snapshot.Panes[0].Muted)
 	})
 }
 
 func (m model) saveName() tea.Cmd {
 	return atOnce(func(ctx context.Context) (tea.Msg, error) {
-		err := m.server.SetLabel(ctx, m.subject, core.SanitizeLine(m.name))
-		_ = wake.Call(m.server, wake.Look) // the summary may show the name
-		return notice(""), err
+		return notice(""), roster.SetName(ctx, m.server, m.subject, m.name)
 	})
 }
 
 func (m model) readPrompt(pane core.Pane) tea.Cmd {
-	return action(func(ctx context.Context) (tea.Msg, error) { return reply.Read(ctx, m.server, pane.ID) })
+	return action(func(ctx context.Context) (tea.Msg, error) { return m.roster.Target(pane).Dialog(ctx) })
 }
 
 // send does not open a dialog that follows: a key pressed twice would answer it unread.
 func (m model) send(number int) tea.Cmd {
 	return action(func(ctx context.Context) (tea.Msg, error) {
-		next, err := reply.Send(ctx, m.server, m.prompt, number)
+		next, err := m.roster.Target(m.prompt.Pane).Choose(ctx, m.prompt, number)
 		if next != nil {
 			return notice("Answered. Now it asks (r to reply): " + next.Subject), err
 		}

@@ -2,6 +2,7 @@
 package board
 
 import (
+	"context"
 	"os"
 	"slices"
 	"strings"
@@ -11,14 +12,15 @@ import (
 	"github.com/charmbracelet/colorprofile"
 
 	"tmux-agent-state/cmd/agent-state/internal/format"
-	"tmux-agent-state/cmd/agent-state/internal/reply"
 	"tmux-agent-state/cmd/agent-state/internal/roster"
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/input"
+	"tmux-agent-state/core/stream"
 	"tmux-agent-state/tmux"
 )
 
 const (
-	refreshEvery = 500 * time.Millisecond
+	previewEvery = 500 * time.Millisecond
 	detailsEvery = 3 * time.Second
 )
 
@@ -34,6 +36,7 @@ const (
 
 type model struct {
 	server        tmux.Server
+	changes       <-chan core.Change
 	roster        roster.Roster
 	details       map[string]roster.Detail
 	preview       preview
@@ -45,7 +48,7 @@ type model struct {
 	mode     mode
 	// subject is the pane that is being named, and name what has been typed so far.
 	subject, name string
-	prompt        reply.Prompt
+	prompt        input.Prompt
 	// notice tells how the last action went, until the next key.
 	notice string
 	err    error
@@ -53,7 +56,9 @@ type model struct {
 
 // Run shows the board until the person leaves it.
 func Run(agents roster.Roster) error {
-	start := model{server: agents.Server}.withRoster(agents)
+	ctx, stop := context.WithCancel(context.Background())
+	defer stop()
+	start := model{server: agents.Server, changes: stream.Follow(ctx, agents.Server)}.withRoster(agents)
 	// Left to itself, Bubble Tea would run tmux to ask about colours, and draw its first frame 16 ms late.
 	end, err := tea.NewProgram(start, tea.WithColorProfile(colorprofile.Env(os.Environ())), tea.WithFPS(120)).Run()
 	if err != nil {
@@ -63,7 +68,7 @@ func Run(agents roster.Roster) error {
 }
 
 func (m model) Init() tea.Cmd {
-	return tea.Batch(m.capture(), m.readDetails(), after(refreshEvery, rosterDue{}))
+	return tea.Batch(m.capture(), m.readDetails(), m.awaitChange, after(previewEvery, previewDue{}))
 }
 
 func (m model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
@@ -74,8 +79,10 @@ func (m model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		return m.press(msg)
 	case tea.PasteMsg:
 		return m.edit(func(text string) string { return text + core.SanitizeLine(msg.Content) })
-	case rosterDue:
-		return m, tea.Sequence(m.readRoster(), after(refreshEvery, rosterDue{}))
+	case changed:
+		return m, tea.Sequence(m.readRoster(), m.awaitChange)
+	case previewDue:
+		return m, tea.Sequence(m.capture(), after(previewEvery, previewDue{}))
 	case roster.Roster:
 		m = m.withRoster(msg)
 		return m, m.capture()
@@ -88,7 +95,7 @@ func (m model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		if msg.pane == m.selected {
 			m.preview = msg
 		}
-	case reply.Prompt:
+	case input.Prompt:
 		if m.mode == browsing && msg.Pane.ID == m.selected {
 			m.mode, m.prompt = replying, msg
 		}
@@ -134,6 +141,6 @@ func (m model) shown() ([]core.Pane, int) {
 func (m model) searchable(pane core.Pane) string {
 	detail := m.details[pane.ID]
 	return strings.ToLower(strings.Join([]string{
-		pane.ID, pane.Name(), pane.Agent, string(pane.Status()), roster.Place(pane), format.Path(pane.Dir), detail.Branch, detail.Model, pane.Message,
+		pane.ID, pane.Name(), pane.Agent, string(pane.Status()), pane.Place(), format.Path(pane.Dir), detail.Branch, detail.Model, pane.Message,
 	}, " "))
 }

@@ -10,7 +10,7 @@ import (
 	"charm.land/lipgloss/v2"
 
 	"tmux-agent-state/core"
-	"tmux-agent-state/tmux"
+	"tmux-agent-state/core/display"
 )
 
 // Text keeps the terminal's own colours, so that it reads on a light ground as on a dark one.
@@ -21,8 +21,8 @@ var (
 	field = lipgloss.NewStyle().Reverse(true)
 )
 
-// plainLooks stand in where agents.conf has not been read.
-var plainLooks = map[core.Status]tmux.Look{
+// plainMarks stand in where agents.conf has not been read.
+var plainMarks = map[core.Status]display.MarkStyle{
 	core.StatusBlocked: {Glyph: "●", Color: "red"},
 	core.StatusWorking: {Glyph: "●", Color: "yellow"},
 	core.StatusUnseen:  {Glyph: "✓", Color: "green"},
@@ -31,7 +31,7 @@ var plainLooks = map[core.Status]tmux.Look{
 
 // mark returns a status's mark as the tabs draw it.
 func (m model) mark(status core.Status) string {
-	look, plain := m.roster.Looks[status], plainLooks[status]
+	look, plain := m.roster.Marks[status], plainMarks[status]
 	return lipgloss.NewStyle().Foreground(tmuxColor(cmp.Or(look.Color, plain.Color))).Render(cmp.Or(look.Glyph, plain.Glyph))
 }
 

@@ -90,7 +90,7 @@ func (m model) row(pane core.Pane) []string {
 	}
 	return []string{
 		cursor + " " + m.mark(pane.Status()) + " " + name, string(pane.Status()), roster.Age(pane, time.Now()),
-		format.Cut(core.SanitizeLine(pane.Agent), maxName), format.Cut(roster.Place(pane), maxName), format.Cut(detail.Branch, maxName),
+		format.Cut(core.SanitizeLine(pane.Agent), maxName), format.Cut(pane.Place(), maxName), format.Cut(detail.Branch, maxName),
 		detail.Model, context, core.SanitizeLine(pane.Message),
 	}
 }
@@ -102,7 +102,7 @@ func (m model) screen(height int) []string {
 		return nil
 	}
 	pane, detail := panes[at], m.details[m.selected]
-	lines := []string{m.rule(pane.ID, roster.Place(pane), format.Path(pane.Dir), detail.Branch, detail.Model)}
+	lines := []string{m.rule(pane.ID, pane.Place(), format.Path(pane.Dir), detail.Branch, detail.Model)}
 	if m.preview.pane == pane.ID {
 		lines = append(lines, strings.Split(core.LastLines(m.preview.text, height-1), "\n")...)
 	}

@@ -1,14 +1,17 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
+	"tmux-agent-state/cmd/agent-state/internal/roster"
 	"tmux-agent-state/core/paths"
 )
 
@@ -32,20 +35,18 @@ It is sent even while quiet is on.`,
 	return alert
 }
 
-// testAlert starts agent-alert as a hook does, with no terminal, so that what works here works for a real alert.
-func testAlert(command *cobra.Command, _ []string) error {
-	server, _, err := reachAlerts()
-	if err != nil {
-		return err
-	}
-	sender := exec.Command(paths.Program("agent-alert"), "--test", os.Getenv("TMUX_PANE"))
-	sender.Dir, sender.Env, sender.SysProcAttr = "/", server.Environ(), &syscall.SysProcAttr{Setsid: true}
-	sender.Stdout, sender.Stderr = command.OutOrStdout(), command.ErrOrStderr()
-	var failed *exec.ExitError
-	if err := sender.Run(); errors.As(err, &failed) {
-		return fmt.Errorf("not every channel works; the settings are in %s", paths.Config())
-	} else if err != nil {
-		return fmt.Errorf("start agent-alert (install again): %w", err)
-	}
-	return nil
+// testAlert starts agent-alert as the heartbeat does, with no terminal, so that what works here works for a real alert.
+func testAlert(*cobra.Command, []string) error {
+	return withRoster(func(_ context.Context, agents roster.Roster) error {
+		var complaint strings.Builder
+		sender := exec.Command(paths.Program("agent-alert"), "--test", os.Getenv("TMUX_PANE"))
+		sender.Dir, sender.Env, sender.SysProcAttr = "/", agents.Server.Environ(), &syscall.SysProcAttr{Setsid: true}
+		sender.Stdout, sender.Stderr = os.Stdout, &complaint
+		if err := sender.Run(); complaint.Len() > 0 {
+			return errors.New(strings.TrimSpace(strings.TrimPrefix(complaint.String(), "agent-alert:")))
+		} else if err != nil {
+			return fmt.Errorf("start agent-alert (install again): %w", err)
+		}
+		return nil
+	})
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 	"time"
 
@@ -15,6 +16,7 @@ import (
 	"tmux-agent-state/core/alert/sound"
 	"tmux-agent-state/core/config"
 	"tmux-agent-state/core/paths"
+	"tmux-agent-state/core/store"
 	"tmux-agent-state/tmux"
 )
 
@@ -38,7 +40,7 @@ func runDemo(ctx context.Context) error {
 	// tmux is asked outside ctx, so that an interrupt cannot come between opening a window and learning its id.
 	asking, cancel := context.WithTimeout(context.Background(), time.Minute)
 	defer cancel()
-	server, inside := tmux.Current()
+	server, inside := store.Current()
 	if !inside {
 		return errors.New("the marks are on tmux's tabs, so run the demo inside tmux")
 	}
@@ -55,9 +57,9 @@ func runDemo(ctx context.Context) error {
 	} {
 		record := core.Record{Agent: "demo", State: step.state, Unseen: step.state == core.Idle, Since: time.Now().Unix()}
 		record.NoAlert = core.NoAlertQuiet
-		pane, err := server.ShowSample(asking, step.window, record)
+		pane, err := showSample(asking, server, step.window, record)
 		if pane != "" {
-			defer server.CloseSample(asking, pane)
+			defer server.Exec(asking, tmux.Command{"kill-pane", "-t", pane}) //nolint:errcheck // the person may have closed it
 		}
 		if err != nil {
 			return err
@@ -75,6 +77,23 @@ func runDemo(ctx context.Context) error {
 	}
 	fmt.Println("An idle agent that you have seen has no mark.")
 	return nil
+}
+
+// showSample opens a window in the background that shows a record, and returns its pane.
+// The window closes by itself after a minute, in case the caller cannot close it.
+func showSample(ctx context.Context, server tmux.Server, name string, record core.Record) (string, error) {
+	printed, err := server.Run(ctx, tmux.Command{"new-window", "-d", "-n", name, "-P", "-F", "#{pane_id}", "sleep", "60"})
+	if err != nil {
+		return "", err
+	}
+	pane := strings.TrimSpace(printed)
+	_, err = store.Update(ctx, server, store.Request{Target: pane}, func(snapshot store.Snapshot) store.Edit {
+		return store.Edit{
+			Changes: []core.Change{{Before: snapshot.Panes[0], After: record}},
+			Lines:   [][]tmux.Command{{tmux.SetOnPane(pane, "remain-on-exit", "off")}},
+		}
+	})
+	return pane, err
 }
 
 func playDemoSound(ctx context.Context, state core.State) {

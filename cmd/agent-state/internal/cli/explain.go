@@ -7,7 +7,7 @@ import (
 
 	"tmux-agent-state/cmd/agent-state/internal/doctor"
 	"tmux-agent-state/core"
-	"tmux-agent-state/tmux"
+	"tmux-agent-state/core/store"
 )
 
 func explainCommand() *cobra.Command {
@@ -24,7 +24,7 @@ func explainCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			server, _ := tmux.Current()
+			server, _ := store.Current()
 			facts, err := doctor.Explain(server, target)
 			for _, fact := range facts {
 				fmt.Printf("%-12s %s\n", fact.Name, core.StripControls(fact.Text))

@@ -11,7 +11,6 @@ import (
 	"tmux-agent-state/cmd/agent-state/internal/jump"
 	"tmux-agent-state/cmd/agent-state/internal/roster"
 	"tmux-agent-state/core"
-	"tmux-agent-state/tmux"
 )
 
 func nextCommand() *cobra.Command {
@@ -23,7 +22,7 @@ finished unseen. Run again, it moves on. With nobody waiting it returns to where
 		Example: "  agent-state next",
 		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			return withSeat(jump.Next)
+			return withClient(jump.Next)
 		},
 	}
 }
@@ -39,27 +38,27 @@ Give anything from the PANE, WINDOW, NAME or AGENT column of agent-state list th
 			if len(args) != 1 {
 				return errors.New("name one agent, as in: agent-state focus %3; agent-state list shows them")
 			}
-			return withSeat(func(ctx context.Context, agents roster.Roster, seat tmux.Seat) (core.Pane, error) {
+			return withClient(func(ctx context.Context, agents roster.Roster, client jump.Client) (core.Pane, error) {
 				target, err := agents.Find(args[0])
 				if err != nil {
 					return target, err
 				}
-				return target, jump.To(ctx, agents, seat, target)
+				return target, jump.To(ctx, agents, client, target)
 			})
 		},
 	}
 }
 
-// withSeat makes a jump, and tells the person why if it did not show them a pane.
-func withSeat(move func(context.Context, roster.Roster, tmux.Seat) (core.Pane, error)) error {
+// withClient makes a jump, and tells the person why if it did not show them a pane.
+func withClient(move func(context.Context, roster.Roster, jump.Client) (core.Pane, error)) error {
 	return withRoster(func(ctx context.Context, agents roster.Roster) error {
-		seat, err := agents.Server.Seat(ctx)
+		client, err := jump.FindClient(ctx, agents.Server)
 		if err != nil {
 			return err
 		}
-		target, err := move(ctx, agents, seat)
+		target, err := move(ctx, agents, client)
 		if byKey := os.Getenv("TMUX") != "" && os.Getenv("TMUX_PANE") == ""; err != nil && byKey {
-			_ = agents.Server.Say(ctx, seat, "agent-state: "+err.Error()) // a key has no terminal to print on
+			_ = agents.Server.Exec(ctx, agents.Show(client.Name, "agent-state: "+err.Error())) // a key has no terminal to print on
 		}
 		switch {
 		case errors.Is(err, jump.ErrNobodyWaits):

@@ -2,11 +2,12 @@ package cli
 
 import (
 	"context"
-	"time"
 
 	"github.com/spf13/cobra"
 
+	"tmux-agent-state/core/display"
 	"tmux-agent-state/core/errlog"
+	"tmux-agent-state/core/store"
 	"tmux-agent-state/tmux"
 )
 
@@ -17,10 +18,10 @@ func keysCommand() *cobra.Command {
 		Use:    "bind-keys",
 		Hidden: true,
 		RunE: func(*cobra.Command, []string) error {
-			ctx, cancel := context.WithTimeout(context.Background(), 3*time.Second)
+			ctx, cancel := context.WithTimeout(context.Background(), tmux.Deadline)
 			defer cancel()
-			server, _ := tmux.Current()
-			err := server.BindKeys(ctx, next, board)
+			server, _ := store.Current()
+			err := display.BindKeys(ctx, server, next, board)
 			if err != nil {
 				errlog.Error("agent-state bind-keys", err)
 			}

@@ -6,7 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"tmux-agent-state/cmd/agent-state/internal/roster"
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/store"
 	"tmux-agent-state/tmux"
 )
 
@@ -23,15 +25,19 @@ PANE is a name from agent-state list, or any tmux target. Without it, this pane 
 			if err != nil {
 				return err
 			}
-			ctx, cancel := context.WithTimeout(context.Background(), alertsDeadline)
+			ctx, cancel := context.WithTimeout(context.Background(), tmux.Deadline)
 			defer cancel()
-			server, _ := tmux.Current()
-			pane, err := server.ToggleMute(ctx, target)
+			server, _ := store.Current()
+			snapshot, err := store.Read(ctx, server, target)
 			if err != nil {
 				return fmt.Errorf("%w; agent-state list shows the panes", err)
 			}
+			pane := snapshot.Panes[0]
+			if err := roster.SetMuted(ctx, snapshot.Server, pane.ID, !pane.Muted); err != nil {
+				return err
+			}
 			outcome := "alerts again."
-			if pane.Muted {
+			if !pane.Muted {
 				outcome = "is muted. To undo that: agent-state mute " + pane.ID
 			}
 			fmt.Fprintf(command.OutOrStdout(), "Pane %s (%d:%s) %s\n", pane.ID, pane.WindowIndex, core.SanitizeLine(pane.Window), outcome)

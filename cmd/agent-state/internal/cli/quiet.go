@@ -7,10 +7,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"tmux-agent-state/cmd/agent-state/internal/roster"
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/alert"
-	"tmux-agent-state/core/paths"
-	"tmux-agent-state/core/proc"
+	"tmux-agent-state/core/store"
+	"tmux-agent-state/core/stream"
+	"tmux-agent-state/tmux"
 )
 
 func quietCommand() *cobra.Command {
@@ -42,27 +44,17 @@ func runQuiet(args []string, now core.UnixMicro) (alert.Quiet, error) {
 			return "", err
 		}
 	}
-	server, state, err := reachAlerts()
-	if err != nil {
-		return "", err
-	}
-	if len(args) == 0 {
-		quiet = alert.Quiet(state.Quiet)
-	} else {
-		ctx, cancel := context.WithTimeout(context.Background(), alertsDeadline)
-		defer cancel()
-		if err := server.SetQuiet(ctx, string(quiet)); err != nil {
-			return "", err
+	err := withRoster(func(ctx context.Context, agents roster.Roster) error {
+		if len(args) == 0 {
+			quiet = alert.Quiet(agents.Quiet)
+			return nil
 		}
-	}
-	if quiet == alert.QuietOff && state.Quiet == "" {
-		return quiet, nil
-	}
-	// agent-alert keeps the clock, and sends the summary.
-	if err := proc.Detach(server.Environ(), paths.Program("agent-alert")); err != nil {
-		return "", fmt.Errorf("start agent-alert, without which there is no summary (install again): %w", err)
-	}
-	return quiet, nil
+		if err := agents.Server.Exec(ctx, tmux.SetGlobal(store.QuietOption, string(quiet))); err != nil {
+			return err
+		}
+		return stream.Send(agents.Server, stream.Call{Kind: stream.Reread}) // the heartbeat keeps the time, and sends the summary
+	})
+	return quiet, err
 }
 
 func parseQuiet(arg string, now core.UnixMicro) (alert.Quiet, error) {

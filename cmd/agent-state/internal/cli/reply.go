@@ -9,9 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"tmux-agent-state/cmd/agent-state/internal/reply"
 	"tmux-agent-state/cmd/agent-state/internal/roster"
-	"tmux-agent-state/tmux"
+	"tmux-agent-state/core/input"
 )
 
 func replyCommand() *cobra.Command {
@@ -31,7 +30,7 @@ Nothing is sent if there is no dialog that agent-state recognises, or if it is n
 				if err != nil {
 					return err
 				}
-				if err := replyTo(ctx, agents.Server, pane.ID, args[1:]); err != nil {
+				if err := replyTo(ctx, agents.Target(pane), args[1:]); err != nil {
 					return fmt.Errorf("%w; to look, run: agent-state focus %s", err, pane.ID)
 				}
 				return nil
@@ -40,38 +39,38 @@ Nothing is sent if there is no dialog that agent-state recognises, or if it is n
 	}
 }
 
-func replyTo(ctx context.Context, server tmux.Server, pane string, choice []string) error {
-	prompt, err := reply.Read(ctx, server, pane)
+func replyTo(ctx context.Context, target input.Target, choice []string) error {
+	prompt, err := target.Dialog(ctx)
 	if err != nil {
 		return fmt.Errorf("nothing was sent: %w", err)
 	}
 	if len(choice) == 0 {
-		return printPrompt(ctx, server, prompt)
+		return printPrompt(ctx, target, prompt)
 	}
 	number, err := strconv.Atoi(choice[0])
 	if err != nil {
 		return fmt.Errorf("nothing was sent: %q is not the number of an option", choice[0])
 	}
-	if prompt.Listed != "" && prompt.Listed != prompt.Digest() {
-		return errors.Join(printPrompt(ctx, server, prompt), fmt.Errorf("nothing was sent: %w", reply.ErrChanged))
+	if prompt.ShownHash != "" && prompt.ShownHash != prompt.Hash() {
+		return errors.Join(printPrompt(ctx, target, prompt), fmt.Errorf("nothing was sent: %w", input.ErrChanged))
 	}
-	next, err := reply.Send(ctx, server, prompt, number)
+	next, err := target.Choose(ctx, prompt, number)
 	if err != nil {
 		return err
 	}
 	_, options := prompt.Lines()
 	fmt.Printf("Answered %s: %s\n", prompt.Pane.Name(), options[number-1])
 	if next == nil {
-		_ = server.SetListed(ctx, pane, "") // the answer may have closed the pane
+		_ = target.NoteShown(ctx, "") // the answer may have closed the pane
 		return nil
 	}
 	fmt.Println()
-	return printPrompt(ctx, server, *next)
+	return printPrompt(ctx, target, *next)
 }
 
-func printPrompt(ctx context.Context, server tmux.Server, prompt reply.Prompt) error {
+func printPrompt(ctx context.Context, target input.Target, prompt input.Prompt) error {
 	text, options := prompt.Lines()
 	fmt.Printf("%s asks:\n\n  %s\n\n  %s\n\nTo answer: agent-state reply %s N\n",
 		prompt.Pane.Name(), strings.Join(text, "\n  "), strings.Join(options, "\n  "), prompt.Pane.ID)
-	return server.SetListed(ctx, prompt.Pane.ID, prompt.Digest())
+	return target.NoteShown(ctx, prompt.Hash())
 }

@@ -3,12 +3,12 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"time"
 
 	"tmux-agent-state/cmd/agent-state/internal/roster"
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/store"
 	"tmux-agent-state/tmux"
 )
 
@@ -16,30 +16,12 @@ import (
 func withRoster(work func(context.Context, roster.Roster) error) error {
 	ctx, cancel := context.WithTimeout(context.Background(), 15*time.Second)
 	defer cancel()
-	server, _ := tmux.Current()
+	server, _ := store.Current()
 	agents, err := roster.Read(ctx, server)
 	if err != nil {
 		return err
 	}
 	return work(ctx, agents)
-}
-
-// Only a server that hangs takes so long.
-const alertsDeadline = 5 * time.Second
-
-// reachAlerts returns the server in $TMUX, or else the default one, with its socket and pid filled in.
-func reachAlerts() (tmux.Server, tmux.AlertState, error) {
-	ctx, cancel := context.WithTimeout(context.Background(), alertsDeadline)
-	defer cancel()
-	server, _ := tmux.Current()
-	state, err := server.ReadAlerts(ctx)
-	if err != nil {
-		return server, state, fmt.Errorf("%w; run this inside tmux", err)
-	}
-	if server.PID = state.Server.PID; server.Socket == "" {
-		server.Socket = state.Server.Socket
-	}
-	return server, state, nil
 }
 
 // paneArgument returns the target that an optional PANE names: an agent of the list, or else whatever tmux takes it for.
@@ -52,12 +34,12 @@ func paneArgument(args []string) (string, error) {
 	if target == "" {
 		return "", errors.New("name a pane, such as %3; `agent-state list` shows those that have an agent")
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), alertsDeadline)
+	ctx, cancel := context.WithTimeout(context.Background(), tmux.Deadline)
 	defer cancel()
-	server, _ := tmux.Current()
-	snapshot, _ := server.Read(ctx, "") // the command's own call says what is wrong with the server
-	pane, err := roster.Roster{Agents: core.Ranked(snapshot.Panes)}.Find(target)
-	if errors.Is(err, roster.ErrUnknown) {
+	server, _ := store.Current()
+	snapshot, _ := store.Read(ctx, server, "") // the command's own call says what is wrong with the server
+	pane, err := core.Find(core.Ranked(snapshot.Panes), target)
+	if errors.Is(err, core.ErrUnknown) {
 		return target, nil
 	}
 	return pane.ID, err

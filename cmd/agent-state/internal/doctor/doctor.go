@@ -11,6 +11,7 @@ import (
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/config"
 	"tmux-agent-state/core/paths"
+	"tmux-agent-state/core/store"
 	"tmux-agent-state/tmux"
 )
 
@@ -66,9 +67,9 @@ func (r *Report) add(check Check) { r.Checks = append(r.Checks, check) }
 
 // askTmux returns what a command prints, or "" if the server does not answer: checkTmux reports that.
 func askTmux(command tmux.Command) string {
-	ctx, cancel := context.WithTimeout(context.Background(), tmuxDeadline)
+	ctx, cancel := context.WithTimeout(context.Background(), tmux.Deadline)
 	defer cancel()
-	server, _ := tmux.Current()
+	server, _ := store.Current()
 	printed, _ := server.Run(ctx, command)
 	return strings.TrimSpace(printed)
 }

@@ -13,7 +13,8 @@ import (
 	"tmux-agent-state/core/config"
 	"tmux-agent-state/core/paths"
 	"tmux-agent-state/core/proc"
-	"tmux-agent-state/core/wake"
+	"tmux-agent-state/core/store"
+	"tmux-agent-state/core/stream"
 	"tmux-agent-state/core/watch"
 	"tmux-agent-state/tmux"
 )
@@ -23,9 +24,9 @@ type Fact struct{ Name, Text string }
 
 // Explain says why a pane shows what it shows.
 func Explain(server tmux.Server, target string) ([]Fact, error) {
-	ctx, cancel := context.WithTimeout(context.Background(), tmuxDeadline)
+	ctx, cancel := context.WithTimeout(context.Background(), tmux.Deadline)
 	defer cancel()
-	snapshot, err := server.Read(ctx, target)
+	snapshot, err := store.Read(ctx, server, target)
 	if err != nil || len(snapshot.Panes) != 1 {
 		return nil, fmt.Errorf("read pane %q: %w; `agent-state list` shows the panes that have an agent", target, cmp.Or(err, errors.New("no such pane")))
 	}
@@ -37,9 +38,9 @@ func Explain(server tmux.Server, target string) ([]Fact, error) {
 		return append(facts, Fact{"shows", "nothing: " + whyNoAgent(pane, agents, settings)}), nil
 	}
 	seen := watch.Once(ctx, server, agents, pane)
-	note, _ := server.PaneOption(ctx, pane.ID, tmux.AlertOption)
+	note, _ := server.Run(ctx, tmux.Command{"show-options", "-pqv", "-t", pane.ID, store.AlertOption})
 	heartbeat := "running"
-	if !wake.Running(snapshot.Server) {
+	if _, stopped := stream.Stopped(snapshot.Server); stopped || !stream.Try(snapshot.Server, stream.Call{}) {
 		heartbeat = "not running; the next report or change of window starts it"
 	}
 	return append(facts,
@@ -47,7 +48,7 @@ func Explain(server tmux.Server, target string) ([]Fact, error) {
 		Fact{"shows", describeState(pane)},
 		Fact{"last report", describeReport(pane.Last)},
 		Fact{"authority", describeAuthority(pane, seen, agents)},
-		Fact{"alert", describeAlert(pane, note)},
+		Fact{"alert", describeAlert(pane, strings.TrimSpace(note))},
 		Fact{"heartbeat", heartbeat},
 	), nil
 }

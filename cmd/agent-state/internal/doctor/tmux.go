@@ -1,33 +1,35 @@
 package doctor
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	agentstate "tmux-agent-state"
 	"tmux-agent-state/cmd/agent-state/internal/dotfile"
 	"tmux-agent-state/cmd/agent-state/internal/install"
 	"tmux-agent-state/cmd/agent-state/internal/tmuxconf"
-	"tmux-agent-state/core/wake"
+	"tmux-agent-state/core/display"
+	"tmux-agent-state/core/store"
+	"tmux-agent-state/core/stream"
 	"tmux-agent-state/tmux"
 )
 
-const tmuxDeadline = 5 * time.Second
-
 func (r *Report) checkTmux() {
-	ctx, cancel := context.WithTimeout(context.Background(), tmuxDeadline)
+	ctx, cancel := context.WithTimeout(context.Background(), tmux.Deadline)
 	defer cancel()
 	version, err := tmux.Version(ctx)
 	if err != nil {
 		r.fail("tmux", err.Error(), "install tmux 3.2 or later, and put it on your PATH")
 		return
 	}
-	server, _ := tmux.Current()
-	origin, running, err := server.Origin(ctx)
+	server, _ := store.Current()
+	info, running, err := server.Info(ctx)
 	switch {
 	case !tmux.Supported(version):
 		r.fail("tmux", version+" is too old", "install tmux 3.2 or later")
@@ -35,10 +37,10 @@ func (r *Report) checkTmux() {
 		r.fail("tmux", err.Error(), "restart the tmux server; one that is older than the tmux on your PATH may not answer it")
 	case !running:
 		r.warn("tmux", version+", but no server is running, so the tabs were not checked", "run doctor inside tmux")
-	case !tmux.Supported(origin.Version):
-		r.fail("tmux", "the running server, "+origin.Version+", is too old", "restart it")
+	case !tmux.Supported(info.Version):
+		r.fail("tmux", "the running server, "+info.Version+", is too old", "restart it")
 	default:
-		r.ok("tmux", origin.Version)
+		r.ok("tmux", info.Version)
 	}
 	home, _ := server.Option(ctx, "@agent_home")
 	r.checkTmuxConf(home != "")
@@ -48,8 +50,10 @@ func (r *Report) checkTmux() {
 			"agent-state install; if this comes back when tmux restarts, look for an error in your tmux.conf, or a tmux -f")
 	case running:
 		r.checkTabs(ctx, server)
-		r.checkHooks(ctx, origin.Server)
-		for _, fault := range server.KeyFaults(ctx) {
+		r.checkHooks(ctx, info.Server)
+		r.checkHeartbeat(info.Server)
+		r.checkFolders(info.Env)
+		for _, fault := range display.KeyFaults(ctx, server) {
 			r.warn("keys", fault.Problem, fault.Fix)
 		}
 	}
@@ -71,7 +75,7 @@ func (r *Report) checkTmuxConf(loaded bool) {
 }
 
 func (r *Report) checkTabs(ctx context.Context, server tmux.Server) {
-	lines, err := server.StatusLines(ctx)
+	lines, err := display.StatusLines(ctx, server)
 	if err != nil {
 		r.fail("tabs", err.Error(), "try again")
 		return
@@ -98,10 +102,10 @@ func (r *Report) checkTabs(ctx context.Context, server tmux.Server) {
 }
 
 func (r *Report) checkHooks(ctx context.Context, server tmux.Server) {
-	hooks, _ := server.Hooks(ctx)
+	hooks, _ := display.Hooks(ctx, server)
 	var missing, taken []string
 	for _, match := range regexp.MustCompile(`(?m)^set -ogq '([^']+)'`).FindAllStringSubmatch(string(agentstate.Conf), -1) {
-		if i := slices.IndexFunc(hooks, func(hook tmux.Hook) bool { return hook.Name == match[1] }); i < 0 {
+		if i := slices.IndexFunc(hooks, func(hook display.Hook) bool { return hook.Name == match[1] }); i < 0 {
 			missing = append(missing, match[1])
 		} else if !hooks[i].Ours() {
 			taken = append(taken, match[1])
@@ -113,9 +117,28 @@ func (r *Report) checkHooks(ctx context.Context, server tmux.Server) {
 	case len(missing) > 0:
 		r.fail("tmux hooks", "missing: "+strings.Join(missing, ", "),
 			"a `set-hook -g` with no index clears the others: give yours one, or load us after it; then agent-state install")
-	case wake.Running(server):
-		r.ok("tmux hooks", "in place; the heartbeat is running")
 	default:
-		r.ok("tmux hooks", "in place; the heartbeat starts when an agent does")
+		r.ok("tmux hooks", "in place")
+	}
+}
+
+func (r *Report) checkHeartbeat(server tmux.Server) {
+	switch pid, stopped := stream.Stopped(server); {
+	case stopped:
+		r.warn("heartbeat", "it is stopped, so the dots are stale", fmt.Sprintf("change windows, or run: kill -CONT %d", pid))
+	case stream.Try(server, stream.Call{}):
+		r.ok("heartbeat", "running")
+	default:
+		r.ok("heartbeat", "not running; it starts when an agent does")
+	}
+}
+
+// checkFolders compares our folders with those of the server, whose environment the heartbeat and the reports go by.
+func (r *Report) checkFolders(env map[string]string) {
+	for name, usual := range map[string]string{"XDG_CONFIG_HOME": "/.config", "XDG_STATE_HOME": "/.local/state"} {
+		ours, theirs := cmp.Or(os.Getenv(name), os.Getenv("HOME")+usual), cmp.Or(env[name], env["HOME"]+usual)
+		if filepath.Clean(ours) != filepath.Clean(theirs) {
+			r.warn("folders", fmt.Sprintf("tmux uses %s, and this shell %s", theirs, ours), fmt.Sprintf("put `set-environment -g %s %s` in tmux.conf, and reload it", name, tmux.Quote(ours)))
+		}
 	}
 }

@@ -64,7 +64,7 @@ func Install(options Options) error {
 }
 
 func (j *job) checkTmux() {
-	ctx, cancel := context.WithTimeout(context.Background(), tmuxDeadline)
+	ctx, cancel := context.WithTimeout(context.Background(), tmux.Deadline)
 	defer cancel()
 	if version, err := tmux.Version(ctx); err != nil {
 		j.note("tmux is not on your PATH. Install tmux 3.2 or later.")

@@ -13,6 +13,7 @@ import (
 	"tmux-agent-state/cmd/agent-state/internal/dotfile"
 	"tmux-agent-state/cmd/agent-state/internal/hookfile"
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/display"
 	"tmux-agent-state/tmux"
 )
 
@@ -143,7 +144,7 @@ exit 0
 }
 
 func unloadOldVersion(ctx context.Context, server tmux.Server) error {
-	if err := server.RemoveHooks(ctx, func(hook tmux.Hook) bool { return oldPoll.MatchString(hook.Command) }); err != nil {
+	if err := display.RemoveHooks(ctx, server, func(hook display.Hook) bool { return oldPoll.MatchString(hook.Command) }); err != nil {
 		return err
 	}
 	right, err := server.Option(ctx, "status-right")

@@ -7,29 +7,31 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"time"
 
 	agentstate "tmux-agent-state"
-	"tmux-agent-state/core/wake"
+	"tmux-agent-state/core/display"
+	"tmux-agent-state/core/rundir"
+	"tmux-agent-state/core/store"
+	"tmux-agent-state/core/stream"
 	"tmux-agent-state/tmux"
 )
 
-const tmuxDeadline = 10 * time.Second
-
 // eachServer does work on each running server that has our HOME. One with another HOME is another install's.
-func (j *job) eachServer(verb, past string, work func(context.Context, tmux.Origin) error) {
+func (j *job) eachServer(verb, past string, work func(context.Context, tmux.Info) error) {
 	home, _ := os.Stat(os.Getenv("HOME"))
 	for _, server := range tmux.Sockets() {
-		ctx, cancel := context.WithTimeout(context.Background(), tmuxDeadline)
-		origin, running, err := server.Origin(ctx)
-		theirs, _ := os.Stat(origin.Home)
+		ctx, cancel := context.WithTimeout(context.Background(), tmux.Deadline)
+		info, running, err := server.Info(ctx)
+		theirs, _ := os.Stat(info.Env["HOME"])
 		switch {
-		case !running || !tmux.Supported(origin.Version):
+		case !running || !tmux.Supported(info.Version):
 		case !os.SameFile(home, theirs):
 			j.note("The tmux server at %s has another HOME, and was left alone.", server.Socket)
 		default:
 			if !j.DryRun {
-				err = work(ctx, origin)
+				err = work(ctx, info)
 			}
 			if err == nil {
 				j.did(verb, past, "the running tmux at "+server.Socket)
@@ -43,7 +45,7 @@ func (j *job) eachServer(verb, past string, work func(context.Context, tmux.Orig
 }
 
 func (j *job) loadServers(conf string, upgraded bool) {
-	j.eachServer("update", "updated", func(ctx context.Context, server tmux.Origin) error {
+	j.eachServer("update", "updated", func(ctx context.Context, server tmux.Info) error {
 		if server.Configs != "" && !readsUsualConf(server) {
 			j.note("The tmux at %s was started with %s and not %s. If you start it with -f, add this line there:\n%s",
 				server.Socket, server.Configs, conf, TmuxLine())
@@ -58,14 +60,14 @@ func (j *job) loadServers(conf string, upgraded bool) {
 				return err
 			}
 		}
-		focusEvents, _ := server.Option(ctx, "focus-events")
+		focusEvents, _ := server.Server.Option(ctx, "focus-events")
 		if err := load(ctx, server); err != nil {
 			return err
 		}
-		if snapshot, _ := server.Read(ctx, ""); focusEvents == "off" && len(snapshot.Clients) > 0 {
+		if snapshot, _ := store.Read(ctx, server.Server, ""); focusEvents == "off" && len(snapshot.Clients) > 0 {
 			j.note("Detach from tmux and attach again. Until then it cannot tell when you switch to another application, so the window in front raises no alert.")
 		}
-		for _, fault := range server.KeyFaults(ctx) {
+		for _, fault := range display.KeyFaults(ctx, server.Server) {
 			j.note("In tmux, %s. To choose another, %s.", fault.Problem, fault.Fix)
 		}
 		return nil
@@ -73,19 +75,19 @@ func (j *job) loadServers(conf string, upgraded bool) {
 }
 
 // load has a server read agents.conf. That sets a hook only where there is none, so our older ones go first.
-func load(ctx context.Context, server tmux.Origin) error {
-	return errors.Join(server.RemoveHooks(ctx, tmux.Hook.Ours), server.SourceFile(ctx, ConfPath()))
+func load(ctx context.Context, server tmux.Info) error {
+	return errors.Join(display.RemoveHooks(ctx, server.Server, display.Hook.Ours), server.Server.Exec(ctx, tmux.Command{"source-file", tmux.Glob(ConfPath())}))
 }
 
 // reloadIfLoaded gives a server that uses us the new heartbeat and agents.conf.
-func reloadIfLoaded(ctx context.Context, server tmux.Origin) error {
-	if home, err := server.Option(ctx, "@agent_home"); home == "" {
+func reloadIfLoaded(ctx context.Context, server tmux.Info) error {
+	if home, err := server.Server.Option(ctx, "@agent_home"); home == "" {
 		return err
 	}
 	return errors.Join(retire(ctx, server), load(ctx, server))
 }
 
-func readsUsualConf(server tmux.Origin) bool {
+func readsUsualConf(server tmux.Info) bool {
 	for _, path := range tmuxConfPaths() {
 		if real, _ := filepath.EvalSymlinks(path); strings.Contains(server.Configs, path) || real != "" && strings.Contains(server.Configs, real) {
 			return true
@@ -95,8 +97,8 @@ func readsUsualConf(server tmux.Origin) bool {
 }
 
 // retire ends the heartbeat that is running now. Any that starts afterwards runs the programs that are there now.
-func retire(ctx context.Context, server tmux.Origin) error {
-	for wake.Retire(server.Server) {
+func retire(ctx context.Context, server tmux.Info) error {
+	for stream.Try(server.Server, stream.Call{Kind: stream.Exit}) || retireFirstRelease(server.Server) {
 		select {
 		case <-ctx.Done():
 			return errors.New("its heartbeat does not stop")
@@ -106,7 +108,17 @@ func retire(ctx context.Context, server tmux.Origin) error {
 	return nil
 }
 
-func unload(ctx context.Context, server tmux.Origin) error {
-	defer wake.RemoveFiles(server.Server)
-	return errors.Join(server.RemoveHooks(ctx, tmux.Hook.Ours), retire(ctx, server), server.Unload(ctx, string(agentstate.Conf)))
+// retireFirstRelease tells a heartbeat that reads a FIFO to exit, and reports whether there was one.
+func retireFirstRelease(server tmux.Server) bool {
+	fifo, err := os.OpenFile(rundir.Find(server, "fifo"), os.O_WRONLY|syscall.O_NONBLOCK, 0)
+	if err == nil {
+		_, _ = fifo.WriteString("retire\n")
+		_ = fifo.Close()
+	}
+	return err == nil
+}
+
+func unload(ctx context.Context, server tmux.Info) error {
+	defer rundir.Clean(server.Server, true)
+	return errors.Join(display.RemoveHooks(ctx, server.Server, display.Hook.Ours), retire(ctx, server), display.Unload(ctx, server.Server, string(agentstate.Conf)))
 }

@@ -8,7 +8,6 @@ import (
 
 	"tmux-agent-state/cmd/agent-state/internal/roster"
 	"tmux-agent-state/core"
-	"tmux-agent-state/tmux"
 )
 
 // ErrNobodyWaits means that Next had nowhere to go.
@@ -18,28 +17,28 @@ var ErrNobodyWaits = errors.New("no other agent is waiting")
 var ErrNoClient = errors.New("no client is attached")
 
 // Next goes to the next agent that waits, or with none back to where the person was.
-func Next(ctx context.Context, agents roster.Roster, seat tmux.Seat) (core.Pane, error) {
-	last := parseTour(seat.Note)
-	if target, ok := last.from(seat.Pane, seat.Session).next(waiting(agents)); ok {
-		return target, To(ctx, agents, seat, target)
+func Next(ctx context.Context, agents roster.Roster, client Client) (core.Pane, error) {
+	last := parseTour(client.tour)
+	if target, ok := last.from(client.Pane, client.Session).next(waiting(agents)); ok {
+		return target, To(ctx, agents, client, target)
 	}
 	home, exists := agents.Pane(last.Home)
-	if !exists || home.ID == seat.Pane && last.HomeSession == seat.Session {
+	if !exists || home.ID == client.Pane && last.HomeSession == client.Session {
 		return core.Pane{}, ErrNobodyWaits
 	}
-	seat.Note = ""
-	return home, agents.Server.Show(ctx, seat, home, last.HomeSession)
+	client.tour = ""
+	return home, show(ctx, agents.Server, client, home, last.HomeSession)
 }
 
 // To goes to one agent, and into its buffer if it runs in Neovim.
-func To(ctx context.Context, agents roster.Roster, seat tmux.Seat, target core.Pane) error {
-	seat = seat.For(target)
-	seat.Note = parseTour(seat.Note).from(seat.Pane, seat.Session).to(target, waiting(agents)).note()
-	if err := agents.Server.Show(ctx, seat, target, ""); err != nil {
+func To(ctx context.Context, agents roster.Roster, client Client, target core.Pane) error {
+	client = client.showing(target)
+	client.tour = parseTour(client.tour).from(client.Pane, client.Session).to(target, waiting(agents)).note()
+	if err := show(ctx, agents.Server, client, target, ""); err != nil {
 		return err
 	}
-	defer agents.Server.Uncover(ctx, seat) // last, because we may be running in that popup
-	if err := enterBuffer(ctx, target); err != nil || seat.Client != "" {
+	defer uncover(ctx, agents.Server, client) // last, because we may be running in that popup
+	if err := enterBuffer(ctx, target); err != nil || client.Name != "" {
 		return err
 	}
 	return ErrNoClient

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"os/exec"
-	"slices"
 	"time"
 
 	"tmux-agent-state/core"
@@ -23,25 +22,8 @@ const showJob = `(function()
 	end
 end)()`
 
-// neovimOf returns the Neovim between a pane and its agent, and the job that it runs in the agent's terminal buffer.
-func neovimOf(pane core.Pane) (editor, job core.Process, ok bool) {
-	chain := proc.Ancestors(pane.Owner.PID)
-	chain = chain[:slices.IndexFunc(chain, func(p core.Process) bool { return p.PID == pane.PID })+1]
-	at := slices.IndexFunc(chain, func(p core.Process) bool { return p.Program() == "nvim" })
-	if at < 1 {
-		return editor, job, false
-	}
-	return chain[at], chain[at-1], true
-}
-
-// InNeovim reports whether a pane's agent runs in a terminal buffer, so that the pane's screen and keys are Neovim's.
-func InNeovim(pane core.Pane) bool {
-	_, _, ok := neovimOf(pane)
-	return ok
-}
-
 func enterBuffer(ctx context.Context, pane core.Pane) error {
-	editor, job, ok := neovimOf(pane)
+	editor, job, ok := proc.Neovim(pane)
 	if !ok {
 		return nil
 	}

@@ -18,7 +18,7 @@ func (r Roster) Table(now time.Time, width int) []string {
 	for _, pane := range r.Agents {
 		detail := details[pane.ID]
 		rows = append(rows, []string{
-			pane.ID, string(pane.Status()), Age(pane, now), core.SanitizeLine(pane.Agent), pane.Name(), Place(pane),
+			pane.ID, string(pane.Status()), Age(pane, now), core.SanitizeLine(pane.Agent), pane.Name(), pane.Place(),
 			format.Path(pane.Dir), detail.Branch, detail.Model, detail.Context(), core.SanitizeLine(pane.Message),
 		})
 	}

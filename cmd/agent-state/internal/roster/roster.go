@@ -2,20 +2,20 @@
 package roster
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
 	"tmux-agent-state/adapters"
 	"tmux-agent-state/cmd/agent-state/internal/format"
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/display"
+	"tmux-agent-state/core/input"
 	"tmux-agent-state/core/proc"
-	"tmux-agent-state/core/wake"
+	"tmux-agent-state/core/store"
+	"tmux-agent-state/core/stream"
 	"tmux-agent-state/tmux"
 )
 
@@ -28,56 +28,30 @@ If one is running already, agent-state doctor says why it is not here.`
 type Roster struct {
 	// Agents are in the order of core.Ranked.
 	Agents []core.Pane
-	Looks  map[core.Status]tmux.Look
+	Marks  map[core.Status]display.MarkStyle
 	// Snapshot has the other panes too.
-	tmux.Snapshot
+	store.Snapshot
 }
 
 // Read returns the roster, from one run of tmux and no file.
 func Read(ctx context.Context, server tmux.Server) (Roster, error) {
-	snapshot, looks, err := server.Overview(ctx)
+	snapshot, err := store.Read(ctx, server, "", display.ShowMarks())
 	if err != nil {
 		return Roster{}, fmt.Errorf("%w; run this inside tmux, or start tmux first", err)
 	}
-	snapshot.Server.Socket = cmp.Or(server.Socket, snapshot.Server.Socket) // the server's own word for it may be a relative path
-	roster := Roster{Agents: core.Ranked(snapshot.Panes), Looks: looks, Snapshot: snapshot}
+	roster := Roster{Agents: core.Ranked(snapshot.Panes), Marks: display.Marks(snapshot.Printed), Snapshot: snapshot}
 	if len(roster.Agents) > 0 {
-		_ = wake.Call(snapshot.Server, wake.Exist) // were it killed, the states would stand still
+		_ = stream.Send(snapshot.Server, stream.Call{}) // starts another heartbeat if the last one was killed
 	}
 	return roster, nil
 }
 
-// ErrUnknown is Find's error when no agent fits.
-var ErrUnknown = errors.New("no agent has the pane or the name")
+// Find returns the one agent that a person means.
+func (r Roster) Find(wanted string) (core.Pane, error) { return core.Find(r.Agents, wanted) }
 
-// Find returns the one agent that a person means: by pane id, place, name or kind of agent, in that order.
-func (r Roster) Find(wanted string) (core.Pane, error) {
-	for _, key := range []func(core.Pane) string{
-		func(p core.Pane) string { return p.ID },
-		Place,
-		core.Pane.Name,
-		func(p core.Pane) string { return p.Agent },
-	} {
-		var ids []string
-		var found core.Pane
-		for _, pane := range r.Agents {
-			if key(pane) == wanted && wanted != "" {
-				found, ids = pane, append(ids, pane.ID)
-			}
-		}
-		if len(ids) == 1 {
-			return found, nil
-		}
-		if len(ids) > 1 {
-			return core.Pane{}, fmt.Errorf("%q fits %d agents; give one of their panes: %s", wanted, len(ids), strings.Join(ids, " "))
-		}
-	}
-	return core.Pane{}, fmt.Errorf("%w %q; agent-state list shows those there are", ErrUnknown, wanted)
-}
-
-// Place returns a pane's session and window, such as main:2.
-func Place(pane core.Pane) string {
-	return fmt.Sprintf("%s:%d", core.SanitizeLine(pane.Session), pane.WindowIndex)
+// Target returns a pane to type into.
+func (r Roster) Target(pane core.Pane) input.Target {
+	return input.Target{Server: r.Server, ID: pane.ID, Agents: native()}
 }
 
 // Age returns how long an agent has been in its state, if that is known.

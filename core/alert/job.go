@@ -1,0 +1,10 @@
+package alert
+
+import "tmux-agent-state/tmux"
+
+// Job is an Alert, and what agent-alert must know of the server to deliver it.
+type Job struct {
+	Alert
+	Clients []tmux.Client
+	TmuxEnv map[string]string
+}

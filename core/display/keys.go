@@ -1,0 +1,100 @@
+package display
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"tmux-agent-state/tmux"
+)
+
+// binding is something of ours that a key after the prefix runs.
+type binding struct {
+	option  string // names the key
+	does    string
+	command tmux.Command
+	// sign is text by which list-keys shows a key to be this one, and not the user's.
+	sign string
+}
+
+// Both leave TMUX_PANE empty: the server may have inherited one, which would lead to the wrong client.
+var bindings = [...]binding{{
+	option: "@agent_key_next", does: "go to the agent that waits",
+	command: tmux.Command{"run-shell", "-b", "TMUX_PANE= #{q:@agent_home}/bin/agent-state next >/dev/null 2>&1 || true"},
+	sign:    "TMUX_PANE= #{q:@agent_home}/bin/agent-state next",
+}, {
+	option: "@agent_key_board", does: "open the board",
+	// Only -d is a format in every version; -EE keeps an error on the screen.
+	command: tmux.Command{"display-popup", "-EE", "-w", "90%", "-h", "90%", "-d", "#{@agent_home}", "env TMUX_PANE= ./bin/agent-state board"},
+	sign:    "TMUX_PANE= ./bin/agent-state board",
+}}
+
+// listKeys asks for every table, because tmux 3.7 puts a list of one key on the status line instead of printing it.
+var listKeys = tmux.Command{"list-keys"}
+
+// keysOf returns the commands in one table of listKeys, by key. Each key is a word of a config file.
+func keysOf(listed, table string) map[string]string {
+	keys := map[string]string{}
+	for line := range strings.Lines(listed) {
+		words := strings.Fields(line)
+		if i := slices.Index(words, "-T"); i >= 0 && i+2 < len(words) && words[i+1] == table {
+			keys[words[i+2]] = strings.Join(words[i+3:], " ")
+		}
+	}
+	return keys
+}
+
+func noKey(key string) bool { return key == "" || key == "off" }
+
+// BindKeys moves our bindings to these keys; "" and "off" are none. A key that is in use stays as it is.
+func BindKeys(ctx context.Context, server tmux.Server, next, board string) error {
+	wanted := [len(bindings)]string{next, board}
+	// A key has several spellings. Bound for a moment in a table of its own, it is listed in tmux's.
+	var asked, tidy []tmux.Command
+	for i, key := range wanted {
+		if table := tmux.Nonce + bindings[i].option; !noKey(key) {
+			asked = append(asked, tmux.Command{"bind-key", "-T", table, "--", key, "display-message"})
+			tidy = append(tidy, tmux.Command{"unbind-key", "-aq", "-T", table})
+		}
+	}
+	printed, err := server.AskEach(ctx, slices.Concat(asked, []tmux.Command{listKeys}, tidy)) // it fails for a key that tmux does not know
+	listed := strings.Join(printed, "")
+	held := keysOf(listed, "prefix")
+	var edits strings.Builder
+	for key, command := range held {
+		if slices.ContainsFunc(bindings[:], func(b binding) bool { return strings.Contains(command, b.sign) }) {
+			fmt.Fprintf(&edits, "unbind-key -T prefix -- %s\n", key)
+			delete(held, key)
+		}
+	}
+	for _, b := range bindings {
+		for key := range keysOf(listed, tmux.Nonce+b.option) {
+			if _, taken := held[key]; !taken {
+				fmt.Fprintf(&edits, "bind-key -T prefix -- %s %s\n", key, tmux.Line(b.command))
+				held[key] = b.sign
+			}
+		}
+	}
+	_, editErr := server.Source(ctx, edits.String())
+	return errors.Join(err, editErr)
+}
+
+// KeyFault says that a key which should be ours is not, and how to choose another.
+type KeyFault struct{ Problem, Fix string }
+
+// KeyFaults returns one for each of our bindings that was asked for and has no key.
+func KeyFaults(ctx context.Context, server tmux.Server) []KeyFault {
+	listed, err := server.Run(ctx, listKeys)
+	var faults []KeyFault
+	for _, b := range bindings {
+		if key, _ := server.Option(ctx, b.option); err == nil && !noKey(key) && !strings.Contains(listed, b.sign) {
+			faults = append(faults, KeyFault{
+				Problem: fmt.Sprintf("prefix %s is in use or could not be bound, so it does not %s", key, b.does),
+				Fix:     fmt.Sprintf("put `set -g %s KEY` in tmux.conf, with a free key or off, and reload it", b.option),
+			})
+		}
+	}
+	return faults
+}

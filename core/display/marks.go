@@ -1,0 +1,34 @@
+package display
+
+import (
+	"tmux-agent-state/core"
+	"tmux-agent-state/tmux"
+)
+
+// MarkStyle is how a status is drawn on a tab. Both are empty if agents.conf has not been read.
+type MarkStyle struct {
+	Glyph string
+	Color string // as tmux names it
+}
+
+type marksRow struct {
+	BlockedGlyph string `tmux:"@agent_glyph_blocked"`
+	BlockedColor string `tmux:"@agent_color_blocked"`
+	WorkingGlyph string `tmux:"@agent_glyph_working"`
+	WorkingColor string `tmux:"@agent_color_working"`
+	UnseenGlyph  string `tmux:"@agent_glyph_unseen"`
+	UnseenColor  string `tmux:"@agent_color_unseen"`
+}
+
+// ShowMarks returns the command whose answer Marks reads.
+func ShowMarks() tmux.Command { return tmux.Print[marksRow]() }
+
+// Marks returns the person's style for each status.
+func Marks(printed string) map[core.Status]MarkStyle {
+	row := tmux.Row[marksRow](printed)
+	return map[core.Status]MarkStyle{
+		core.StatusBlocked: {core.SanitizeLine(row.BlockedGlyph), row.BlockedColor},
+		core.StatusWorking: {core.SanitizeLine(row.WorkingGlyph), row.WorkingColor},
+		core.StatusUnseen:  {core.SanitizeLine(row.UnseenGlyph), row.UnseenColor},
+	}
+}

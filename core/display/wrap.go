@@ -1,0 +1,78 @@
+// Package display is the part of agents.conf that tmux cannot do itself: tabs, the summary, keys, and undoing it all.
+package display
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"tmux-agent-state/core"
+	"tmux-agent-state/tmux"
+)
+
+// tabTokens lists each tab format, as status-format refers to it, and then our wrapper for it.
+func tabTokens() []string {
+	var tokens []string
+	for _, tab := range tabs {
+		tokens = append(tokens, "#{T:"+tab.format+"}", "#{E:"+tab.option+"}")
+	}
+	return tokens
+}
+
+// WrapTabs makes every status line draw its tabs through our wrapper. Doing it twice changes nothing.
+func WrapTabs(ctx context.Context, server tmux.Server) error {
+	return rewriteStatus(ctx, server, strings.NewReplacer(tabTokens()...))
+}
+
+// unwrapTabs undoes WrapTabs.
+func unwrapTabs(ctx context.Context, server tmux.Server) error {
+	back := tabTokens()
+	slices.Reverse(back)
+	return rewriteStatus(ctx, server, strings.NewReplacer(back...))
+}
+
+// rewriteStatus edits status-format wherever it is set: globally, and in each session that has its own.
+// It writes only what changes, because each write fires the hook that calls it.
+func rewriteStatus(ctx context.Context, server tmux.Server, replacer *strings.Replacer) error {
+	sessions, err := server.Run(ctx, tmux.Command{"list-sessions", "-F", "#{session_id}"})
+	if err != nil {
+		return err
+	}
+	scopes := []string{"-g"}
+	for _, id := range strings.Fields(sessions) {
+		scopes = append(scopes, "-t"+id)
+	}
+	var query []tmux.Command
+	for _, scope := range scopes {
+		query = append(query, tmux.Command{"show-options", "-q", scope, "status-format"})
+	}
+	shown, err := server.AskEach(ctx, query)
+	if err != nil {
+		return err
+	}
+	// show-options prints each value as a word of a config file, so it goes back in as it came out.
+	var edits strings.Builder
+	for i, part := range shown {
+		for entry := range strings.Lines(part) {
+			if edited := replacer.Replace(entry); edited != entry && i < len(scopes) {
+				fmt.Fprintf(&edits, "set-option %s %s", tmux.Quote(scopes[i]), edited)
+			}
+		}
+	}
+	_, err = server.Source(ctx, edits.String())
+	return err
+}
+
+// WatchTitles tells agents.conf which classes of title there are, the most often changing first.
+func WatchTitles(ctx context.Context, server tmux.Server, agents core.Registry) error {
+	var patterns []string
+	for _, agent := range agents {
+		patterns = append(patterns, agent.Titles...)
+	}
+	class := "0"
+	for i, pattern := range slices.Backward(patterns) {
+		class = fmt.Sprintf("#{?#{m/r:%s,#{pane_title}},%d,%s}", tmux.Literal(pattern), i+1, class)
+	}
+	return server.Exec(ctx, tmux.Command{"set-option", "-g", "@agent_title_class", class})
+}

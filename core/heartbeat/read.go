@@ -1,0 +1,144 @@
+package heartbeat
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"time"
+
+	"tmux-agent-state/core"
+	"tmux-agent-state/core/alert"
+	"tmux-agent-state/core/errlog"
+	"tmux-agent-state/core/report"
+	"tmux-agent-state/core/store"
+)
+
+// read reads every pane from tmux, and in the same step writes the corrections and what has become of each alert.
+func (h *heartbeat) read(ctx context.Context, discover bool) {
+	var plan alert.Plan
+	result, err := h.system.update(ctx, func(snapshot store.Snapshot) store.Edit {
+		h.loadSettings()
+		closed := h.catchUp(snapshot)
+		found := h.look(ctx, discover, true)
+		h.watchers.ReadQuestions(ctx, found.changes)
+		edit := store.Edit{Changes: append(found.changes, closed...)}
+		plan, edit.Lines = h.decideAlerts(snapshot, h.settings.Alerts, found.unsettled)
+		return edit
+	})
+	if err != nil {
+		h.fail(err)
+		return
+	}
+	h.failures = 0
+	if !result.Done { // the server has no session
+		h.panes = nil
+		h.system.publish(core.Change{})
+	}
+	clear(h.announced)
+	for _, change := range result.Made {
+		h.learn(change)
+	}
+	h.startDelivery(h.system, plan.Alert, result.Snapshot)
+	h.readAt, h.alertAt = time.Time{}, time.Time{}
+	if plan.Wait > 0 {
+		h.alertAt = time.Now().Add(min(plan.Wait, alertRecheck)).Round(0)
+	}
+	switch {
+	case result.Raced:
+		h.readWithin(0)
+	case slices.ContainsFunc(result.Made, func(c core.Change) bool { return c.Alerts() || c.After.BlockedWhileWatched() }):
+		h.readWithin(alert.Settle)
+	}
+}
+
+// fail tries again for as long as the server lives, however long it is stalled or out of reach.
+func (h *heartbeat) fail(err error) {
+	h.failures++
+	if errors.Is(err, store.ErrOtherServer) {
+		h.exit = err
+	} else if h.failures == 3 { // the first may be a server on its way out
+		errlog.Error("agent-heartbeat", err)
+	}
+	h.readWithin(checkEvery)
+}
+
+// catchUp makes a snapshot's panes our own, and passes on what nobody has told us. It returns a change for each agent's pane that has closed.
+func (h *heartbeat) catchUp(snapshot store.Snapshot) (closed []core.Change) {
+	for len(h.calls) > 0 {
+		h.hear(<-h.calls)
+	}
+	known := map[string]core.Pane{}
+	for _, pane := range h.panes {
+		known[pane.ID] = pane
+	}
+	h.panes = slices.Clone(snapshot.Panes)
+	moved := false
+	for i, pane := range h.panes {
+		old, wasKnown := known[pane.ID]
+		delete(known, pane.ID)
+		switch {
+		case h.numbers[pane.ID] > snapshot.Number: // committed after the snapshot was taken
+			h.panes[i].Record = old.Record
+		case pane.Record != old.Record && wasKnown: // its writer is slow to call, or was killed
+			before := pane
+			before.Record = old.Record
+			h.system.publish(core.Change{Number: snapshot.Number, Before: before, After: pane.Record})
+			h.numbers[pane.ID] = snapshot.Number
+		}
+		old.Title, old.Watched, old.TabState, old.Record = pane.Title, pane.Watched, pane.TabState, pane.Record
+		moved = moved || pane.State != core.None && old != pane
+	}
+	if moved {
+		h.system.publish(core.Change{})
+	}
+	for _, id := range slices.Sorted(maps.Keys(known)) {
+		if h.numbers[id] <= snapshot.Number {
+			closed = append(closed, core.Change{Before: known[id]})
+			delete(h.numbers, id)
+			delete(h.sounds, id)
+		}
+	}
+	return closed
+}
+
+// findings are what a look at the panes has found.
+type findings struct {
+	changes []core.Change
+	// unsettled holds the panes whose record is about to change, or may be.
+	unsettled map[string]bool
+}
+
+// look observes the panes that are due a look, or all of them.
+func (h *heartbeat) look(ctx context.Context, discover, all bool) findings {
+	if h.watchers.Follow(h.panes) {
+		h.discoverWithin(0)
+	}
+	if discover {
+		h.watchers.Discover(h.panes, func(agent string) bool { return h.settings.Discover || h.requested[agent] })
+	}
+	found, now := findings{unsettled: map[string]bool{}}, report.Now(h.settings)
+	due := h.takeLooks()
+	for _, pane := range h.panes {
+		if !h.watchers.Has(pane) || !all && !discover && !due[pane.ID] {
+			continue
+		}
+		seen := h.watchers.Observe(ctx, pane, now.UnixMicro)
+		change := core.Reconcile(pane, seen, now)
+		if change.Dirty() {
+			found.changes = append(found.changes, change)
+		}
+		switch {
+		case change.StateChanged() || seen.Settling || pane.Contradicts(seen.Evidence):
+			found.unsettled[pane.ID] = true
+			h.lookWithin(pane.ID, settlingEvery)
+		case h.watchers.NeedsPolling(pane):
+			h.lookEvery(pane.ID, pollEvery)
+		case pane.Status() != core.StatusIdle:
+			h.lookEvery(pane.ID, markedEvery)
+		default:
+			h.lookEvery(pane.ID, idleEvery)
+		}
+	}
+	return found
+}

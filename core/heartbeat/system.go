@@ -1,0 +1,86 @@
+package heartbeat
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"os"
+
+	"tmux-agent-state/core"
+	"tmux-agent-state/core/config"
+	"tmux-agent-state/core/display"
+	"tmux-agent-state/core/paths"
+	"tmux-agent-state/core/proc"
+	"tmux-agent-state/core/report"
+	"tmux-agent-state/core/rundir"
+	"tmux-agent-state/core/store"
+	"tmux-agent-state/core/stream"
+	"tmux-agent-state/core/watch"
+	"tmux-agent-state/tmux"
+)
+
+// Run serves until nothing is left to do or the server has gone. If the server has a heartbeat, Run only passes its call on.
+func Run(server tmux.Server, agents func(config.Config) core.Registry) error {
+	var call stream.Call
+	_ = json.Unmarshal([]byte(os.Getenv(stream.FirstCallVariable)), &call)
+	for _, name := range append(stream.SoundVariables, stream.FirstCallVariable) { // they are one caller's, and we serve all
+		_ = os.Unsetenv(name)
+	}
+	rundir.Clean(server, false)
+	s := &realSystem{listener: newListener(server), agents: agents, watchers: watch.New(server, nil)}
+	err := s.listen(call)
+	if err == nil {
+		h := newHeartbeat(s, s.watchers, s.calls)
+		h.hear(call)
+		err = h.serve(s.watchers.Notify())
+	}
+	s.close()
+	for len(s.calls) > 0 && err == nil { // they came as we were leaving
+		if missed := <-s.calls; missed.Kind != stream.Exit {
+			err = stream.Send(server, missed)
+		}
+	}
+	if !proc.Alive(server.PID) {
+		rundir.Clean(server, true)
+	}
+	if errors.Is(err, errRunning) || errors.Is(err, errExit) || errors.Is(err, store.ErrOtherServer) {
+		return nil
+	}
+	return err
+}
+
+// realSystem is the system outside tests.
+type realSystem struct {
+	*listener
+	agents   func(config.Config) core.Registry
+	watchers *watch.Set
+	config   config.Cache
+	// adopted is true once the server has said where its config is.
+	adopted bool
+}
+
+func (s *realSystem) check() error {
+	if !proc.Alive(s.server.PID) {
+		return errExit
+	}
+	return s.mend()
+}
+
+func (s *realSystem) settings() (_ config.Config, changed bool) {
+	if changed = s.adopted && s.config.Refresh(paths.Config()); changed {
+		s.watchers.SetAgents(s.agents(s.config.Config))
+	}
+	return s.config.Config, changed
+}
+
+func (s *realSystem) update(ctx context.Context, decide func(store.Snapshot) store.Edit) (store.Result, error) {
+	result, err := store.Update(ctx, s.server, store.Request{More: display.Query()}, func(snapshot store.Snapshot) store.Edit {
+		snapshot.AdoptFolders()
+		s.adopted = true
+		edit := decide(snapshot)
+		edit.Lines = append(edit.Lines, display.Refresh(snapshot.Printed, core.After(snapshot.Panes, edit.Changes))...)
+		return edit
+	})
+	report.Record(result, s.config.Config)
+	return result, err
+}

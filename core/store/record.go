@@ -1,0 +1,68 @@
+package store
+
+import (
+	"encoding/base64"
+	"encoding/json"
+	"strconv"
+
+	"tmux-agent-state/core"
+	"tmux-agent-state/tmux"
+)
+
+// The options that are no part of a record.
+const (
+	MutedOption = "@agent_muted"
+	LabelOption = "@agent_label"
+	// AlertOption says, in a sentence, what became of a pane's last alert.
+	AlertOption = "@agent_alert"
+	// ShownOption holds the hash of the dialog that the person was last shown.
+	ShownOption  = "@agent_listed"
+	QuietOption  = "@agent_quiet"
+	LedgerOption = "@agent_ledger"
+	numberOption = "@agent_changes"
+	tabOption    = "@win_agent_state"
+)
+
+// options is a core.Record as tmux holds it. An empty value is an unset option.
+type options struct {
+	Agent   string `tmux:"@agent_name"`
+	State   string `tmux:"@agent_state"`
+	Message string `tmux:"@agent_msg"`
+	Since   string `tmux:"@agent_since"`
+	Unseen  string `tmux:"@agent_unseen"`
+	Private string `tmux:"@agent_record"`
+}
+
+// Options returns the names of all the options that the store sets, by scope.
+func Options() (global, window, pane []string) {
+	return []string{QuietOption, LedgerOption, numberOption}, []string{tabOption},
+		append(tmux.Variables[options](), MutedOption, LabelOption, AlertOption, ShownOption)
+}
+
+// encode writes the private part in base64, which every tmux prints back unchanged.
+func encode(record core.Record) options {
+	if record == (core.Record{}) {
+		return options{}
+	}
+	private, _ := json.Marshal(record.Private)
+	encoded := options{Agent: record.Agent, State: record.State.String(), Message: record.Message, Private: base64.RawURLEncoding.EncodeToString(private)}
+	if record.State != core.None {
+		encoded.Since = strconv.FormatInt(record.Since, 10)
+	}
+	if record.Unseen {
+		encoded.Unseen = "1"
+	}
+	return encoded
+}
+
+// record reads the options, whoever wrote them: what cannot be understood is left zero.
+func (o options) record() core.Record {
+	record := core.Record{Agent: o.Agent, State: core.ParseState(o.State), Message: o.Message, Unseen: o.Unseen == "1"}
+	record.Since, _ = strconv.ParseInt(o.Since, 10, 64)
+	if private, err := base64.RawURLEncoding.DecodeString(o.Private); err == nil && len(private) > 0 {
+		if json.Unmarshal(private, &record.Private) != nil {
+			record.Private = core.Private{}
+		}
+	}
+	return record
+}

@@ -1,0 +1,30 @@
+package store
+
+import (
+	"context"
+	"strings"
+
+	"tmux-agent-state/core"
+	"tmux-agent-state/tmux"
+)
+
+type titleRow struct {
+	Pane  string `tmux:"pane_id"`
+	Title string `tmux:"pane_title"`
+}
+
+// Screens returns what each of the panes shows, by id, from one run of tmux. A pane that is gone is left out.
+func Screens(ctx context.Context, server tmux.Server, panes ...string) map[string]core.Screen {
+	var commands []tmux.Command
+	for _, pane := range panes {
+		commands = append(commands, tmux.Print[titleRow](pane), tmux.Command{"capture-pane", "-p", "-t", pane}, tmux.Command{"capture-pane", "-p", "-J", "-t", pane})
+	}
+	printed, _ := server.AskEach(ctx, commands)
+	screens := map[string]core.Screen{}
+	for ; len(printed) >= 3; printed = printed[3:] {
+		if row := tmux.Row[titleRow](printed[0]); printed[1] != "" {
+			screens[row.Pane] = core.Screen{Title: row.Title, Text: strings.Clone(printed[1]), Unwrapped: strings.Clone(printed[2])}
+		}
+	}
+	return screens
+}

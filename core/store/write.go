@@ -1,0 +1,135 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+
+	"tmux-agent-state/core"
+	"tmux-agent-state/tmux"
+)
+
+// rollUp is a window's worst state, worked out in the server so that two panes' writers cannot race.
+const rollUp = "#{?#{P:#{?#{==:#{@agent_state},blocked},1,}},blocked," +
+	"#{?#{P:#{?#{==:#{@agent_state},working},1,}},working," +
+	"#{?#{P:#{?#{==:#{@agent_state},idle},1,}},idle,}}}"
+
+// ErrOtherServer means that the server in $TMUX has ended, and that another has its socket and its pane ids.
+var ErrOtherServer = errors.New("the tmux server that $TMUX names has ended")
+
+// Request says what an Update reads.
+type Request struct {
+	// Target and More are as for Read.
+	Target string
+	More   []tmux.Command
+	// Sent, if set, is called once tmux has been handed the Edit. tmux answers only after it has redrawn every client.
+	Sent func()
+}
+
+// Edit is what an Update writes.
+type Edit struct {
+	// Changes may include one for a pane that has closed, which only gets its number.
+	Changes []core.Change
+	// Lines run after them. A command that fails ends its own line, and no other.
+	Lines [][]tmux.Command
+}
+
+// Result is what an Update did.
+type Result struct {
+	// Snapshot is the server after the changes that were made.
+	Snapshot
+	// Made are those changes, each with its number.
+	Made []core.Change
+	// Raced is true if a change was dropped because another writer came first.
+	Raced bool
+	// Done is true if tmux has run the whole Edit.
+	Done bool
+}
+
+// Update is the one way in which records change. It reads panes, lets decide choose changes, and writes each
+// one unless its pane was written to in between. It is one run of tmux.
+func Update(ctx context.Context, server tmux.Server, request Request, decide func(Snapshot) Edit) (Result, error) {
+	var result Result
+	var changes []core.Change
+	replaced := false
+	printed, err := server.QueryThenWrite(ctx, slices.Concat(tmux.ShowEnvironment(), query(request.Target, request.More)), func(answer string) [][]tmux.Command {
+		result.Snapshot = parse(server, answer)
+		replaced = server.PID > 1 && server.PID != result.PID
+		if replaced {
+			return nil
+		}
+		edit := decide(result.Snapshot)
+		changes = slices.DeleteFunc(edit.Changes, func(c core.Change) bool { return !c.Dirty() })
+		var lines [][]tmux.Command
+		for i := range changes {
+			if changes[i].After != (core.Record{}) {
+				changes[i].After.Revision = changes[i].Before.Revision + 1
+			}
+			lines = append(lines, result.write(i, changes[i]))
+		}
+		if request.Target == "" {
+			lines = append(lines, mendRollUps(result.Panes)...)
+		}
+		return slices.Concat(lines, edit.Lines, [][]tmux.Command{{{"display-message", "-p", "done"}}})
+	}, request.Sent)
+	if replaced {
+		return Result{}, ErrOtherServer
+	}
+	result.keep(changes, printed)
+	if result.Done {
+		return result, nil
+	}
+	return result, unlessEmpty(request.Target, err)
+}
+
+// write returns a line that makes the index-th change and prints its number, if the record is still the one that was read.
+func (s Snapshot) write(index int, change core.Change) []tmux.Command {
+	var line []tmux.Command
+	pane := change.Before.ID
+	if stored, open := s.stored[pane]; open {
+		unchanged := tmux.Equals("@agent_record", stored.Private)
+		if strings.ContainsAny(stored.Private, "#,}\\") { // no writer of ours left that, and no format can match it
+			unchanged = "1"
+		}
+		set := func(option, value string) tmux.Command { return tmux.SetOnPane(pane, option, value) }
+		line = append([]tmux.Command{tmux.Require(pane, unchanged)}, tmux.Assign(stored, encode(change.After), set)...)
+		if change.StateChanged() {
+			line = append(line, setRollUp(pane))
+		}
+	}
+	return append(line,
+		tmux.Command{"set-option", "-gF", numberOption, "#{e|+:#{" + numberOption + "},1}"},
+		tmux.Command{"display-message", "-p", strconv.Itoa(index) + " made #{" + numberOption + "}"})
+}
+
+// keep notes the changes that tmux says it has made.
+func (r *Result) keep(changes []core.Change, printed string) {
+	for line := range strings.SplitSeq(printed, "\n") {
+		r.Done = r.Done || line == "done"
+		if index, number, made := strings.Cut(line, " made "); made {
+			i, _ := strconv.Atoi(index)
+			changes[i].Number, _ = strconv.Atoi(number)
+			r.Made = append(r.Made, changes[i])
+		}
+	}
+	r.Panes, r.Raced = core.After(r.Panes, r.Made), len(r.Made) < len(changes)
+}
+
+func setRollUp(target string) tmux.Command {
+	return tmux.Command{"set-option", "-wqF", "-t", target, tabOption, rollUp}
+}
+
+// mendRollUps rolls up the windows whose stored state went stale as panes were closed or moved.
+func mendRollUps(panes []core.Pane) [][]tmux.Command {
+	var lines [][]tmux.Command
+	states := core.Tabs(panes)
+	for _, pane := range panes {
+		if state, ok := states[pane.WindowID]; ok && state.String() != pane.TabState {
+			lines = append(lines, []tmux.Command{setRollUp(pane.WindowID)})
+		}
+		delete(states, pane.WindowID)
+	}
+	return lines
+}

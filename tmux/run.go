@@ -1,0 +1,164 @@
+package tmux
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os/exec"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Deadline is how long to wait for an answer. Only a server that hangs takes so long.
+const Deadline = 10 * time.Second
+
+// Command is a tmux command and its arguments, each taken as it is.
+type Command []string
+
+// Run runs commands as one atomic call and returns what they print. It stops at the first that fails.
+func (s Server) Run(ctx context.Context, commands ...Command) (string, error) {
+	return s.call(ctx, commands, (*exec.Cmd).Output)
+}
+
+// Exec is Run for commands that print nothing.
+func (s Server) Exec(ctx context.Context, commands ...Command) error {
+	_, err := s.Run(ctx, commands...)
+	return err
+}
+
+var sourceStdin = Command{"source-file", "-"}
+
+// Source runs the text of a config file, of any size, and goes on past lines that fail. An empty one costs no run of tmux.
+func (s Server) Source(ctx context.Context, text string) (string, error) {
+	if text == "" {
+		return "", nil
+	}
+	return s.call(ctx, []Command{sourceStdin}, func(client *exec.Cmd) ([]byte, error) {
+		client.Stdin = strings.NewReader(text)
+		return client.Output()
+	})
+}
+
+// ExecEach is Source for commands that print nothing, one a line.
+func (s Server) ExecEach(ctx context.Context, commands []Command) error {
+	_, err := s.AskEach(ctx, commands)
+	return err
+}
+
+// AskEach is Source for commands, one a line, and returns what each prints.
+func (s Server) AskEach(ctx context.Context, commands []Command) ([]string, error) {
+	var lines [][]Command
+	for _, command := range commands {
+		lines = append(lines, []Command{printEnd}, []Command{command})
+	}
+	printed, err := s.Source(ctx, script(lines))
+	return strings.Split(printed, answerEnd)[1:], err
+}
+
+var (
+	answerEnd = "<" + Nonce + ".\n"
+	printEnd  = Command{"display-message", "-p", strings.TrimSpace(answerEnd)}
+)
+
+// QueryThenWrite runs a query, gives its answer to write, runs the lines that this returns, and returns what those print.
+// It is one client, which takes the lines from its standard input. sent, if set, is called once it has them.
+func (s Server) QueryThenWrite(ctx context.Context, query []Command, write func(answer string) [][]Command, sent func()) (string, error) {
+	return s.call(ctx, append(query, printEnd, sourceStdin), func(client *exec.Cmd) ([]byte, error) {
+		stdin, inErr := client.StdinPipe()
+		stdout, outErr := client.StdoutPipe()
+		if err := errors.Join(inErr, outErr, client.Start()); err != nil {
+			return nil, err
+		}
+		defer context.AfterFunc(ctx, func() { _ = stdout.Close() })()
+		defer stdin.Close() // also if write panics
+		reader := bufio.NewReader(stdout)
+		if answer, complete := readAnswer(reader); complete {
+			_, _ = io.WriteString(stdin, script(write(answer))) // if this fails, so does the client
+			_ = stdin.Close()
+			if sent != nil {
+				sent()
+			}
+		}
+		printed, _ := io.ReadAll(reader)
+		return printed, client.Wait()
+	})
+}
+
+func readAnswer(reader *bufio.Reader) (string, bool) {
+	var answer strings.Builder
+	for {
+		text, err := reader.ReadString('\n')
+		if err != nil || text == answerEnd {
+			return answer.String(), err == nil
+		}
+		answer.WriteString(text)
+	}
+}
+
+// call has drive run a client with these commands.
+func (s Server) call(ctx context.Context, commands []Command, drive func(*exec.Cmd) ([]byte, error)) (string, error) {
+	try := func(program string) (string, string, error) {
+		var stderr bytes.Buffer
+		client := exec.CommandContext(ctx, program, s.arguments(commands)...)
+		// The client lends its streams to the server, so a hung server keeps them open after the client is killed.
+		client.Stderr, client.WaitDelay = &stderr, 100*time.Millisecond
+		printed, err := drive(client)
+		complaint, _, _ := strings.Cut(stderr.String(), "\n")
+		return string(printed), complaint, err
+	}
+	printed, complaint, err := try("tmux")
+	unfit := errors.Is(err, exec.ErrNotFound) || printed == "" && beginsWithAny(complaint, "server exited unexpectedly", "protocol version")
+	if unfit && s.Program != "" {
+		printed, complaint, err = try(s.Program)
+	}
+	return printed, failure(ctx, err, complaint)
+}
+
+func (s Server) arguments(commands []Command) []string {
+	args := []string{"-u"} // with no UTF-8 locale, tmux would print "_" for all but ASCII
+	if s.Socket != "" {
+		args = append(args, "-S", s.Socket)
+	}
+	for i, command := range commands {
+		if i > 0 {
+			args = append(args, ";")
+		}
+		for _, arg := range command {
+			if rest, ends := strings.CutSuffix(arg, ";"); ends {
+				arg = rest + `\;` // a bare ";" at the end of an argument would end the command
+			}
+			args = append(args, arg)
+		}
+	}
+	return args
+}
+
+// ErrNoSession is what a list gives, in place of being empty, on a server that is kept running with no session.
+const ErrNoSession = GoneError("no current target")
+
+// GoneError is tmux's complaint that the target or the server is not there.
+type GoneError string
+
+func (e GoneError) Error() string { return "tmux: " + string(e) }
+
+func failure(ctx context.Context, err error, complaint string) error {
+	switch {
+	case err == nil || errors.Is(err, exec.ErrWaitDelay):
+		return nil
+	case ctx.Err() != nil:
+		return fmt.Errorf("tmux does not answer: %w", ctx.Err())
+	case beginsWithAny(complaint, "can't find", string(ErrNoSession), "no server running", "error connecting", "server exited", "lost server"):
+		return GoneError(complaint)
+	case complaint != "":
+		return fmt.Errorf("tmux: %s", complaint)
+	}
+	return fmt.Errorf("run tmux: %w", err)
+}
+
+func beginsWithAny(text string, beginnings ...string) bool {
+	return slices.ContainsFunc(beginnings, func(beginning string) bool { return strings.HasPrefix(text, beginning) })
+}
