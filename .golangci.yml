@@ -2,6 +2,18 @@ version: "2"
 run:
   build-tags: [live]
 linters:
-  enable: [errorlint, misspell, unconvert, unparam, usestdlibvars, nolintlint]
+  enable: [errorlint, misspell, unconvert, unparam, usestdlibvars, nolintlint, depguard]
+  settings:
+    depguard: # imports go one way: cmd → adapters → core → tmux
+      rules:
+        adapters:
+          files: ["**/adapters/**"]
+          deny: [{ pkg: tmux-agent-state/cmd }]
+        core:
+          files: ["**/core/**"]
+          deny: [{ pkg: tmux-agent-state/cmd }, { pkg: tmux-agent-state/adapters }]
+        tmux:
+          files: ["**/tmux/*.go"]
+          deny: [{ pkg: tmux-agent-state }]
   exclusions:
     presets: [std-error-handling]

@@ -163,6 +163,7 @@ func TestOverSSHTheTerminalReplacesThePlayer(t *testing.T) {
 	remote, pane := r.attach("main", "SSH_CONNECTION=127.0.0.1 50000 127.0.0.1 22"), r.window()
 	r.report(pane, "blocked")
 	wantText(t, "terminal", "\x1b]9;An agent in 1:", remote.received)
+	r.wantAlertNote(pane, "sent at")
 	r.wantLastSounds(0)
 
 	channels := func(config string) string {

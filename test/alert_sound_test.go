@@ -82,7 +82,8 @@ func TestSoundVariablesComeFromTheHookOrFromTmux(t *testing.T) {
 	for _, state := range []string{"blocked", "idle"} {
 		r.write("played", "")
 		r.ok("env", "AGENT_SOUND_BLOCKED="+tone("mp3"), "AGENT_SOUND_IDLE=stale", "agent-report", "%0", state)
-		r.wantLastSounds(0)
+		r.wantAlertNote("%0", "sent at")
+		eventually(t, "played", true, func() bool { return r.read("played") != "" && len(r.ours("agent-alert")) == 0 })
 		if rate, _ := r.heard("played"); rate != toneRate {
 			t.Errorf("%s: played %d Hz, want the tone; log: %s", state, rate, r.log())
 		}

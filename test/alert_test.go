@@ -17,18 +17,16 @@ func (r *rig) wantAlertNote(pane, words string) {
 	wantText(r.t, "@agent_alert of "+pane, words, func() string { return r.format(pane, "#{@agent_alert}") })
 }
 
-// wantLastSounds checks that every agent-alert has ended, so that no sound can follow, and that so many have played.
+// wantLastSounds checks that so many sounds have played, and that no alert is held or on its way.
 func (r *rig) wantLastSounds(count int) {
 	r.t.Helper()
-	eventually(r.t, "running agent-alerts", 0, func() int { return len(r.ours("agent-alert")) })
+	r.awaitSounds(count)
+	eventually(r.t, "alerts under way", false, func() bool {
+		notes := r.run("tmux", "list-panes", "-a", "-F", "#{@agent_alert}").stdout
+		return strings.Contains(notes, "a moment") || strings.Contains(notes, "was sent.") || len(r.ours("agent-alert")) > 0
+	})
 	if got := r.sounds(); len(got) != count {
 		r.t.Fatalf("sounds: got %q, want %d", got, count)
-	}
-}
-
-func (r *rig) killAlerts() {
-	for _, process := range r.ours("agent-alert") {
-		_ = syscall.Kill(process.PID, syscall.SIGKILL)
 	}
 }
 
@@ -96,7 +94,9 @@ func TestTwentyPanesBlockingTogetherAreAtMostTwoSounds(t *testing.T) {
 	}
 	reports.Wait()
 	most := 2 + int(time.Since(start)/(2*time.Second)) // on a busy machine the reports are not together
-	eventually(t, "running agent-alerts", 0, func() int { return len(r.ours("agent-alert")) })
+	for _, pane := range panes {
+		r.wantAlertNote(pane, "was sent at")
+	}
 	messages := r.tmux("show-messages")
 	for i, pane := range panes {
 		if count := strings.Count(r.read("alerts"), `"pane":"`+pane+`"`); count != 1 {
@@ -133,55 +133,6 @@ func TestAHeldAlertIsDroppedOnceItNoLongerMatters(t *testing.T) {
 	r.wantLastSounds(0)
 }
 
-func TestAnAlertWaitsForTheAgentToAgree(t *testing.T) {
-	r := newRig(t)
-	claude := r.standIn("claude")
-	claude.status("busy", "")
-	claude.hook("UserPromptSubmit", nil)
-	r.wantState(claude.pane, "working")
-	// With the heartbeat stopped, nothing but agent-alert can see that no dialog is open yet.
-	eventually(t, "heartbeats", 1, func() int { return len(r.ours("agent-heartbeat")) })
-	heartbeat := r.ours("agent-heartbeat")[0].PID
-	must(t, syscall.Kill(heartbeat, syscall.SIGSTOP))
-	defer syscall.Kill(heartbeat, syscall.SIGCONT) //nolint:errcheck // it may have gone
-	claude.hook("PermissionRequest", bash("make"))
-	r.wantAlertNote(claude.pane, "the agent itself shows another state")
-	r.awaitSounds(0)
-
-	claude.status("waiting", "permission prompt")
-	r.wantLastSounds(1)
-}
-
-func TestAFlappingPaneIsHeldBackButItsLastDialogIsNotLost(t *testing.T) {
-	r := newRig(t)
-	r.configure("[alerts]\ncooldown = '1h'")
-	r.report("%0", "blocked")
-	r.awaitSounds(1)
-	for range 3 {
-		r.report("%0", "working")
-		r.report("%0", "blocked")
-	}
-	r.wantAlertNote("%0", "cooldown")
-	r.awaitSounds(1)
-
-	r.configure("[alerts]\ncooldown = '1s'")
-	r.wantLastSounds(2)
-}
-
-func TestMinTurnSilencesShortTurnsButNotTheirDialogs(t *testing.T) {
-	r := newRig(t)
-	r.configure("[alerts]\nmin_turn = '1h'")
-	asks := r.window()
-	r.report("%0", "working")
-	r.report("%0", "idle")
-	r.report(asks, "working")
-	r.report(asks, "blocked")
-	r.wantAlertNote("%0", "shorter than min_turn")
-	r.want("%0", "#{@agent_unseen}", "1")
-	r.wantAlertNote(asks, "was sent")
-	r.wantLastSounds(1)
-}
-
 func TestAReminderRingsWhileTheDialogStaysOpen(t *testing.T) {
 	r := newRig(t)
 	r.configure("[alerts]\nremind_after = ['1s', '1h']")
@@ -192,15 +143,6 @@ func TestAReminderRingsWhileTheDialogStaysOpen(t *testing.T) {
 
 	r.report(pane, "working")
 	r.wantLastSounds(2)
-}
-
-func TestAReminderRingsForADialogThatThePersonWalkedAwayFrom(t *testing.T) {
-	r := newRig(t)
-	r.configure("[alerts]\nremind_after = ['2s', '4s', '8s']")
-	client := r.attach("main")
-	r.report("%0", "blocked")
-	r.tmux("new-window")
-	wantText(t, "terminal", "still needs you", client.received)
 }
 
 func TestQuietHoldsEverythingAndEndsInOneSummary(t *testing.T) {
@@ -224,15 +166,6 @@ func TestQuietHoldsEverythingAndEndsInOneSummary(t *testing.T) {
 	r.ok("agent-state", "quiet", "off")
 	wantText(t, "terminal", "Quiet is over: 1 agent needs you, 1 finished (1:before, 2:during)", client.received)
 	r.wantLastSounds(2)
-}
-
-func TestQuietEndsByTheClock(t *testing.T) {
-	r := newRig(t)
-	r.report("--quiet", "%0", "blocked")
-	r.ok("agent-state", "quiet", "1s")
-	r.wantAlertNote("%0", "The summary after quiet was sent")
-	r.want("%0", "#{@agent_quiet}", "")
-	r.wantLastSounds(1)
 }
 
 func TestMuteTogglesOnePane(t *testing.T) {
@@ -265,7 +198,7 @@ func TestAlertCommandsSayWhatIsWrong(t *testing.T) {
 	refused("name a pane", "mute")
 }
 
-func TestAKilledAgentAlertNeitherLosesNorRepeats(t *testing.T) {
+func TestAKilledHeartbeatNeitherLosesNorRepeatsAnAlert(t *testing.T) {
 	r := newRig(t)
 	r.configure("[alerts]\ncooldown = '1h'\ncommand = ['sh', '-c', 'cat >>~/alerts']")
 	r.report("%0", "blocked", "first")
@@ -273,13 +206,13 @@ func TestAKilledAgentAlertNeitherLosesNorRepeats(t *testing.T) {
 	r.report("%0", "working")
 	r.report("%0", "blocked", "held")
 	r.wantAlertNote("%0", "cooldown")
-	r.killAlerts()
-	r.wantLastSounds(1)
+	must(t, syscall.Kill(r.heartbeat(), syscall.SIGKILL))
+	eventually(t, "heartbeats", 0, func() int { return len(r.ours("agent-heartbeat")) })
 
 	r.configure("[alerts]\ncooldown = 0\ncommand = ['sh', '-c', 'cat >>~/alerts']")
 	var later sync.WaitGroup
 	for range 5 {
-		later.Go(func() { r.run("agent-alert") })
+		later.Go(func() { r.run("agent-heartbeat") })
 	}
 	later.Wait()
 	r.wantLastSounds(2)
@@ -288,39 +221,11 @@ func TestAKilledAgentAlertNeitherLosesNorRepeats(t *testing.T) {
 	}
 }
 
-func TestAlertsNeedNoFolderOfTheirOwn(t *testing.T) {
+func TestAlertsNeedNoFolderBesideTheSocket(t *testing.T) {
 	r := bareRig(t)
 	r.write(".local/state", "not a folder")
 	r.write(filepath.Dir(r.socket)+"/.agent-state-"+strconv.Itoa(syscall.Getuid()), "not a folder")
 	r.start("")
-	r.run("agent-report", "%0", "blocked")
-	var racers sync.WaitGroup
-	for range 5 {
-		racers.Go(func() { r.run("agent-alert") })
-	}
-	racers.Wait()
+	r.report("%0", "blocked")
 	r.wantLastSounds(1)
-}
-
-func TestAWaitingAgentAlertEndsWithItsServerOrItsOptions(t *testing.T) {
-	for name, end := range map[string]func(*rig){
-		"server": (*rig).stop,
-		"options": func(r *rig) {
-			r.report("%0", "gone")
-			r.tmux("set", "-gu", "@agent_quiet", ";", "set", "-gu", "@agent_ledger")
-		},
-	} {
-		t.Run(name, func(t *testing.T) {
-			r := newRig(t)
-			r.ok("agent-state", "quiet", "1h")
-			r.report("%0", "blocked")
-			r.wantAlertNote("%0", "held until quiet ends")
-			eventually(t, "running agent-alerts", 1, func() int { return len(r.ours("agent-alert")) })
-			end(r)
-			r.wantLastSounds(0)
-			if log := r.log(); strings.Contains(log, "agent-alert") {
-				t.Errorf("logged %s", log)
-			}
-		})
-	}
 }

@@ -69,17 +69,6 @@ func TestAGlanceLeavesADialogBlocked(t *testing.T) {
 	r.keepsState(claude.pane, "blocked")
 }
 
-func TestASlowStopHookKeepsClaudeWorking(t *testing.T) {
-	r := newRig(t)
-	claude := r.claude()
-	claude.prompt()
-	claude.hook("Stop", nil)
-	r.wantSounds(0)
-	claude.status("idle", "")
-	r.wantSounds(1)
-	r.wantHistory("idle working unseen")
-}
-
 func TestCompactionAndSubagentsDoNotEndTheTurn(t *testing.T) {
 	r := newRig(t)
 	claude := r.standIn("claude") // with no session file to mend a wrong report

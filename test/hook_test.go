@@ -52,11 +52,11 @@ func TestAHookGivesUpOnAHungServer(t *testing.T) {
 	if got := r.read("said"); got != "0\n" {
 		t.Fatalf("the hook said %q", got)
 	}
-	eventually(t, "reports left behind", 0, func() int { return len(r.ours("agent-report")) })
 
 	claude.status("busy", "")
 	must(t, syscall.Kill(r.serverPID, syscall.SIGCONT))
 	r.wantState(claude.pane, "working")
+	eventually(t, "reports left behind", 0, func() int { return len(r.ours("agent-report")) })
 }
 
 func TestAHookWithoutItsNeighboursIsSilent(t *testing.T) {

@@ -9,6 +9,8 @@ import (
 	"sync"
 	"syscall"
 	"testing"
+
+	"tmux-agent-state/core/proc"
 )
 
 // unpack makes a folder like a release archive's.
@@ -213,15 +215,10 @@ func TestAnUpgradeReplacesRunningProgramsAndRetiresTheHeartbeat(t *testing.T) {
 	newer := r.unpack("newer")
 	heartbeat := newer + "/bin/agent-heartbeat"
 	must(t, os.Rename(r.script("newer-heartbeat", `exec `+built+`/bin/agent-heartbeat "$@"`), heartbeat))
-	fifos, _ := filepath.Glob(filepath.Dir(r.socket) + "/.agent-state-*/*.fifo")
-	old, err := os.OpenFile(fifos[0], os.O_WRONLY|syscall.O_NONBLOCK, 0)
-	must(t, err)
-	defer old.Close()
+	old := r.heartbeat()
 	r.ok(newer + "/install.sh")
 	r.wantFile(installedBin+"/agent-heartbeat", r.read(heartbeat))
-	if _, err := old.WriteString("\n"); err == nil {
-		t.Error("the old heartbeat still listens")
-	}
+	eventually(t, "the old heartbeat runs", false, func() bool { return proc.Alive(old) })
 	r.wantState(agent.pane, "working")
 	agent.signal(syscall.SIGKILL)
 	r.wantState(agent.pane, "")

@@ -26,6 +26,20 @@ func (r *rig) ours(prefix string) []core.Process {
 	return found
 }
 
+// heartbeat returns the pid of the rig's heartbeat, once there is exactly one.
+func (r *rig) heartbeat() (pid int) {
+	r.t.Helper()
+	eventually(r.t, "heartbeats", 1, func() int {
+		found := r.ours("agent-heartbeat")
+		if len(found) > 0 && len(found[0].Args) > 1 {
+			pid = found[0].PID
+			return len(found)
+		}
+		return 0
+	})
+	return pid
+}
+
 // countTmuxRuns makes the tmux on the rig's PATH count the runs that our programs make.
 func (r *rig) countTmuxRuns() {
 	must(r.t, os.Remove(r.root+"/bin/tmux"))

@@ -97,10 +97,7 @@ func TestReplySendsNothingWhenInDoubt(t *testing.T) {
 func TestReplyDoesNotTypeIntoTheShellOfAKilledAgent(t *testing.T) {
 	r := newRig(t)
 	agent := r.asking()
-	for _, heartbeat := range r.ours("agent-heartbeat") { // so that the pane stays blocked
-		must(t, syscall.Kill(heartbeat.PID, syscall.SIGSTOP))
-		defer func() { _ = syscall.Kill(heartbeat.PID, syscall.SIGCONT) }()
-	}
+	must(t, syscall.Kill(r.heartbeat(), syscall.SIGKILL)) // so that the pane is still blocked when reply looks
 	agent.signal(syscall.SIGKILL)
 	eventually(t, "agent gone", true, func() bool { return syscall.Kill(agent.pid, 0) != nil })
 	r.refusesReply(agent.pane, "1", "not waiting on a dialog")

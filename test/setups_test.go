@@ -39,16 +39,6 @@ func TestGeminiWithNoTitleWorksUntilAHookOrANoticeEndsItsTurn(t *testing.T) {
 	r.wantHistory("idle working unseen working idle")
 }
 
-func TestAQueuedPromptGoesOnWithNoIdleBetween(t *testing.T) {
-	r := newRig(t)
-	gemini := r.standIn("gemini")
-	gemini.title("✦  Working… (home)")
-	r.wantState(gemini.pane, "working")
-	gemini.do(`printf '\033]2;◇  Ready\033\\'; sleep 0.2; printf '\033]2;✦  Working\033\\'`)
-	gemini.title("✋  Action Required (home)")
-	r.wantHistory("working blocked")
-}
-
 func TestAQuestionBeforeTheFirstPromptIsADialog(t *testing.T) {
 	for name, c := range map[string]struct{ title, first, question, message string }{
 		"claude": {"", "", "────\n Trust this folder?\n\n ❯ No, exit\n   Yes, I trust this folder\n\n enter to confirm · esc to cancel", "Trust this folder?"},

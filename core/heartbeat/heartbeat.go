@@ -135,7 +135,7 @@ func (h *heartbeat) beat() {
 	defer func() {
 		if cause := recover(); cause != nil {
 			errlog.Error("agent-heartbeat", fmt.Errorf("panic: %v in %s", cause, errlog.Caller(debug.Stack())))
-			time.Sleep(checkEvery)
+			h.readWithin(checkEvery)
 		}
 	}()
 	ctx, cancel := context.WithTimeout(context.Background(), stallLimit)

@@ -17,6 +17,7 @@ import (
 // read reads every pane from tmux, and in the same step writes the corrections and what has become of each alert.
 func (h *heartbeat) read(ctx context.Context, discover bool) {
 	var plan alert.Plan
+	h.readAt, h.alertAt, h.lastRead = time.Time{}, time.Time{}, time.Now()
 	result, err := h.system.update(ctx, func(snapshot store.Snapshot) store.Edit {
 		h.loadSettings()
 		closed := h.catchUp(snapshot)
@@ -40,7 +41,6 @@ func (h *heartbeat) read(ctx context.Context, discover bool) {
 		h.learn(change)
 	}
 	h.startDelivery(h.system, plan.Alert, result.Snapshot)
-	h.readAt, h.alertAt = time.Time{}, time.Time{}
 	if plan.Wait > 0 {
 		h.alertAt = time.Now().Add(min(plan.Wait, alertRecheck)).Round(0)
 	}
@@ -60,7 +60,8 @@ func (h *heartbeat) fail(err error) {
 	} else if h.failures == 3 { // the first may be a server on its way out
 		errlog.Error("agent-heartbeat", err)
 	}
-	h.readWithin(checkEvery)
+	h.readAt = time.Now().Add(checkEvery)
+	clear(h.lookAt) // that read looks at every pane
 }
 
 // catchUp makes a snapshot's panes our own, and passes on what nobody has told us. It returns a change for each agent's pane that has closed.

@@ -94,9 +94,6 @@ func (s *schedule) take() work {
 	if due.check {
 		s.checkAt = time.Now().Add(untilNext(checkEvery))
 	}
-	if due.read {
-		s.lastRead = time.Now()
-	}
 	if due.discover && s.repeatsLeft > 0 {
 		s.discoverAt, s.repeatsLeft = time.Now().Add(discoverGap), s.repeatsLeft-1
 	}

@@ -9,6 +9,7 @@ import (
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/config"
 	"tmux-agent-state/core/display"
+	"tmux-agent-state/core/errlog"
 	"tmux-agent-state/core/paths"
 	"tmux-agent-state/core/proc"
 	"tmux-agent-state/core/report"
@@ -25,6 +26,9 @@ func Run(server tmux.Server, agents func(config.Config) core.Registry) error {
 	_ = json.Unmarshal([]byte(os.Getenv(stream.FirstCallVariable)), &call)
 	for _, name := range append(stream.SoundVariables, stream.FirstCallVariable) { // they are one caller's, and we serve all
 		_ = os.Unsetenv(name)
+	}
+	if err := rundir.Check(server); err != nil {
+		errlog.Error("agent-heartbeat", err)
 	}
 	rundir.Clean(server, false)
 	s := &realSystem{listener: newListener(server), agents: agents, watchers: watch.New(server, nil)}

@@ -41,6 +41,14 @@ func check(folder string) (os.FileInfo, error) {
 	return info, err
 }
 
+// Check returns why the folder beside a server's socket is not used, if there is one and it is unfit.
+func Check(server tmux.Server) error {
+	if _, err := check(folders(server)[0]); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}
+
 // Path returns where a server's file belongs, and makes its folder if need be.
 func Path(server tmux.Server, name string) (string, error) {
 	var errs []error
