@@ -2,12 +2,10 @@ package adapters_test
 
 import (
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
-	"tmux-agent-state/adapters"
 	"tmux-agent-state/core"
 )
 
@@ -27,11 +25,6 @@ func recordedScreens(t testing.TB, name string) (blocked, others []string) {
 	return blocked, others
 }
 
-func adapterOf(recording string) core.Agent {
-	agents := adapters.Native()
-	return agents[slices.IndexFunc(agents, func(a core.Agent) bool { return a.Name == filepath.Dir(recording) })]
-}
-
 func outline(dialog core.Dialog) string {
 	parts := []string{dialog.Subject}
 	for _, option := range dialog.Options {
@@ -41,47 +34,27 @@ func outline(dialog core.Dialog) string {
 }
 
 func TestDialogsAreReadWordForWord(t *testing.T) {
-	const auto = "Yes, and switch to auto mode · auto mode handles these prompts for you <3> | No <4>"
-	const options = " | Yes <1> | Yes, and always allow access to /home/user/project from this project <2> | " + auto
-	for recording, want := range map[string]string{
-		"claude/approve":         "Bash: touch made.txt && sleep 2" + options,
-		"claude/approve-2.1.286": "Bash: touch made.txt && sleep 5" + options,
-		"claude/tool-fails": "Bash: touch made.txt && sleep 1 && exit 3 | Yes <1> | " +
-			"Yes, and don't ask again for touch made.txt and exit 3 commands in /home/user/project <2> | " + auto,
-		"claude/parallel":     "Read(/etc/shells) | Yes <1> | Yes, allow reading from /etc during this session <2> | No <3>",
-		"claude/ask-question": "Which colour? | Red  Warm <1> | Blue  Cold <2> | Type something else <>",
-		"claude/plan": "Would you like to proceed? | Yes, and use auto mode <1> | Yes, manually approve edits <2> | " +
-			"Tell Claude what to change  shift+tab to approve with this feedback <>",
-		"codex/approve": "touch made.txt && sleep 2 | Yes, proceed (y) <1> | Yes, and don't ask again for commands that start with `touch made.txt` (p) <2> | " +
-			"No, and tell Codex what to do differently (esc) <3>",
-		"codex/ask-question": "Which colour? | Red  Warm <1> | Blue  Cold <2> | " +
-			"None of the above  Optionally, add details in notes (tab) <3>",
-		"gemini/approve":        "Shell: touch made.txt && sleep 2 | Allow once <1> | Allow for this session <2> | No, suggest changes (esc) <3>",
-		"gemini/ask-question":   "Which colour? | Red  Warm <1> | Blue  Cold <2> | Enter a custom value <>",
-		"opencode/approve":      "touch made.txt && sleep 2 | Allow once <> | Allow always <> | Reject <>", // the recording has no colours
-		"opencode/ask-question": "Which colour? | Red  Warm <1> | Blue  Cold <2> | Type your own answer <>",
-		"pi/approve":            "Allow this command? touch made.txt && sleep 2 | Yes <Enter> | No <Down Enter>",
-	} {
-		blocked, _ := recordedScreens(t, recording)
-		if dialog, _ := adapterOf(recording).Dialog(blocked[len(blocked)-1]); outline(dialog) != want {
-			t.Errorf("%s:\n got %s\nwant %s", recording, outline(dialog), want)
+	for name, want := range recordings(t) {
+		if want.Dialog == "" {
+			continue
+		}
+		blocked, _ := recordedScreens(t, name)
+		if dialog, _ := adapterOf(name).Dialog(blocked[len(blocked)-1]); outline(dialog) != want.Dialog {
+			t.Errorf("%s:\n got %s\nwant %s", name, outline(dialog), want.Dialog)
 		}
 	}
 }
 
 func TestADialogIsFoundExactlyWhenTheAgentIsBlocked(t *testing.T) {
-	// Two prompts with no list of options, and two lists that the agent does not wait on.
-	exceptions := []string{"mcp-elicitation", "ask-async", "idle-dialog", "abort-dialog"}
-	for _, agent := range adapters.Native() {
-		for _, name := range recordings(t, agent.Name) {
-			if slices.Contains(exceptions, filepath.Base(name)) {
-				continue
-			}
-			blocked, others := recordedScreens(t, name)
-			for i, screen := range slices.Concat(blocked, others) {
-				if _, found := agent.Dialog(screen); found != (i < len(blocked)) {
-					t.Errorf("%s: found a dialog: %v, in\n%s", name, found, screen)
-				}
+	for name, want := range recordings(t) {
+		read := adapterOf(name).Dialog
+		if read == nil || want.OddDialog != "" {
+			continue
+		}
+		blocked, others := recordedScreens(t, name)
+		for i, screen := range slices.Concat(blocked, others) {
+			if _, found := read(screen); found != (i < len(blocked)) {
+				t.Errorf("%s: found a dialog: %v, in\n%s", name, found, screen)
 			}
 		}
 	}
@@ -141,10 +114,10 @@ func TestOpencodesDialogIsTheSameBesideASidebarAndInANarrowPane(t *testing.T) {
 }
 
 func FuzzDialog(f *testing.F) {
-	agents := adapters.Native()
-	for _, agent := range agents {
-		for _, scenario := range []string{"approve", "ask-question"} {
-			blocked, _ := recordedScreens(f, agent.Name+"/"+scenario)
+	agents := slices.DeleteFunc(slices.Clone(shipped), func(agent core.Agent) bool { return agent.Dialog == nil })
+	for name, want := range recordings(f) {
+		if want.Dialog != "" {
+			blocked, _ := recordedScreens(f, name)
 			f.Add(core.LastLines(blocked[0], 1))
 			f.Add(blocked[0])
 		}

@@ -1,20 +1,22 @@
 package adapters_test
 
 import (
+	"path/filepath"
 	"testing"
 
 	"github.com/tidwall/gjson"
 
 	"tmux-agent-state/adapters"
-	"tmux-agent-state/adapters/generic"
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/config"
 )
 
 // seed gives the fuzzer one field of every event of a kind in each agent's recording of an approval.
 func seed(f *testing.F, kind, field string) {
-	for _, agent := range adapters.Native() {
-		for _, e := range load(f, agent.Name+"/approve") {
+	for name := range recordings(f) {
+		if filepath.Base(name) != "approve" {
+			continue
+		}
+		for _, e := range load(f, name) {
 			if e.kind == kind {
 				f.Add(e.Get(field).String())
 			}
@@ -30,7 +32,7 @@ func FuzzPayload(f *testing.F) {
 		if !gjson.Valid(payload) {
 			t.Skip()
 		}
-		for _, agent := range append(adapters.Native(), generic.Agent(nil)) {
+		for _, agent := range append(shipped.Hookable(), adapters.Generic()) {
 			var report core.Report
 			if agent.Stream != nil {
 				report, _ = agent.Stream(core.Process{})(payload)
@@ -52,9 +54,8 @@ func FuzzPayload(f *testing.F) {
 func FuzzTitleAndScreen(f *testing.F) {
 	seed(f, "title", "value")
 	seed(f, "screen", "text")
-	agents := adapters.All(config.Default())
 	f.Fuzz(func(t *testing.T, text string) {
-		for _, agent := range agents {
+		for _, agent := range shipped {
 			for state := core.None; state <= core.Blocked && agent.Watch != nil; state++ {
 				read := agent.Reader(core.Process{}, nowhere)
 				view := core.View{

@@ -2,6 +2,7 @@ package adapters_test
 
 import (
 	"cmp"
+	"errors"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -116,7 +117,8 @@ func (p *player) writeFile(e event) {
 		p.t.Fatal(err)
 	}
 	defer file.Close()
-	if _, err := file.WriteString(text); err != nil {
+	_, err = file.WriteString(text)
+	if err := errors.Join(err, os.Chtimes(path, time.Time{}, p.now(e.ms).Time())); err != nil {
 		p.t.Fatal(err)
 	}
 }
@@ -155,7 +157,8 @@ func (p *player) beat(ms int64) {
 	seen := core.Observation{ProcessStatus: p.life, Agent: p.agent.Name, Process: p.process.ProcessID}
 	if p.life == core.Running {
 		seen.Evidence = p.read(core.View{Pane: p.pane, Now: now.UnixMicro, Screen: func() core.Screen {
-			return core.Screen{Title: p.pane.Title, Text: p.events.screenAt(ms)}
+			text := p.events.screenAt(ms)
+			return core.Screen{Title: p.pane.Title, Text: text, Unwrapped: text}
 		}})
 	}
 	p.pane.Record = core.Reconcile(p.pane, seen, now).After

@@ -6,10 +6,51 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/pelletier/go-toml/v2"
 	"github.com/tidwall/gjson"
 
+	"tmux-agent-state/adapters"
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/config"
 )
+
+var shipped = adapters.Load(config.Default())
+
+func adapterOf(recording string) core.Agent { return shipped.Find(filepath.Dir(recording)) }
+
+// expectation is what a recording must show beyond its truth. testdata/README.md has the keys.
+type expectation struct {
+	Message, Dialog string
+	Usage           *core.Usage
+	OddDialog       string            `toml:"odd_dialog"`
+	SilentEnd       map[string]string `toml:"silent_end"`
+	ExtraSound      map[string]string `toml:"extra_sound"`
+}
+
+// recordings returns the expectation of every recording, by its name. Each agent with hooks must have recordings.
+func recordings(t testing.TB) map[string]expectation {
+	all := map[string]expectation{}
+	for _, agent := range shipped {
+		paths, _ := filepath.Glob("../testdata/" + agent.Name + "/*.jsonl")
+		if len(paths) == 0 && agent.Hookable() {
+			t.Fatalf("no recordings of %s", agent.Name)
+		}
+		var expected map[string]expectation
+		text, _ := os.ReadFile("../testdata/" + agent.Name + "/expect.toml")
+		if err := toml.NewDecoder(strings.NewReader(string(text))).DisallowUnknownFields().Decode(&expected); err != nil {
+			t.Fatalf("%s: %v", agent.Name, err)
+		}
+		for _, path := range paths {
+			name := strings.TrimSuffix(filepath.Base(path), ".jsonl")
+			all[agent.Name+"/"+name] = expected[name]
+			delete(expected, name)
+		}
+		if len(expected) > 0 {
+			t.Fatalf("%s has no recordings for %v", agent.Name, expected)
+		}
+	}
+	return all
+}
 
 // event is a line of a recording; testdata/README.md has the format.
 type event struct {
@@ -32,19 +73,6 @@ func load(t testing.TB, name string) recording {
 		events = append(events, event{parsed.Get("t").Int(), parsed.Get("type").Str, parsed})
 	}
 	return events
-}
-
-// recordings returns the names of an agent's recordings.
-func recordings(t testing.TB, agent string) []string {
-	paths, _ := filepath.Glob("../testdata/" + agent + "/*.jsonl")
-	if len(paths) == 0 {
-		t.Fatalf("no recordings of %s", agent)
-	}
-	var names []string
-	for _, path := range paths {
-		names = append(names, agent+"/"+strings.TrimSuffix(filepath.Base(path), ".jsonl"))
-	}
-	return names
 }
 
 // span is a stretch of time in one true state. An agent that is gone has state None.

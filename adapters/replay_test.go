@@ -8,8 +8,6 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"tmux-agent-state/adapters"
-	"tmux-agent-state/adapters/codex"
 	"tmux-agent-state/core"
 )
 
@@ -19,33 +17,22 @@ const (
 	earlyMS = 600
 )
 
-// silentEnds are the turns that end with no key pressed and yet rightly, or unavoidably, with no sound.
-var silentEnds = map[string]string{
-	"opencode/abort-dialog/hooks": "another client aborted the turn",
-	"codex/ask-async/no-hooks":    "from the title alone, a question that ends with its turn looks like a refusal",
-}
-
-// extraSounds are the recordings with one sound more than their truth shows.
-var extraSounds = map[string]string{
-	"pi/parallel/hooks":        "a second dialog follows the first at once",
-	"pi/interrupt-retry/hooks": "pi reports an interrupt between two tries as it does a failure",
-}
-
 func TestRecordings(t *testing.T) {
-	for _, agent := range adapters.Native() {
-		for _, recorded := range recordings(t, agent.Name) {
-			for mode, hooks := range map[string]bool{"hooks": true, "no-hooks": false} {
-				if !hooks && agent.Watch == nil {
-					continue
-				}
-				name := recorded + "/" + mode
-				t.Run(name, func(t *testing.T) {
-					t.Parallel()
-					p := play(t, agent, load(t, recorded), hooks)
-					checkStates(t, p)
-					checkSounds(t, p, name)
-				})
+	for name, want := range recordings(t) {
+		for mode, hooks := range map[string]bool{"hooks": true, "no-hooks": false} {
+			agent := adapterOf(name)
+			if !hooks && agent.Watch == nil {
+				continue
 			}
+			t.Run(name+"/"+mode, func(t *testing.T) {
+				t.Parallel()
+				p := play(t, agent, load(t, name), hooks)
+				checkStates(t, p)
+				checkSounds(t, p, want.SilentEnd[mode] != "", want.ExtraSound[mode] != "")
+				if hooks && want.Message != "" {
+					checkFirstDialog(t, p, want.Message)
+				}
+			})
 		}
 	}
 }
@@ -63,11 +50,11 @@ func checkStates(t *testing.T, p *player) {
 }
 
 // checkSounds wants one sound for each dialog and for each turn that ends by itself, and no other.
-func checkSounds(t *testing.T, p *player, name string) {
+func checkSounds(t *testing.T, p *player, silentEnd, extraSound bool) {
 	truth, heard := p.events.truth(), slices.Clone(p.sounds)
 	for i, span := range truth[1:] {
 		finished := span.state == core.Idle && truth[i].state.Active() && !p.events.pressedKeys(span.from-graceMS, span.from)
-		if span.state != core.Blocked && (!finished || silentEnds[name] != "") {
+		if span.state != core.Blocked && (!finished || silentEnd) {
 			continue
 		}
 		at := slices.IndexFunc(heard, func(ms int64) bool { return span.from-earlyMS < ms && ms < span.from+2*graceMS })
@@ -77,7 +64,7 @@ func checkSounds(t *testing.T, p *player, name string) {
 		}
 		heard = slices.Delete(heard, at, at+1)
 	}
-	if extraSounds[name] != "" && len(heard) > 0 {
+	if extraSound && len(heard) > 0 {
 		heard = heard[1:]
 	}
 	if len(heard) > 0 {
@@ -85,35 +72,13 @@ func checkSounds(t *testing.T, p *player, name string) {
 	}
 }
 
-func TestTheMessageSaysWhatIsAsked(t *testing.T) {
-	wants := map[string]string{
-		"claude/approve":         "Bash: touch made.txt && sleep 2",
-		"claude/approve-2.1.286": "Bash: touch made.txt && sleep 5",
-		"claude/ask-question":    "Which colour?",
-		"claude/plan":            "Approve the plan?",
-		"claude/mcp-elicitation": "demo: Shall I go on?",
-		"claude/subagent":        "Bash: touch made.txt && sleep 2",
-		"codex/approve":          "Bash: touch made.txt && sleep 2",
-		"codex/two-panes":        "Bash: touch made.txt && sleep 2",
-		"codex/no-daemon":        "Bash: sleep 5; touch one",
-		"codex/ask-question":     "Which colour?",
-		"codex/ask-async":        "Which colour do you want?",
-		"codex/plan-dialog":      "Implement this plan?",
-		"gemini/approve":         "Shell: touch made.txt && sleep 2",
-		"gemini/ask-question":    "Which colour?",
-		"opencode/approve":       "bash: touch made.txt && sleep 2",
-		"opencode/ask-question":  "Which colour?",
-		"pi/approve":             "Allow this command? touch made.txt && sleep 2",
-	}
-	for name, want := range wants {
-		agents := adapters.Native()
-		agent := agents[slices.IndexFunc(agents, func(a core.Agent) bool { return strings.HasPrefix(name, a.Name+"/") })]
-		p := play(t, agent, load(t, name), true)
-		truth := p.events.truth()
-		dialog := truth[slices.IndexFunc(truth, func(s span) bool { return s.state == core.Blocked })]
-		if got := p.shown[(dialog.from+graceMS)/stepMS*stepMS].Message; got != want {
-			t.Errorf("%s: the message is %q, want %q", name, got, want)
-		}
+// checkFirstDialog wants the record to say what is asked, and in which conversation.
+func checkFirstDialog(t *testing.T, p *player, message string) {
+	truth := p.events.truth()
+	dialog := truth[slices.IndexFunc(truth, func(s span) bool { return s.state == core.Blocked })]
+	shown := p.shown[(dialog.from+graceMS)/stepMS*stepMS]
+	if shown.Message != message || shown.Conversation.ID == "" {
+		t.Errorf("the message is %q in the conversation %q, want %q", shown.Message, shown.Conversation.ID, message)
 	}
 }
 
@@ -130,13 +95,13 @@ func TestCodexIsReadFromAnEditorsTerminal(t *testing.T) {
 				events = append(events, e)
 			}
 		}
-		t.Run(name, func(t *testing.T) { checkStates(t, play(t, codex.Agent(), events, false)) })
+		t.Run(name, func(t *testing.T) { checkStates(t, play(t, shipped.Find("codex"), events, false)) })
 	}
 }
 
 func TestCodexsSubcommandsWithNoScreenAreHeadless(t *testing.T) {
 	for command, want := range map[string]bool{"exec x": true, "e x": true, "-m o3 review": true, "resume": false, "fix review": false} {
-		report, _ := codex.Agent().Hook(core.Call{
+		report, _ := shipped.Find("codex").Hook(core.Call{
 			Payload:   `{"hook_event_name":"UserPromptSubmit"}`,
 			Ancestors: func() []core.Process { return []core.Process{{Args: strings.Fields("codex " + command)}} },
 		})

@@ -29,13 +29,11 @@ func restoreFiles(t *testing.T, recording string) (getenv core.Getenv, transcrip
 }
 
 func TestUsageIsReadFromRecordedTranscripts(t *testing.T) {
-	for recording, want := range map[string]core.Usage{
-		"claude/exit":         {Model: "claude-opus-5-6", Used: 21500},
-		"claude/compact":      {Model: "claude-opus-5-6", Used: 2893},
-		"claude/api-gives-up": {},
-		"codex/exit":          {Model: "gpt-6.2-sol", Used: 50100, Window: 475000},
-		"gemini/exit":         {Model: "gemini-2.5-pro", Used: 50100},
-	} {
+	for recording, expected := range recordings(t) {
+		if expected.Usage == nil {
+			continue
+		}
+		want := *expected.Usage
 		var pane core.Pane
 		getenv, transcript := restoreFiles(t, recording)
 		pane.Usage.Transcript, want.Transcript = transcript, transcript

@@ -1,15 +1,20 @@
 package core
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // Getenv reads a variable from some process's environment.
 type Getenv func(name string) string
 
-// Agent is an adapter: all that is known of one kind of agent. Any function may be nil.
+// Agent is all that is known of one kind of agent. A described one has Runs, Folder and Hook; any other function may be nil.
 type Agent struct {
 	Name string
 	// Runs reports whether a process is this agent.
 	Runs func(Process) bool
+	// Folder returns the folder of the agent's own settings and files.
+	Folder func(Getenv) string
 	// Hook turns one call of the agent's hook into a report.
 	Hook func(Call) (Report, bool)
 	// Stream returns a reader of the agent's events, given in order. It answers with the state so far.
@@ -19,18 +24,30 @@ type Agent struct {
 	// Dialog reads the dialog that a screen ends in. The screen may hold colours, as capture-pane -e prints them.
 	Dialog func(screen string) (Dialog, bool)
 	// StartQuestion is for an agent that looks idle before it puts its first question. It tells such a dialog's text from a menu's.
-	StartQuestion func(text string) bool
+	StartQuestion Pattern
 	// Usage returns a pane's Usage, completed from the agent's files. It is too slow for a hook.
 	Usage func(Pane, Getenv) Usage
-	// Titles are POSIX extended patterns. The heartbeat is woken when a title moves from one to another.
+	// TitleStates tell the state from a title.
+	TitleStates StatePatterns
+	// Titles are patterns for tmux, which wakes the heartbeat when a title moves from one to another.
 	Titles []string
 	Setup  Setup
+}
+
+// Hookable reports whether the installer can hook the agent.
+func (a Agent) Hookable() bool { return a.Setup.File != nil }
+
+// PlainName reports whether an agent's name can be part of a file's name, a flag and a shell command as it is.
+func PlainName(name string) bool {
+	return name != "" && len(name) <= 64 && strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-_") == ""
 }
 
 // Call is one run of a hook.
 type Call struct {
 	Payload string // valid JSON
 	Getenv  Getenv
+	// HasAuthority means that a file of the agent's tells its state, so that fallback events are not needed.
+	HasAuthority bool
 	// Ancestors returns the processes above the hook, nearest first.
 	Ancestors func() []Process
 	// Peers returns the panes in which this kind of agent runs, each with its Owner.
@@ -55,6 +72,11 @@ type Screen struct {
 
 // Registry is every agent that is known, in the order in which a process is tried.
 type Registry []Agent
+
+// Hookable returns the agents that the installer can hook.
+func (r Registry) Hookable() Registry {
+	return slices.DeleteFunc(slices.Clone(r), func(agent Agent) bool { return !agent.Hookable() })
+}
 
 // Find returns the agent with a name. One that nobody has described has only its name.
 func (r Registry) Find(name string) Agent {

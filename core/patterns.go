@@ -2,16 +2,46 @@ package core
 
 import (
 	"regexp"
+	"sync"
 	"time"
 )
 
+// Pattern is a regular expression that is compiled when it is first used. The nil Pattern matches nothing.
+type Pattern func() *regexp.Regexp
+
+// NewPattern returns a Pattern in which ^ and $ are a line's ends. An empty or faulty one matches nothing.
+func NewPattern(text string) Pattern {
+	if text == "" {
+		return nil
+	}
+	return sync.OnceValue(func() *regexp.Regexp {
+		if compiled, err := regexp.Compile("(?m)" + text); err == nil {
+			return compiled
+		}
+		return regexp.MustCompile(`\b\B`)
+	})
+}
+
+// Match reports whether the text has a match.
+func (p Pattern) Match(text string) bool { return p != nil && p().MatchString(text) }
+
+// LastIndex returns where the last match begins, or -1.
+func (p Pattern) LastIndex(text string) int {
+	if p != nil {
+		if all := p().FindAllStringIndex(text, -1); len(all) > 0 {
+			return all[len(all)-1][0]
+		}
+	}
+	return -1
+}
+
 // StatePatterns are the patterns by which a title or a screen shows each state.
-type StatePatterns map[State]*regexp.Regexp
+type StatePatterns [Blocked + 1]Pattern
 
 // Read returns the most urgent state that the text shows, or None.
 func (s StatePatterns) Read(text string) State {
 	for state := Blocked; state > None; state-- {
-		if pattern := s[state]; pattern != nil && pattern.MatchString(text) {
+		if s[state].Match(text) {
 			return state
 		}
 	}

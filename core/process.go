@@ -39,6 +39,14 @@ func (p Process) Command() []string {
 	return append([]string{programName(args[0])}, args[1:]...)
 }
 
+// Path returns the program, or the script that it interprets, as the command line names it.
+func (p Process) Path() string {
+	if len(p.Args) == 0 {
+		return ""
+	}
+	return p.Args[script(p.Args)]
+}
+
 // script returns the index of the script that an interpreter's arguments name, or 0.
 func script(args []string) int {
 	name := strings.ToLower(strings.TrimRight(programName(args[0]), "0123456789."))

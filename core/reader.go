@@ -14,31 +14,45 @@ const (
 	startTime = time.Minute
 )
 
+// Authority is Watch, with a reader that says nothing for an agent that has none.
+func (a Agent) Authority(process Process, getenv Getenv) func(View) Evidence {
+	if a.Watch == nil {
+		return func(View) Evidence { return Evidence{} }
+	}
+	return a.Watch(process, getenv)
+}
+
 // Reader returns the reader of one running agent. It is the agent's own Watch, with two rules that hold for all:
 // a question before the first prompt is a dialog, and a turn has ended only once the agent has stayed idle.
 func (a Agent) Reader(process Process, getenv Getenv) func(View) Evidence {
-	watch := func(View) Evidence { return Evidence{} }
-	if a.Watch != nil {
-		watch = a.Watch(process, getenv)
+	return (&reader{agent: a, watch: a.Authority(process, getenv), started: a.Dialog == nil}).read
+}
+
+type reader struct {
+	agent  Agent
+	watch  func(View) Evidence
+	ending Debounce
+	found  UnixMicro
+	// asked means that a question before the first prompt is open, and started that none can come any more.
+	asked, started bool
+}
+
+func (r *reader) read(view View) Evidence {
+	evidence, pane := r.watch(view), view.Pane
+	if question, ok := r.startQuestion(view, evidence); ok {
+		return question
 	}
-	start, ending := startup{agent: a, over: a.Dialog == nil}, Debounce{}
-	return func(view View) Evidence {
-		evidence, pane := watch(view), view.Pane
-		if question, ok := start.question(view, evidence); ok {
-			return question
-		}
-		if evidence.State == None && !evidence.Settling && pane.endReported() {
-			evidence.Claim, evidence.Cause = pane.Last, ByReport
-		}
-		ends := evidence.State == Idle && pane.State.Active() && !pane.Question
-		if ending.Pending(ends, endDelay, view.Now) && (evidence.At == 0 || evidence.At.Within(endDelay, view.Now)) {
-			evidence.Settling = true
-		}
-		if evidence.Settling {
-			evidence.Claim = Claim{}
-		}
-		return evidence
+	if evidence.State == None && !evidence.Settling && pane.endReported() {
+		evidence.Claim, evidence.Cause = pane.Last, ByReport
 	}
+	ends := evidence.State == Idle && pane.State.Active() && !pane.Question
+	if r.ending.Pending(ends, endDelay, view.Now) && (evidence.At == 0 || evidence.At.Within(endDelay, view.Now)) {
+		evidence.Settling = true
+	}
+	if evidence.Settling {
+		evidence.Claim = Claim{}
+	}
+	return evidence
 }
 
 // endReported reports whether a hook has told of an end that is not shown yet.
@@ -46,24 +60,18 @@ func (r Record) endReported() bool {
 	return r.Source == FromAgent && r.State.Active() && !r.Question && r.Last.State == Idle && r.Last.At > r.Changed
 }
 
-// startup reads the screen until the agent is ready for a prompt. Before that no hook runs, and no file or title tells of a question.
-type startup struct {
-	agent       Agent
-	found       UnixMicro
-	asked, over bool
-}
-
-func (s *startup) question(view View, evidence Evidence) (Evidence, bool) {
+// startQuestion reads the screen until the agent is ready for a prompt. Before that no hook runs, and no file or title tells of a question.
+func (r *reader) startQuestion(view View, evidence Evidence) (Evidence, bool) {
 	pane := view.Pane
-	s.found, s.asked = cmp.Or(s.found, view.Now), s.asked && pane.State == Blocked
-	known := s.agent.StartQuestion
-	s.over = s.over || pane.Last.At != 0 || pane.State == Working || known == nil && evidence.State != None ||
-		!s.asked && pane.State != Blocked && !s.found.Within(startTime, view.Now)
-	if !s.over && evidence.State != Blocked {
-		if dialog, open := s.agent.Dialog(view.Screen().Text); open && (known == nil || known(strings.Join(dialog.Text, " "))) {
-			s.asked = true
+	r.found, r.asked = cmp.Or(r.found, view.Now), r.asked && pane.State == Blocked
+	known := r.agent.StartQuestion
+	r.started = r.started || pane.Last.At != 0 || pane.State == Working || known == nil && evidence.State != None ||
+		!r.asked && pane.State != Blocked && !r.found.Within(startTime, view.Now)
+	if !r.started && evidence.State != Blocked {
+		if dialog, open := r.agent.Dialog(view.Screen().Text); open && (known == nil || known.Match(strings.Join(dialog.Text, " "))) {
+			r.asked = true
 			return Evidence{Claim: Claim{State: Blocked, Message: dialog.Subject}, Cause: ByScreen}, true
 		}
 	}
-	return Evidence{Claim: Claim{State: Idle, Quiet: true}, Cause: ByScreen}, s.asked
+	return Evidence{Claim: Claim{State: Idle, Quiet: true}, Cause: ByScreen}, r.asked
 }

@@ -7,6 +7,8 @@ type Setup struct {
 	// File returns the file to edit or to write.
 	File   func(Getenv) string
 	Events []Event
+	// Optional are the Events that an earlier install may lack.
+	Optional []Event
 	// Timeout is each entry's limit, in the agent's own unit.
 	Timeout int
 	// HookName is each entry's name, for an agent that shows one.
@@ -18,7 +20,7 @@ type Setup struct {
 	OldPlugins []string
 	// Note is what the person must know after the install.
 	Note string
-	// Off returns the settings, any of which keeps a hook from running. It may be nil.
+	// Off returns the settings, any of which keeps a hook from running.
 	Off func(Getenv, Hook) []Setting
 	// Managed is how an administrator keeps the user's hooks from running.
 	Managed Managed

@@ -7,9 +7,8 @@ import (
 	"syscall"
 	"testing"
 
-	"tmux-agent-state/adapters/opencode"
-	"tmux-agent-state/adapters/pi"
-	"tmux-agent-state/core"
+	"tmux-agent-state/adapters"
+	"tmux-agent-state/core/config"
 )
 
 // hosts load our JavaScript as each agent does, and define emit for the code that is typed to them.
@@ -20,12 +19,13 @@ const emit = (type, more) => on[type]?.({ type, ...more }, { mode: "tui", hasUI:
 }
 
 // host runs an agent's plugin under Node in a new window. It evaluates each line typed, and ends with its input.
-func (r *rig) host(agent core.Agent, hookPath string, args ...string) (pane string, evaluate func(string)) {
+func (r *rig) host(name, hookPath string, args ...string) (pane string, evaluate func(string)) {
 	r.t.Helper()
 	node, err := exec.LookPath("node")
 	if err != nil {
 		r.t.Skip("Node.js is not installed")
 	}
+	agent := adapters.Load(config.Default()).Find(name)
 	r.write("plugin.mjs", strings.ReplaceAll(agent.Setup.Plugin, "HOOK_PATH", strconv.Quote(hookPath)))
 	script := r.write(agent.Name+".mjs", `import * as plugin from "./plugin.mjs"; import readline from "node:readline"
 `+hosts[agent.Name]+`
@@ -39,7 +39,7 @@ for await (const line of readline.createInterface({ input: process.stdin })) awa
 
 func TestOpencodeThroughItsPlugin(t *testing.T) {
 	r := newRig(t)
-	pane, evaluate := r.host(opencode.Agent(), built+"/bin/agent-hook-opencode")
+	pane, evaluate := r.host("opencode", built+"/bin/agent-hook-opencode")
 	r.want(pane, "#{@agent_name} #{@agent_state}", "opencode idle")
 	evaluate(`for (const sessionID of ["parent", "child"]) emit("session.status", { sessionID, status: { type: "busy" } })`)
 	evaluate(`emit("permission.asked", { id: "p", sessionID: "child", permission: "bash", metadata: { command: "make" } })`)
@@ -62,7 +62,7 @@ func TestOpencodeThroughItsPlugin(t *testing.T) {
 
 func TestAnOpencodeServerMarksNoPane(t *testing.T) {
 	r := newRig(t)
-	pane, evaluate := r.host(opencode.Agent(), built+"/bin/agent-hook-opencode", "--port", "4096", "serve")
+	pane, evaluate := r.host("opencode", built+"/bin/agent-hook-opencode", "--port", "4096", "serve")
 	evaluate(`emit("session.status", { sessionID: "s", status: { type: "busy" } })`)
 	eventually(t, "adapters", 1, func() int { return len(r.ours("agent-hook-")) })
 	r.keepsState(pane, "")
@@ -70,7 +70,7 @@ func TestAnOpencodeServerMarksNoPane(t *testing.T) {
 
 func TestPiThroughItsExtension(t *testing.T) {
 	r := newRig(t)
-	pane, evaluate := r.host(pi.Agent(), built+"/bin/agent-hook-pi")
+	pane, evaluate := r.host("pi", built+"/bin/agent-hook-pi")
 	evaluate(`emit("agent_start"); emit("ui_prompt_start", { title: "Allow?" })`)
 	r.want(pane, "#{@agent_name} #{@agent_state} #{@agent_msg}", "pi blocked Allow?")
 	evaluate(`emit("ui_prompt_end"); emit("agent_end"); emit("message_end", { message: { role: "assistant", content: 7 } })`)
@@ -93,8 +93,8 @@ func TestAHeadlessPiUnderAnotherAgentReportsNothing(t *testing.T) {
 }
 
 func TestAPluginOutlivesItsProgram(t *testing.T) {
-	for _, agent := range []core.Agent{opencode.Agent(), pi.Agent()} {
-		t.Run(agent.Name, func(t *testing.T) {
+	for _, agent := range []string{"opencode", "pi"} {
+		t.Run(agent, func(t *testing.T) {
 			r := newRig(t)
 			pane, evaluate := r.host(agent, "/deleted/agent-hook")
 			evaluate(`emit("agent_start"); emit("session.idle", {})`)

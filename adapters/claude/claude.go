@@ -1,38 +1,37 @@
-// Package claude is the adapter for Claude Code. Its authority is the session file; hooks add speed and the reason.
+// Package claude is what a description cannot say of Claude Code: its session file, its transcript and its dialogs.
 package claude
 
 import (
-	"cmp"
 	"os"
-	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"tmux-agent-state/core"
 )
 
-// Agent returns the adapter.
-func Agent() core.Agent {
-	return core.Agent{
-		Name:   "claude",
-		Runs:   runs,
-		Hook:   hook,
-		Watch:  watch,
-		Dialog: dialog,
-		Usage:  usage,
-		Titles: []string{"^✳ "}, // it shows no state, only that Claude Code has started
-		Setup:  setup(),
+// adapter holds the agent as its description made it.
+type adapter struct{ core.Agent }
+
+// Extend adds the session file to a described agent.
+func Extend(agent *core.Agent) {
+	a := adapter{*agent}
+	agent.Runs, agent.Hook, agent.Watch, agent.Usage = a.runs, a.hook, a.watch, a.usage
+}
+
+// runs also knows Claude Code by its session file, whatever its program is called.
+func (a adapter) runs(process core.Process) bool {
+	return a.Runs(process) || readSession(process.ProcessID, a.Folder(os.Getenv)).id != ""
+}
+
+func (a adapter) hook(call core.Call) (core.Report, bool) {
+	hasFile := func(pid int) bool {
+		_, err := os.Stat(sessionPath(pid, a.Folder(call.Getenv)))
+		return err == nil
 	}
-}
-
-// runs knows Claude Code by its name or, whatever it is called, by its session file.
-func runs(process core.Process) bool {
-	named := process.Program() == "claude" || slices.ContainsFunc(process.Args[:min(2, len(process.Args))], func(arg string) bool {
-		return strings.Contains(arg, "/claude/versions/") || strings.HasSuffix(arg, "/claude-code/cli.js")
-	})
-	return named || newSessionFile(process.ProcessID, os.Getenv).read().id != ""
-}
-
-func configDir(getenv core.Getenv) string {
-	return cmp.Or(getenv("CLAUDE_CONFIG_DIR"), filepath.Join(getenv("HOME"), ".claude"))
+	pid, _ := strconv.Atoi(call.Getenv("CLAUDE_PID"))
+	call.HasAuthority = hasFile(pid) || pid == 0 && slices.ContainsFunc(call.Ancestors(), func(p core.Process) bool { return hasFile(p.PID) })
+	report, ok := a.Hook(call)
+	report.Owner.PID, report.Headless = pid, report.Headless || strings.HasPrefix(call.Getenv("CLAUDE_CODE_ENTRYPOINT"), "sdk")
+	return report, ok
 }

@@ -12,8 +12,8 @@ import (
 // inputMark begins the input box. Its space is a no-break one.
 const inputMark = "❯\u00a0"
 
-// dialog reads a permission prompt, a question or a plan's approval. Each runs from a rule to a list, and then key hints.
-func dialog(screen string) (core.Dialog, bool) {
+// Dialog reads a permission prompt, a question or a plan's approval. Each runs from a rule to a list, and then key hints.
+func Dialog(screen string) (core.Dialog, bool) {
 	lines := menu.Lines(screen)
 	if last := len(lines) - 1; menu.IsRule(lines[last]) { // one with the session's name, if it has one
 		lines = lines[:last]

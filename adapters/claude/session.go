@@ -16,7 +16,7 @@ const maxSessionFile = 1 << 20
 
 // session is what Claude Code says of itself. It says nothing if the file is missing, half written or a dead process's.
 type session struct {
-	id, dir            string
+	id                 string
 	status, waitingFor string
 	started, changed   core.UnixMicro
 	// job names a session that runs in the background, and parkedAs the one to which this session has moved.
@@ -34,24 +34,26 @@ type sessionFile struct {
 	background *sessionFile
 }
 
-func sessionPath(pid int, getenv core.Getenv) string {
-	return filepath.Join(configDir(getenv), "sessions", strconv.Itoa(pid)+".json")
+func sessionPath(pid int, folder string) string {
+	return filepath.Join(folder, "sessions", strconv.Itoa(pid)+".json")
 }
 
-func newSessionFile(process core.ProcessID, getenv core.Getenv) *sessionFile {
-	return &sessionFile{path: sessionPath(process.PID, getenv), process: process}
+// readSession is for a single look, outside the heartbeat's clock.
+func readSession(process core.ProcessID, folder string) session {
+	file := sessionFile{path: sessionPath(process.PID, folder), process: process}
+	return file.read(core.At(time.Now()))
 }
 
 // read returns the process's session, wherever that runs now.
-func (f *sessionFile) read() session {
-	own := f.readOwn()
+func (f *sessionFile) read(now core.UnixMicro) session {
+	own := f.readOwn(now)
 	if own.parkedAs != "" {
-		return f.readParked(own)
+		return f.readParked(own, now)
 	}
 	return own
 }
 
-func (f *sessionFile) readOwn() session {
+func (f *sessionFile) readOwn(now core.UnixMicro) session {
 	info, err := os.Stat(f.path)
 	if err != nil || !info.Mode().IsRegular() || info.Size() > maxSessionFile {
 		return session{file: f.path}
@@ -60,8 +62,8 @@ func (f *sessionFile) readOwn() session {
 		text, _ := os.ReadFile(f.path)
 		f.cached, f.modified = parseSession(text, f.process), time.Time{}
 		f.cached.file = f.path
-		// Two writes close together can have the same time, so only a time that is past vouches for the text.
-		if time.Since(info.ModTime()).Abs() > 2*time.Second {
+		// Two writes close together can have the same time, so a file that was just written is read again.
+		if now.Time().Sub(info.ModTime()).Abs() > 2*time.Second {
 			f.modified = info.ModTime()
 		}
 	}
@@ -77,7 +79,7 @@ func parseSession(text []byte, process core.ProcessID) session {
 		return session{}
 	}
 	return session{
-		id: file.Get("sessionId").Str, dir: file.Get("cwd").Str,
+		id:     file.Get("sessionId").Str,
 		status: file.Get("status").Str, waitingFor: file.Get("waitingFor").Str,
 		started: core.At(time.UnixMilli(file.Get("startedAt").Int())),
 		changed: core.At(time.UnixMilli(file.Get("statusUpdatedAt").Int())),

@@ -51,7 +51,8 @@ func turnEnd(transcript string, ended core.UnixMicro) (outcome, string) {
 			continue
 		}
 		written, err := time.Parse(time.RFC3339, line.Get("timestamp").Str)
-		if current = current || err != nil || written.After(ended.Time().Add(-slack)); !current {
+		current = current || err != nil || written.After(ended.Time().Add(-slack))
+		if !current {
 			break
 		}
 		content := line.Get("message.content")

@@ -11,11 +11,11 @@ import (
 )
 
 // usage reads the last answer in the transcript. Only a hook tells the size of the window.
-func usage(pane core.Pane, getenv core.Getenv) core.Usage {
-	known := pane.Usage
+func (a adapter) usage(pane core.Pane, getenv core.Getenv) core.Usage {
+	known, folder := pane.Usage, a.Folder(getenv)
 	// The session file knows of a /clear or a /resume that no hook has told.
-	if current := newSessionFile(pane.Owner, getenv).read(); current.id != "" && filepath.Base(known.Transcript) != current.id+".jsonl" {
-		known.Transcript = current.transcript(configDir(getenv))
+	if current := readSession(pane.Owner, folder); current.id != "" && filepath.Base(known.Transcript) != current.id+".jsonl" {
+		known.Transcript = current.transcript(folder)
 	}
 	var compacted int64
 	for text := range tail.Lines(known.Transcript, transcriptTail) {

@@ -13,31 +13,39 @@ const (
 	transcriptDelay = 500 * time.Millisecond
 )
 
-func watch(process core.Process, getenv core.Getenv) func(core.View) core.Evidence {
-	file, dir := newSessionFile(process.ProcessID, getenv), configDir(getenv)
-	var starting, ending core.Debounce
-	return func(view core.View) core.Evidence {
-		session := file.read()
-		evidence := core.Evidence{Cause: core.ByFile, File: session.file, Tracked: session.state() != core.None}
-		claim := core.Claim{State: session.state(), At: session.changed}
-		ended := claim.State == core.Idle && view.Pane.State == core.Working
-		outcome := unknown
-		if ended {
-			outcome, claim.Question = turnEnd(session.transcript(dir), session.changed)
-		}
-		started := claim.State == core.Working && view.Pane.State == core.Idle
-		evidence.Settling = starting.Pending(started, clearDelay, view.Now)
-		evidence.Settling = ending.Pending(outcome == unfinished && !session.menuOpen(), transcriptDelay, view.Now) || evidence.Settling
-		if outcome == unfinished && session.menuOpen() { // a menu opened in mid-turn hides the status
-			claim.State = core.Working
-		}
-		// With no transcript: hooks that began a turn would have ended it, had it finished.
-		claim.Quiet = ended && outcome != finished && (outcome != unknown || view.Pane.HookActive)
-		if claim.State == core.Blocked {
-			claim.Message = session.waitingFor
-		}
-		evidence.Claim = claim
-		return evidence
+// watcher reads one running Claude Code by its session file.
+type watcher struct {
+	folder           string
+	file             sessionFile
+	starting, ending core.Debounce
+}
+
+func (a adapter) watch(process core.Process, getenv core.Getenv) func(core.View) core.Evidence {
+	folder := a.Folder(getenv)
+	return (&watcher{folder: folder, file: sessionFile{path: sessionPath(process.PID, folder), process: process.ProcessID}}).read
+}
+
+func (w *watcher) read(view core.View) core.Evidence {
+	session := w.file.read(view.Now)
+	claim := core.Claim{State: session.state(), At: session.changed}
+	ended := claim.State == core.Idle && view.Pane.State == core.Working
+	outcome := unknown
+	if ended {
+		outcome, claim.Question = turnEnd(session.transcript(w.folder), session.changed)
+	}
+	starting := w.starting.Pending(claim.State == core.Working && view.Pane.State == core.Idle, clearDelay, view.Now)
+	ending := w.ending.Pending(outcome == unfinished && !session.menuOpen(), transcriptDelay, view.Now)
+	if outcome == unfinished && session.menuOpen() { // a menu opened in mid-turn hides the status
+		claim.State = core.Working
+	}
+	// With no transcript, a turn counts as interrupted if a hook began it and none has ended it.
+	claim.Quiet = ended && outcome != finished && (outcome != unknown || view.Pane.HookActive)
+	if claim.State == core.Blocked {
+		claim.Message = session.waitingFor
+	}
+	return core.Evidence{
+		Claim: claim, Cause: core.ByFile, File: session.file, ConversationID: session.id,
+		Tracked: session.state() != core.None, Settling: starting || ending,
 	}
 }
 

@@ -1,43 +1,44 @@
-// Package codex is the adapter for Codex CLI. Its authority is the pane's title,
-// because the hooks of every session run in one daemon that belongs to no pane.
+// Package codex is what a description cannot say of Codex CLI: its daemon, its rollout, its trust in hooks and its screen.
 package codex
 
 import (
-	"cmp"
-	"path/filepath"
 	"slices"
-	"strings"
+
+	"github.com/tidwall/gjson"
 
 	"tmux-agent-state/core"
 )
 
-// Agent returns the adapter.
-func Agent() core.Agent {
-	return core.Agent{
-		Name:          "codex",
-		Runs:          runs,
-		Hook:          hook,
-		Watch:         watch,
-		Dialog:        dialog,
-		StartQuestion: func(text string) bool { return startQuestion().MatchString(text) },
-		Usage:         usage,
-		Titles:        []string{workingTitle, blockedTitle},
-		Setup:         setup(),
-	}
-}
+// adapter holds the agent as its description made it.
+type adapter struct{ core.Agent }
 
-func runs(process core.Process) bool { return isCodex(process) && !isServer(process) }
-
-// isCodex also knows the release downloads, such as codex-aarch64-apple-darwin.
-func isCodex(process core.Process) bool {
-	name := process.Program()
-	return name == "codex" || strings.HasPrefix(name, "codex-x86_64-") || strings.HasPrefix(name, "codex-aarch64-")
+// Extend adds those parts to a described agent.
+func Extend(agent *core.Agent) {
+	a := &adapter{*agent}
+	agent.Runs = func(process core.Process) bool { return a.Runs(process) && !isServer(process) }
+	agent.Hook, agent.Watch, agent.Usage = a.hook, a.watch, a.usage
+	agent.Setup.Off, agent.Setup.Trust = a.off, a.trust
 }
 
 func isServer(process core.Process) bool {
 	return slices.Contains(process.Args, "app-server") || slices.Contains(process.Args, "mcp-server")
 }
 
-func home(getenv core.Getenv) string {
-	return cmp.Or(getenv("CODEX_HOME"), filepath.Join(getenv("HOME"), ".codex"))
+// hook finds the pane for a hook that the daemon runs, since the daemon belongs to none.
+func (a *adapter) hook(call core.Call) (core.Report, bool) {
+	report, ok := a.Hook(call)
+	if !ok {
+		return report, false
+	}
+	ancestors := call.Ancestors()
+	at := slices.IndexFunc(ancestors, func(p core.Process) bool { return isServer(p) || a.Runs(p) })
+	if at < 0 || !isServer(ancestors[at]) {
+		return report, true
+	}
+	if report.State == core.None || report.ClosesPrompt != "" { // the title shows an exit or an answered dialog without help
+		return report, false
+	}
+	pane, ok := a.paneOf(gjson.Parse(call.Payload), call.Peers(), a.Folder(call.Getenv))
+	report.Pane, report.Owner, report.Headless = pane.ID, pane.Owner, false
+	return report, ok
 }

@@ -8,8 +8,8 @@ import (
 	"tmux-agent-state/core"
 )
 
-// dialog reads an approval, a question or the plan menu, or a question at the start. Each is a list below the conversation.
-func dialog(screen string) (core.Dialog, bool) {
+// Dialog reads an approval, a question or the plan menu, or a question at the start. Each is a list below the conversation.
+func Dialog(screen string) (core.Dialog, bool) {
 	dialog, _ := readDialog(screen)
 	return dialog, dialog.Options != nil
 }

@@ -13,12 +13,12 @@ import (
 const indexTail = 1 << 20
 
 // paneOf returns the pane of a session: the only Codex pane with its directory and its thread's name.
-func paneOf(payload gjson.Result, panes []core.Pane, home string) (core.Pane, bool) {
+func (a *adapter) paneOf(payload gjson.Result, panes []core.Pane, home string) (core.Pane, bool) {
 	names, taken := threadNames(home)
 	name, cwd := names[payload.Get("session_id").Str], payload.Get("cwd").Str
 	var matches []core.Pane
 	for _, pane := range panes {
-		thread, dir := titleItems(pane.Title)
+		thread, dir := a.titleItems(pane.Title)
 		if pane.Dir != cwd && dir != filepath.Base(cwd) {
 			continue
 		}
@@ -33,6 +33,22 @@ func paneOf(payload gjson.Result, panes []core.Pane, home string) (core.Pane, bo
 		return core.Pane{}, false
 	}
 	return matches[0], true
+}
+
+// titleItems returns the thread's name, which may itself hold a bar, and the directory's. They follow the activity.
+func (a *adapter) titleItems(title string) (thread, dir string) {
+	for _, activity := range a.TitleStates {
+		if activity == nil {
+			continue
+		}
+		if at := activity().FindStringIndex(title); at != nil && at[0] == 0 {
+			title = strings.TrimPrefix(title[at[1]:], " | ")
+		}
+	}
+	if at := strings.LastIndex(title, " | "); at >= 0 {
+		return title[:at], title[at+len(" | "):]
+	}
+	return "", title
 }
 
 // shows reports whether a title's item is this text, which the title cuts short if it is long.

@@ -14,18 +14,12 @@ import (
 
 const rolloutTail = 4 << 20
 
-// rolloutReader follows the log of the session that a pane shows.
-type rolloutReader struct {
-	home        func() string
-	title, path string
-}
-
-// turn returns Working or Idle as the rollout has it, or None if that is not to be found.
-func (r *rolloutReader) turn(pane core.Pane) core.State {
-	if r.path == "" || pane.Title != r.title {
-		r.title, r.path = pane.Title, rolloutOf(pane, r.home())
+// logged returns Working or Idle as the rollout of the pane's session has it, or None if that is not to be found.
+func (w *watcher) logged(pane core.Pane) core.State {
+	if w.rollout == "" || pane.Title != w.rolloutTitle {
+		w.rolloutTitle, w.rollout = pane.Title, w.rolloutOf(pane, w.Folder(w.getenv))
 	}
-	for line := range tail.Lines(r.path, rolloutTail) {
+	for line := range tail.Lines(w.rollout, rolloutTail) {
 		switch gjson.Get(line, "payload.type").Str {
 		case "task_started":
 			return core.Working
@@ -37,8 +31,8 @@ func (r *rolloutReader) turn(pane core.Pane) core.State {
 }
 
 // rolloutOf prefers the session that the title names, which knows of a /resume that no hook has told.
-func rolloutOf(pane core.Pane, home string) string {
-	id := sessionOf(pane, home)
+func (a *adapter) rolloutOf(pane core.Pane, home string) string {
+	id := a.sessionOf(pane, home)
 	if id == "" || strings.Contains(pane.Usage.Transcript, id) {
 		return pane.Usage.Transcript
 	}

@@ -11,9 +11,9 @@ import (
 )
 
 // usage reads the last count of tokens in the rollout, and the model too if no hook has told it.
-func usage(pane core.Pane, getenv core.Getenv) core.Usage {
+func (a *adapter) usage(pane core.Pane, getenv core.Getenv) core.Usage {
 	found := core.Usage{Transcript: pane.Usage.Transcript, Model: pane.Usage.Model}
-	if path := rolloutOf(pane, home(getenv)); path != found.Transcript {
+	if path := a.rolloutOf(pane, a.Folder(getenv)); path != found.Transcript {
 		found = core.Usage{Transcript: path}
 	}
 	for line := range tail.Lines(found.Transcript, rolloutTail) {
@@ -31,8 +31,8 @@ func usage(pane core.Pane, getenv core.Getenv) core.Usage {
 }
 
 // sessionOf returns the only session whose name the pane's title shows, or "".
-func sessionOf(pane core.Pane, home string) string {
-	thread, _ := titleItems(pane.Title)
+func (a *adapter) sessionOf(pane core.Pane, home string) string {
+	thread, _ := a.titleItems(pane.Title)
 	if thread == "" {
 		return ""
 	}

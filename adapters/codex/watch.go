@@ -1,10 +1,8 @@
 package codex
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"tmux-agent-state/core"
@@ -21,52 +19,60 @@ const (
 )
 
 var (
-	busyRow       = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)\S+ to interrupt|^(. )?Working \(\d`) })
-	inputBox      = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^›( \D|$)|\? for shortcuts`) })
-	startQuestion = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)\btrust|need review|update available|sign in|working directory`)
-	})
+	busyRow  = core.NewPattern(`\S+ to interrupt|^(. )?Working \(\d`)
+	inputBox = core.NewPattern(`^›( \D|$)|\? for shortcuts`)
 	// turnMarks begin a prompt and an answer, and tell how a turn ended.
-	turnMarks = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^(■ .*\n?.*|• |› |.*Worked for )`) })
+	turnMarks = core.NewPattern(`^(■ .*\n?.*|• |› |.*Worked for )`)
 	// The agent's own words may quote the menu, but not with the mark on an option.
-	markedOption = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^› \d\. `) })
+	markedOption = core.NewPattern(`^› \d\. `)
 )
 
-func watch(process core.Process, getenv core.Getenv) func(core.View) core.Evidence {
-	var starting core.Debounce
-	log := rolloutReader{home: sync.OnceValue(func() string { return home(getenv) })}
-	asking, resumes := false, slices.Contains(process.Args, "resume") || slices.Contains(process.Args, "fork")
-	return func(view core.View) core.Evidence {
-		pane := view.Pane
-		state := titlePatterns().Read(pane.Title)
-		begun := state == core.Working && !pane.State.Active() && pane.Last.State != core.Working
-		if starting.Pending(begun && (resumes && !pane.Tracked || unnamed(pane.Title) && unnamed(view.Screen().Title)), startDelay, view.Now) {
-			return core.Evidence{Settling: true}
-		}
-		evidence := core.Evidence{Cause: core.ByTitle, Tracked: state == core.Working}
-		asking = state == core.Blocked || asking && pane.State == core.Blocked
-		switch {
-		case state != core.None:
-			evidence.State = state
-		case pane.Tracked && pane.Title == "": // it empties the title as it quits
-		case pane.Tracked && pane.State == core.Idle && !pane.Changed.Within(menuDelay, view.Now):
-			evidence.State = core.Idle
-		default:
-			evidence.Claim, evidence.Cause = readScreen(view.Screen().Text, pane, asking, log.turn), core.ByScreen
-		}
-		return evidence
-	}
+// watcher reads one running Codex by its title, and by its screen where the title is plain.
+type watcher struct {
+	*adapter
+	getenv core.Getenv
+	// resumes means that it was started on an earlier session, and asking that its title has told of the dialog that is open.
+	resumes, asking bool
+	starting        core.Debounce
+	// rollout is the log that was found when the pane had rolloutTitle.
+	rollout, rolloutTitle string
 }
 
-func unnamed(title string) bool {
-	thread, _ := titleItems(title)
+func (a *adapter) watch(process core.Process, getenv core.Getenv) func(core.View) core.Evidence {
+	return (&watcher{adapter: a, getenv: getenv, resumes: slices.Contains(process.Args, "resume") || slices.Contains(process.Args, "fork")}).read
+}
+
+func (w *watcher) read(view core.View) core.Evidence {
+	pane := view.Pane
+	state := w.TitleStates.Read(pane.Title)
+	begun := state == core.Working && !pane.State.Active() && pane.Last.State != core.Working
+	mayBeStartup := begun && (w.resumes && !pane.Tracked || w.unnamed(pane.Title) && w.unnamed(view.Screen().Title))
+	if w.starting.Pending(mayBeStartup, startDelay, view.Now) {
+		return core.Evidence{Settling: true}
+	}
+	evidence := core.Evidence{Cause: core.ByTitle, Tracked: state == core.Working}
+	w.asking = state == core.Blocked || w.asking && pane.State == core.Blocked
+	switch {
+	case state != core.None:
+		evidence.State = state
+	case pane.Tracked && pane.Title == "": // it empties the title as it quits
+	case pane.Tracked && pane.State == core.Idle && !pane.Changed.Within(menuDelay, view.Now):
+		evidence.State = core.Idle
+	default:
+		evidence.Claim, evidence.Cause = w.readScreen(view.Screen().Text, pane), core.ByScreen
+	}
+	return evidence
+}
+
+func (a *adapter) unnamed(title string) bool {
+	thread, _ := a.titleItems(title)
 	return thread == ""
 }
 
 // readScreen is for a plain title. That means idle only in a pane that has shown a spinner, since the spinner can be turned off.
-func readScreen(screen string, pane core.Pane, wasAsking bool, logged func(core.Pane) core.State) core.Claim {
+func (w *watcher) readScreen(screen string, pane core.Pane) core.Claim {
 	const menuLines = 12
-	if menu := core.LastLines(screen, menuLines); strings.Contains(menu, planMenu) && markedOption().MatchString(menu) {
+	if menu := core.LastLines(screen, menuLines); strings.Contains(menu, planMenu) && markedOption.Match(menu) {
 		return core.Claim{State: core.Blocked, Message: planMenu}
 	}
 	mark := core.LastMatch(aboveInput(screen), turnMarks())
@@ -77,7 +83,7 @@ func readScreen(screen string, pane core.Pane, wasAsking bool, logged func(core.
 	}
 	state := core.Idle
 	if !pane.Tracked {
-		state = withoutSpinner(screen, pane, ended, wasAsking, logged)
+		state = w.withoutSpinner(screen, pane, ended)
 	}
 	interrupted := strings.Contains(mark, "interrupted")
 	// The spinner also turns at start-up, when the banner shows and the only prompt is the empty one.
@@ -86,21 +92,21 @@ func readScreen(screen string, pane core.Pane, wasAsking bool, logged func(core.
 }
 
 // withoutSpinner never ends a turn for the lack of a phrase while a hook or the rollout says that it runs.
-func withoutSpinner(screen string, pane core.Pane, ended, wasAsking bool, logged func(core.Pane) core.State) core.State {
+func (w *watcher) withoutSpinner(screen string, pane core.Pane, ended bool) core.State {
 	const footerLines = 14
 	footer := core.LastLines(screen, footerLines)
 	_, asks := readDialog(screen)
 	switch {
-	case asks || strings.Contains(footer, "to confirm or ") && markedOption().MatchString(footer):
+	case asks || strings.Contains(footer, "to confirm or ") && markedOption.Match(footer):
 		return core.Blocked
-	case busyRow().MatchString(footer):
+	case busyRow.Match(footer):
 		return core.Working
-	case !wasAsking && !inputBox().MatchString(footer) && !ended: // a title that has stopped asking stands for the box
+	case !w.asking && !inputBox.Match(footer) && !ended: // some other view is open, which tells nothing
 		return core.None
 	case ended || !pane.State.Active():
 		return core.Idle
 	}
-	if state := logged(pane); state != core.None {
+	if state := w.logged(pane); state != core.None {
 		return state
 	}
 	if pane.HookActive {

@@ -75,7 +75,8 @@ func (o *objectEnd) reachedIn(chunk []byte) bool {
 			o.depth++
 			o.tooDeep = o.tooDeep || o.depth > maxDepth
 		case c == '}' || c == ']':
-			if o.depth--; o.depth == 0 {
+			o.depth--
+			if o.depth == 0 {
 				return true
 			}
 		}

@@ -29,7 +29,7 @@ func place(report core.Report, agent core.Agent, ancestors []core.Process, serve
 	process := ancestors[at]
 	report.Owner, report.Ancestors = process.ProcessID, []core.ProcessID{}
 	for _, above := range ancestors[at+1:] {
-		launcher := !report.Headless && above.Group == process.Group && agent.Runs != nil && agent.Runs(above)
+		launcher := !report.Headless && above.Group == process.Group && agent.Runs(above)
 		if !launcher && !above.IsShell() { // a shell that has reported with --pid $$ is no agent
 			report.Ancestors = append(report.Ancestors, above.ProcessID)
 		}
@@ -43,12 +43,10 @@ func owner(report core.Report, agent core.Agent, ancestors []core.Process) int {
 	if at := slices.IndexFunc(ancestors, func(p core.Process) bool { return p.PID == report.Owner.PID }); at >= 0 {
 		return at
 	}
-	if agent.Runs != nil {
-		if at := slices.IndexFunc(ancestors, agent.Runs); at >= 0 {
-			return at
-		}
+	if at := slices.IndexFunc(ancestors, agent.Runs); at >= 0 {
+		return at
 	}
-	// What lies between the hook and the job that the person started may be short-lived, and what lies above it is no agent.
+	// Take the job that the person started: the processes below it may be short-lived, and those above it are not the agent.
 	job := slices.IndexFunc(ancestors, func(p core.Process) bool { return p.Terminal })
 	for at, process := range slices.Backward(ancestors) {
 		if job >= 0 && process.Group == ancestors[job].Group && !process.IsShell() {

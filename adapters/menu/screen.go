@@ -2,16 +2,14 @@
 package menu
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"tmux-agent-state/core"
 )
 
 // escapes are what capture-pane -e adds to the text: colours, links and shifts of character set.
-var escapes = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\x1b\[[0-9;:]*m|\x1b\][^\x1b\n]*\x1b\\|[\x00-\x08\x0b-\x1f\x7f]`)
-})
+var escapes = core.NewPattern(`\x1b\[[0-9;:]*m|\x1b\][^\x1b\n]*\x1b\\|[\x00-\x08\x0b-\x1f\x7f]`)
 
 // Lines returns a screen's lines without colours and trailing spaces, down to the last that is not blank.
 func Lines(screen string) []string {
@@ -62,15 +60,14 @@ func Command(text []string) (string, bool) {
 }
 
 // hint is the shape of a key hint, whichever key it names: "esc to cancel", "enter select", "ctrl+q back".
-var hint = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)\S+ (to )?(cancel|confirm|select|submit|amend|answer|navigate|continue|back|skip|save|edit|quit)\b`)
-})
+var hint = core.NewPattern(`(?i)\S+ (to )?(cancel|confirm|select|submit|amend|answer|navigate|continue|back|skip|save|edit|quit)\b`)
 
 // CutHints splits off a last paragraph of key hints, as one line. There may be none: a key that is unbound has no hint.
 func CutHints(lines []string) (above []string, hints string) {
 	foot := Last(lines, func(line string) bool { return line == "" }) + 1
 	isOption := func(line string) bool { return strings.Contains(line, " 1. ") || strings.Contains(line, " 2. ") }
-	if hints = Join(lines[foot:]); !hint().MatchString(hints) || slices.ContainsFunc(lines[foot:], IsRule) || slices.ContainsFunc(lines[foot:], isOption) {
+	hints = Join(lines[foot:])
+	if !hint.Match(hints) || slices.ContainsFunc(lines[foot:], IsRule) || slices.ContainsFunc(lines[foot:], isOption) {
 		return lines, ""
 	}
 	return lines[:foot], hints

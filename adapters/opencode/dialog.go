@@ -2,10 +2,8 @@ package opencode
 
 import (
 	"math"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"tmux-agent-state/adapters/menu"
@@ -17,10 +15,10 @@ const (
 	ownAnswer = "Type your own answer"
 )
 
-var foreground = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[(3[0-9]|9[0-7])(;[0-9;]+)?m`) })
+var foreground = core.NewPattern(`\x1b\[(3[0-9]|9[0-7])(;[0-9;]+)?m`)
 
-// dialog reads a permission prompt, its second step, or a question.
-func dialog(screen string) (core.Dialog, bool) {
+// Dialog reads a permission prompt, its second step, or a question.
+func Dialog(screen string) (core.Dialog, bool) {
 	lines := panel(menu.Lines(screen))
 	foot := menu.Last(lines, func(line string) bool { return line != "" })
 	if foot < 1 {

@@ -15,6 +15,8 @@ type request struct{ id, session, text string }
 
 // sessions is what the events have told of one opencode process.
 type sessions struct {
+	process  core.Process
+	current  string // the last session to be made or to start a turn, other than a subagent's
 	busy     map[string]bool
 	children map[string]bool
 	requests []request // oldest first, which is the one on screen
@@ -25,19 +27,22 @@ type sessions struct {
 }
 
 func stream(process core.Process) func(string) (core.Report, bool) {
-	// A server's plugin sees the server's pane, while the sessions are shown in others.
-	serves := process.Subcommand("serve", "web", "acp")
-	s := &sessions{busy: map[string]bool{}, children: map[string]bool{}, windows: map[string]int64{}, ending: core.Claim{Quiet: true}}
-	return func(line string) (core.Report, bool) {
-		switch payload := gjson.Parse(line); payload.Get("hook").Str {
-		case "event":
-			s.take(payload.Get("event.type").Str, payload.Get("event.properties"))
-		case "chat.params":
-			s.windows[payload.Get("input.model.id").Str] = payload.Get("input.model.limit.context").Int()
-		}
-		s.usage.Window = s.windows[s.usage.Model]
-		return core.Report{Claim: s.claim(), Usage: s.usage, Source: core.FromAgent, Headless: process.Subcommand("run")}, !serves
+	s := &sessions{process: process, busy: map[string]bool{}, children: map[string]bool{}, windows: map[string]int64{}, ending: core.Claim{Quiet: true}}
+	return s.read
+}
+
+func (s *sessions) read(line string) (core.Report, bool) {
+	switch payload := gjson.Parse(line); payload.Get("hook").Str {
+	case "event":
+		s.take(payload.Get("event.type").Str, payload.Get("event.properties"))
+	case "chat.params":
+		s.windows[payload.Get("input.model.id").Str] = payload.Get("input.model.limit.context").Int()
 	}
+	s.usage.Window = s.windows[s.usage.Model]
+	report := core.Report{Claim: s.claim(), Usage: s.usage, Source: core.FromAgent, Headless: s.process.Subcommand("run")}
+	report.Conversation.ID = core.SanitizeLine(s.current)
+	// A server's plugin sees the server's pane, while the sessions are shown in others.
+	return report, !s.process.Subcommand("serve", "web", "acp")
 }
 
 func (s *sessions) claim() core.Claim {
@@ -58,6 +63,8 @@ func (s *sessions) take(kind string, event gjson.Result) {
 	case "session.created":
 		if event.Get("info.parentID").Str != "" {
 			s.children[session] = true
+		} else {
+			s.current = session
 		}
 	case "session.status":
 		s.setStatus(session, event.Get("status.type").Str)
@@ -80,6 +87,9 @@ func (s *sessions) setStatus(session, status string) {
 	case "busy", "retry":
 		if len(s.busy) == 0 {
 			s.ending, s.aborted = core.Claim{}, false
+		}
+		if !s.children[session] {
+			s.current = session
 		}
 		s.busy[session] = true
 	case "idle":

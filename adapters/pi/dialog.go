@@ -7,8 +7,8 @@ import (
 	"tmux-agent-state/core"
 )
 
-// dialog reads an extension's confirm or select. It stands between the last two rules: a title, the options, key hints.
-func dialog(screen string) (core.Dialog, bool) {
+// Dialog reads an extension's confirm or select. It stands between the last two rules: a title, the options, key hints.
+func Dialog(screen string) (core.Dialog, bool) {
 	lines := menu.Lines(screen)
 	lines = lines[:max(0, menu.Last(lines, menu.IsRule))]
 	lines, hints := menu.CutHints(menu.Lines(strings.Join(lines[menu.Last(lines, menu.IsRule)+1:], "\n")))

@@ -14,7 +14,10 @@ export default function (pi) {
             args: args && { command: args.command, path: args.path },
             message: text && { role: "assistant", content: text, errorMessage: message.errorMessage },
           },
-          ctx: { mode: ctx.mode, hasUI: ctx.hasUI, isIdle: ctx.isIdle(), model: { id: ctx.model?.id }, contextUsage: ctx.getContextUsage?.() },
+          ctx: {
+            mode: ctx.mode, hasUI: ctx.hasUI, isIdle: ctx.isIdle(), sessionId: ctx.sessionManager?.getSessionId?.(),
+            model: { id: ctx.model?.id }, contextUsage: ctx.getContextUsage?.(),
+          },
         })
       } catch {}
     })

@@ -23,19 +23,22 @@ type run struct {
 }
 
 func stream(core.Process) func(string) (core.Report, bool) {
-	r := &run{ending: core.Claim{Quiet: true}}
-	return func(line string) (core.Report, bool) {
-		event, ctx := gjson.Get(line, "event"), gjson.Get(line, "ctx")
-		if !event.Exists() {
-			return core.Report{}, false
-		}
-		r.take(event)
-		r.usage = r.usage.With(core.Usage{
-			Model: ctx.Get("model.id").Str, Used: ctx.Get("contextUsage.tokens").Int(), Window: ctx.Get("contextUsage.contextWindow").Int(),
-		})
-		headless := ctx.Get("hasUI").Type == gjson.False || ctx.Get("mode").Str == "rpc"
-		return core.Report{Claim: r.claim(), Usage: r.usage, Source: core.FromAgent, Headless: headless}, true
+	return (&run{ending: core.Claim{Quiet: true}}).read
+}
+
+func (r *run) read(line string) (core.Report, bool) {
+	event, ctx := gjson.Get(line, "event"), gjson.Get(line, "ctx")
+	if !event.Exists() {
+		return core.Report{}, false
 	}
+	r.take(event)
+	r.usage = r.usage.With(core.Usage{
+		Model: ctx.Get("model.id").Str, Used: ctx.Get("contextUsage.tokens").Int(), Window: ctx.Get("contextUsage.contextWindow").Int(),
+	})
+	return core.Report{
+		Claim: r.claim(), Usage: r.usage, Source: core.FromAgent, Conversation: core.Conversation{ID: core.SanitizeLine(ctx.Get("sessionId").Str)},
+		Headless: ctx.Get("hasUI").Type == gjson.False || ctx.Get("mode").Str == "rpc",
+	}, true
 }
 
 func (r *run) claim() core.Claim {
@@ -73,7 +76,8 @@ func (r *run) take(event gjson.Result) {
 	case "session_before_compact":
 		r.compacting = true
 	case "session_compact", "session_compact_failed":
-		if r.compacting = false; !r.running {
+		r.compacting = false
+		if !r.running {
 			r.ending = core.Claim{Quiet: event.Get("aborted").Bool()}
 		}
 	case "message_end":

@@ -8,7 +8,6 @@ import (
 	"os"
 
 	"tmux-agent-state/adapters"
-	"tmux-agent-state/core"
 	"tmux-agent-state/core/config"
 	"tmux-agent-state/core/display"
 	"tmux-agent-state/core/errlog"
@@ -29,8 +28,6 @@ func main() {
 	}
 }
 
-func agents(settings config.Config) core.Registry { return adapters.All(settings) }
-
 func run(server tmux.Server, flag string) error {
 	ctx, cancel := context.WithTimeout(context.Background(), tmux.Deadline)
 	defer cancel()
@@ -40,10 +37,10 @@ func run(server tmux.Server, flag string) error {
 	case "--look":
 		return stream.Send(server, stream.Call{Kind: stream.Reread})
 	case "--run":
-		return heartbeat.Run(server, agents)
+		return heartbeat.Run(server, adapters.Load)
 	case "--load": // the part of agents.conf that tmux cannot do itself
 		settings, _ := config.Read(paths.Config())
-		return errors.Join(display.WatchTitles(ctx, server, agents(settings)), display.WrapTabs(ctx, server), run(server, ""))
+		return errors.Join(display.WatchTitles(ctx, server, adapters.Load(settings)), display.WrapTabs(ctx, server), run(server, ""))
 	case "--wrap": // a theme has rewritten the status line
 		return display.WrapTabs(ctx, server)
 	}

@@ -1,11 +1,6 @@
 // Command agent-hook-claude is Claude Code's hook.
 package main
 
-import (
-	"tmux-agent-state/adapters/claude"
-	"tmux-agent-state/adapters/hook"
-)
+import "tmux-agent-state/adapters"
 
-func main() {
-	hook.Run(claude.Agent())
-}
+func main() { adapters.RunHook("claude") }

@@ -1,11 +1,6 @@
 // Command agent-hook-codex is Codex's hook.
 package main
 
-import (
-	"tmux-agent-state/adapters/codex"
-	"tmux-agent-state/adapters/hook"
-)
+import "tmux-agent-state/adapters"
 
-func main() {
-	hook.Run(codex.Agent())
-}
+func main() { adapters.RunHook("codex") }

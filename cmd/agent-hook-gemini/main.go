@@ -1,11 +1,6 @@
 // Command agent-hook-gemini is Gemini CLI's hook.
 package main
 
-import (
-	"tmux-agent-state/adapters/gemini"
-	"tmux-agent-state/adapters/hook"
-)
+import "tmux-agent-state/adapters"
 
-func main() {
-	hook.Run(gemini.Agent())
-}
+func main() { adapters.RunHook("gemini") }

@@ -1,13 +1,10 @@
-// Command agent-hook-generic NAME is the hook of any tool that writes Claude-style JSON.
+// Command agent-hook-generic NAME is the hook of any tool that writes Claude-style JSON. Through a link, it is a described agent's hook.
 package main
 
 import (
 	"os"
 
-	"tmux-agent-state/adapters/generic"
-	"tmux-agent-state/adapters/hook"
+	"tmux-agent-state/adapters"
 )
 
-func main() {
-	hook.Run(generic.Agent(os.Args[1:]))
-}
+func main() { adapters.RunGenericHook(os.Args) }

@@ -1,11 +1,6 @@
 // Command agent-hook-opencode reads the events that our opencode plugin feeds it.
 package main
 
-import (
-	"tmux-agent-state/adapters/hook"
-	"tmux-agent-state/adapters/opencode"
-)
+import "tmux-agent-state/adapters"
 
-func main() {
-	hook.Stream(opencode.Agent())
-}
+func main() { adapters.RunHook("opencode") }

@@ -1,11 +1,6 @@
 // Command agent-hook-pi reads the events that our pi extension feeds it.
 package main
 
-import (
-	"tmux-agent-state/adapters/hook"
-	"tmux-agent-state/adapters/pi"
-)
+import "tmux-agent-state/adapters"
 
-func main() {
-	hook.Stream(pi.Agent())
-}
+func main() { adapters.RunHook("pi") }

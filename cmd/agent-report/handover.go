@@ -28,7 +28,7 @@ func sendForHook(server tmux.Server, handed string) error {
 		return nil
 	case err != nil:
 		errlog.Error(request.Agent+" hook", err)
-	case request.Source == core.FromAgent:
+	case request.Source != core.FromScript && core.PlainName(request.Agent):
 		errlog.Reported(request.Agent)
 	}
 	return err

@@ -5,12 +5,12 @@ import "os"
 
 // Config is the user's settings, with the defaults filled in.
 type Config struct {
-	Discover          bool   `toml:"discover"`
-	QuestionIsBlocked bool   `toml:"question_is_blocked"`
-	History           bool   `toml:"history"`
-	Sound             Sound  `toml:"sound"`
-	Alerts            Alerts `toml:"alerts"`
-	Agents            []Rule `toml:"agent,omitempty"`
+	Discover          bool    `toml:"discover"`
+	QuestionIsBlocked bool    `toml:"question_is_blocked"`
+	History           bool    `toml:"history"`
+	Sound             Sound   `toml:"sound"`
+	Alerts            Alerts  `toml:"alerts"`
+	Agents            []Agent `toml:"agent,omitempty"`
 }
 
 // Default returns the settings of a user with no config.toml.

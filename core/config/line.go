@@ -17,22 +17,32 @@ func lineOf(text []byte, key string) int {
 	for parser.NextExpression() {
 		node := parser.Expression()
 		name, at := keyOf(&parser, node)
-		name += "."
-		switch node.Kind {
-		case unstable.ArrayTable:
-			counts[name]++
-			name = fmt.Sprintf("%s%d.", name, counts[name]-1)
-			table = name
-		case unstable.Table:
-			table = name
-		default:
-			name = table + name
+		if node.Kind == unstable.KeyValue {
+			name = table + name + "."
+		} else {
+			table = indexed(name, node.Kind == unstable.ArrayTable, counts)
+			name = table
 		}
 		if strings.HasPrefix(key+".", name) && len(name) > longest {
 			line, longest = at, len(name)
 		}
 	}
 	return line
+}
+
+// indexed gives a header the index of each array of tables in it, as in "agent.1.hooks.event.0.". counts holds the arrays' lengths.
+func indexed(header string, appends bool, counts map[string]int) (name string) {
+	parts := strings.Split(header, ".")
+	for i, part := range parts {
+		name += part + "."
+		if appends && i == len(parts)-1 {
+			counts[name]++
+		}
+		if counts[name] > 0 {
+			name = fmt.Sprintf("%s%d.", name, counts[name]-1)
+		}
+	}
+	return name
 }
 
 // keyOf returns the dotted key of a header or an assignment, and its line.

@@ -28,14 +28,32 @@ func Read(path string) (Config, []Problem) {
 	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
 		return Default(), nil
 	}
-	if info, err := os.Stat(path); err == nil && (!info.Mode().IsRegular() || info.Size() > maxSize) {
-		return lastGood(), []Problem{{Text: "it must be a plain file of at most 1 MiB"}}
-	}
-	text, err := os.ReadFile(path)
+	text, err := readFile(path)
 	if err != nil {
 		return lastGood(), []Problem{{Text: err.Error()}}
 	}
 	return parse(text, lastGood)
+}
+
+func readFile(path string) ([]byte, error) {
+	if info, err := os.Stat(path); err == nil && (!info.Mode().IsRegular() || info.Size() > maxSize) {
+		return nil, errors.New("it must be a plain file of at most 1 MiB")
+	}
+	return os.ReadFile(path)
+}
+
+// HookedAgent returns the table that describes an agent's hooks, or the zero one. It is for a hook, so it checks no pattern.
+func HookedAgent(path, name string) Agent {
+	var config Config
+	if text, err := readFile(path); err != nil || toml.Unmarshal(text, &config) != nil {
+		config, _ = Read(path)
+	}
+	for _, agent := range config.Agents {
+		if agent.Name == name && agent.Hooks.File != "" {
+			return agent
+		}
+	}
+	return Agent{}
 }
 
 // Parse is Read for a text, with the defaults in place of what is bad.
@@ -51,9 +69,7 @@ func parse(text []byte, fallback func() Config) (Config, []Problem) {
 		config.restore(fault.key, fallback())
 		problems = append(problems, Problem{lineOf(text, fault.key), fault.text})
 	}
-	for _, fault := range config.checkRules() {
-		problems = append(problems, Problem{lineOf(text, fault.key), fault.text})
-	}
+	problems = append(problems, config.checkAgents(text)...)
 	return config, problems
 }
 
@@ -99,7 +115,7 @@ func wantedKind(err error) string {
 		return ""
 	case strings.HasSuffix(kind, "bool"):
 		return "true or false, with no quotes"
-	case kind == "float64":
+	case kind == "float64" || kind == "int":
 		return "a number, with no quotes"
 	case kind == "string":
 		return "text in quotes"

@@ -4,6 +4,7 @@ package paths
 import (
 	"os"
 	"path/filepath"
+	"strings"
 )
 
 // Config returns the path of config.toml.
@@ -27,6 +28,14 @@ func Program(name string) string {
 		return filepath.Join(filepath.Dir(self), name)
 	}
 	return filepath.Join(Data(), "bin", name)
+}
+
+// Expand gives a path that starts with "~/" its home folder.
+func Expand(path string, getenv func(string) string) string {
+	if rest, belowHome := strings.CutPrefix(path, "~/"); belowHome {
+		return filepath.Join(getenv("HOME"), rest)
+	}
+	return path
 }
 
 // xdg ignores a relative path in the variable, as the XDG specification asks.

@@ -10,11 +10,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 	"syscall"
 	"time"
 
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/paths"
 )
 
 // Env holds variables that stand above our own. The nil Env is our own environment.
@@ -24,12 +24,7 @@ type Env map[string]string
 func (e Env) Get(name string) string { return cmp.Or(e[name], os.Getenv(name)) }
 
 // Expand gives a path that starts with "~/" its home folder.
-func (e Env) Expand(path string) string {
-	if rest, ok := strings.CutPrefix(path, "~/"); ok {
-		return filepath.Join(e.Get("HOME"), rest)
-	}
-	return path
-}
+func (e Env) Expand(path string) string { return paths.Expand(path, e.Get) }
 
 // Find returns the path of a program, which is named by a full path or is on the PATH.
 func (e Env) Find(name string) (string, bool) {

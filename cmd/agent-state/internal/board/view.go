@@ -28,7 +28,7 @@ func (m model) View() tea.View {
 	case m.mode == replying || m.mode == sending:
 		lines = m.dialog()
 	case len(m.roster.Agents) == 0:
-		lines = m.wrap(strings.Split(roster.Empty, "\n"))
+		lines = m.wrap(strings.Split(roster.Empty(), "\n"))
 	default:
 		lines = slices.Concat([]string{m.counts()}, m.list())
 		lines = append(lines, m.screen(m.height-1-len(lines))...)

@@ -13,6 +13,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"github.com/spf13/cobra"
 
+	"tmux-agent-state/adapters"
 	"tmux-agent-state/cmd/agent-state/internal/dotfile"
 	"tmux-agent-state/cmd/agent-state/internal/tomledit"
 	"tmux-agent-state/core"
@@ -65,7 +66,7 @@ func showConfig() error {
 	secret := regexp.MustCompile(`(?m)^(\w+_(?:token|url)) = .{3,}$`)
 	fmt.Printf("# %s\n%s", paths.Config(), secret.ReplaceAll(text, []byte("# $1 is set, and not shown")))
 	var faults []error
-	for _, problem := range problems {
+	for _, problem := range append(problems, adapters.Check(settings)...) {
 		faults = append(faults, errors.New(core.SanitizeLine(problem.In(paths.Config()))))
 	}
 	return errors.Join(faults...)
@@ -80,7 +81,7 @@ func configKeys() []string {
 			name, _, _ := strings.Cut(field.Tag.Get("toml"), ",")
 			if field.Type.Kind() == reflect.Struct {
 				walk(prefix+name+".", field.Type)
-			} else if field.Type != reflect.TypeFor[[]config.Rule]() {
+			} else if field.Type != reflect.TypeFor[[]config.Agent]() {
 				keys = append(keys, prefix+name)
 			}
 		}

@@ -8,7 +8,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"tmux-agent-state/adapters"
 	"tmux-agent-state/cmd/agent-state/internal/doctor"
 	"tmux-agent-state/core"
 )
@@ -23,7 +22,7 @@ func doctorCommand() *cobra.Command {
   agent-state doctor --json`,
 		Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) (err error) {
-			report := doctor.Examine(adapters.Native())
+			report := doctor.Examine()
 			if asJSON {
 				encoder := json.NewEncoder(os.Stdout)
 				encoder.SetIndent("", "  ")

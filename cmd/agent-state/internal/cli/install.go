@@ -8,7 +8,7 @@ import (
 )
 
 func installCommand() *cobra.Command {
-	options := install.Options{Known: adapters.Native()}
+	options := install.Options{Known: adapters.Current().Hookable()}
 	command := &cobra.Command{
 		Use:   "install",
 		Short: "Install or upgrade, and hook the agents that you name",
@@ -43,7 +43,7 @@ A file that cannot be edited safely is left alone, and you are shown what to add
 }
 
 func uninstallCommand() *cobra.Command {
-	options := install.Options{Known: adapters.Native()}
+	options := install.Options{Known: adapters.Current().Hookable()}
 	command := &cobra.Command{
 		Use:   "uninstall",
 		Short: "Remove the programs and hooks, also from running servers",

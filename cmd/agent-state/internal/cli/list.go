@@ -40,7 +40,7 @@ func printList(agents roster.Roster, format string) error {
 	case format == "oneline":
 		fmt.Println(agents.OneLine(time.Now()))
 	case len(agents.Agents) == 0:
-		fmt.Println(roster.Empty)
+		fmt.Println(roster.Empty())
 	default:
 		width, _, _ := term.GetSize(os.Stdout.Fd())
 		for _, line := range agents.Table(time.Now(), width) {

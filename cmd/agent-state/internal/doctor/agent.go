@@ -51,6 +51,8 @@ func (r *Report) checkAgent(agent core.Agent, discover bool) {
 		r.ok(agent.Name, found.String()+"; it is found without hooks")
 	case !found.Hooked:
 		r.warn(agent.Name, found.String()+", so it has no dots", hookIt)
+	case noProgram != nil && install.Linked(agent):
+		r.fail(agent.Name, found.String()+"; the link to the hook's program is missing", hookIt)
 	case noProgram != nil:
 		r.fail(agent.Name, found.String()+"; the hook's program is missing", reinstall)
 	case !status.Current:
@@ -61,6 +63,8 @@ func (r *Report) checkAgent(agent core.Agent, discover bool) {
 		r.warn(agent.Name, found.String()+"; your hooks are forbidden by "+ban, "ask your administrator to allow them")
 	case found.Trusted != nil && !*found.Trusted && found.Installed:
 		r.warn(agent.Name, found.String(), agent.Setup.Note)
+	case len(status.Lacks) > 0:
+		r.warn(agent.Name, found.String()+"; the hooks work, but lack the optional "+status.Lacks[0].Name, hookIt+", or add it by hand like the others")
 	default:
 		r.ok(agent.Name, found.String())
 	}

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"tmux-agent-state/adapters"
 	"tmux-agent-state/cmd/agent-state/internal/format"
-	"tmux-agent-state/core"
 	"tmux-agent-state/core/config"
 	"tmux-agent-state/core/paths"
 	"tmux-agent-state/core/store"
@@ -41,17 +41,18 @@ type Report struct {
 }
 
 // Examine runs every check.
-func Examine(agents []core.Agent) Report {
+func Examine() Report {
 	var r Report
 	settings, problems := config.Read(paths.Config())
-	r.checkPrograms(agents)
+	agents := adapters.Load(settings).Hookable()
+	r.checkPrograms()
 	r.checkTmux()
 	r.checkLocale()
 	for _, agent := range agents {
 		r.checkAgent(agent, settings.Discover)
 	}
 	r.checkOldVersion(agents)
-	r.checkConfig(problems)
+	r.checkConfig(append(problems, adapters.Check(settings)...))
 	r.checkSound(settings.Sound)
 	r.checkState()
 	r.checkLog()

@@ -32,7 +32,7 @@ func Explain(server tmux.Server, target string) ([]Fact, error) {
 	}
 	pane := snapshot.Panes[0]
 	settings, _ := config.Read(paths.Config())
-	agents := adapters.All(settings)
+	agents := adapters.Load(settings)
 	facts := []Fact{{"pane", describePane(pane)}}
 	if pane.Record == (core.Record{}) {
 		return append(facts, Fact{"shows", "nothing: " + whyNoAgent(pane, agents, settings)}), nil

@@ -22,8 +22,8 @@ import (
 
 const reinstall = "run ./install.sh again, in the source or in a release archive"
 
-func (r *Report) checkPrograms(agents []core.Agent) {
-	missing := slices.DeleteFunc(install.Programs(agents), func(name string) bool {
+func (r *Report) checkPrograms() {
+	missing := slices.DeleteFunc(install.Programs(), func(name string) bool {
 		_, err := exec.LookPath(install.Program(name))
 		return err == nil
 	})

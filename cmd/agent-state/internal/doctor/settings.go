@@ -17,9 +17,6 @@ import (
 
 // switchedOff returns how to undo the user's setting that keeps a hook from running, or "" if there is none.
 func switchedOff(agent core.Agent, hooks []core.Hook) string {
-	if agent.Setup.Off == nil {
-		return ""
-	}
 	for _, hook := range hooks {
 		for _, off := range agent.Setup.Off(os.Getenv, hook) {
 			switch key, value := strings.Join(off.Key, "."), valueAt(off.File, off.Key...); {

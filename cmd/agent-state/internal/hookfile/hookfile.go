@@ -24,7 +24,7 @@ type entry struct {
 	Name    string `json:"name,omitempty"`
 	Type    string `json:"type"`
 	Command string `json:"command"`
-	Timeout int    `json:"timeout"`
+	Timeout int    `json:"timeout,omitempty"`
 }
 
 // found is a hook and where it lies.
@@ -95,8 +95,16 @@ func Remove(text, original string, owns Owns) (string, error) {
 // Snippet returns what a person must merge into the settings to do Add's work by hand, one event a line.
 func Snippet(setup core.Setup, command string) string {
 	var events []string
-	for _, event := range setup.Events {
-		events = append(events, "    "+render("", event.Name, "", "")+": "+render("", []group{newGroup(setup, event, command)}, "", ""))
+	for i, event := range setup.Events {
+		var groups []group
+		for _, other := range setup.Events {
+			if other.Name == event.Name {
+				groups = append(groups, newGroup(setup, other, command))
+			}
+		}
+		if !slices.ContainsFunc(setup.Events[:i], func(earlier core.Event) bool { return earlier.Name == event.Name }) {
+			events = append(events, "    "+render("", event.Name, "", "")+": "+render("", groups, "", ""))
+		}
 	}
 	return "{\n  \"hooks\": {\n" + strings.Join(events, ",\n") + "\n  }\n}\n"
 }

@@ -25,6 +25,8 @@ type HookStatus struct {
 	Hooked, Current bool
 	// Hooks are our entries in a JSON file.
 	Hooks []core.Hook
+	// Lacks are the optional events that have no entry.
+	Lacks []core.Event
 }
 
 // Inspect reads an agent's file. Where that fails, Hooked is a guess from its text.
@@ -33,13 +35,21 @@ func Inspect(agent core.Agent) (HookStatus, error) {
 	file, err := dotfile.Read(p.path)
 	status := HookStatus{File: p.path, Hooked: strings.Contains(file.Text, p.clue)}
 	if err == nil && !p.whole {
-		if status.Hooks, err = hookfile.Find(file.Text, ownsHook(agent)); err == nil {
-			status.Hooked = len(status.Hooks) > 0
+		status.Hooks, err = hookfile.Find(file.Text, ownsHook(agent))
+		if err == nil {
+			status.Hooked, status.Lacks = len(status.Hooks) > 0, lacking(agent.Setup, status.Hooks)
 		}
 	}
 	text, _ := p.add(file.Text)
 	status.Current = status.Hooked && text == file.Text
 	return status, err
+}
+
+// lacking returns the optional events that an earlier install has left out.
+func lacking(setup core.Setup, installed []core.Hook) []core.Event {
+	return slices.DeleteFunc(slices.Clone(setup.Optional), func(event core.Event) bool {
+		return len(installed) == 0 || slices.ContainsFunc(installed, func(hook core.Hook) bool { return hook.Event == event })
+	})
 }
 
 func agentFile(agent core.Agent) string { return agent.Setup.File(os.Getenv) }
@@ -56,28 +66,37 @@ func agentPart(agent core.Agent, path string) part {
 		kind: agent.Name, path: path, clue: "/agent-state/bin/" + hookProgram(agent), mode: 0o600,
 		snippet: hookfile.Snippet(agent.Setup, command),
 		add: func(text string) (string, error) {
-			return hookfile.Add(text, agent.Setup, command, owns, unguardedCommand(program))
+			installed, _ := hookfile.Find(text, owns)
+			needed, lacks := agent.Setup, lacking(agent.Setup, installed)
+			needed.Events = slices.DeleteFunc(slices.Clone(needed.Events), func(event core.Event) bool { return slices.Contains(lacks, event) })
+			return hookfile.Add(text, needed, command, owns, unguardedCommand(program))
 		},
 		remove: func(text, original string) (string, error) { return hookfile.Remove(text, original, owns) },
 	}
 }
 
-// withGuard has an edit replace unguarded commands too. They work, so they stay where the agent would
-// ask for trust again, or where the file cannot be edited.
-func withGuard(agent core.Agent, p part) part {
+// withUpgrade has an edit also add optional events and replace unguarded commands. The hooks work without
+// either, so a file that cannot be edited stays as it is, and so does a command that the agent would ask about again.
+func withUpgrade(agent core.Agent, p part) part {
 	file, _ := dotfile.Read(p.path)
-	if add := p.add; !p.whole && agent.Setup.Trust == nil && file.Writable() == nil {
-		p.add = func(text string) (string, error) {
-			text, err := add(text)
-			if err != nil {
-				return "", err
-			}
-			guarded, err := hookfile.Add(text, agent.Setup, hookCommand(Program(hookProgram(agent))), ownsHook(agent))
-			if err != nil { // it has comments
-				return text, nil
-			}
-			return guarded, nil
+	if p.whole || file.Writable() != nil {
+		return p
+	}
+	add, program := p.add, Program(hookProgram(agent))
+	var kept []string
+	if agent.Setup.Trust != nil {
+		kept = []string{unguardedCommand(program)}
+	}
+	p.add = func(text string) (string, error) {
+		text, err := add(text)
+		if err != nil {
+			return "", err
 		}
+		upgraded, err := hookfile.Add(text, agent.Setup, hookCommand(program), ownsHook(agent), kept...)
+		if err != nil { // it has comments
+			return text, nil
+		}
+		return upgraded, nil
 	}
 	return p
 }

@@ -14,7 +14,7 @@ import (
 
 // Options are the choices of one install or uninstall.
 type Options struct {
-	// Known are all the agents that have a hook program, and Chosen those to hook.
+	// Known are all the agents that can be hooked, and Chosen those to hook.
 	Known, Chosen []core.Agent
 	DryRun        bool
 	Migrate       bool
@@ -85,7 +85,11 @@ func (j *job) addTmuxLine() (path string) {
 }
 
 func (j *job) hook(agent core.Agent) {
-	part := withGuard(agent, agentPart(agent, agentFile(agent)))
+	if err := j.linkHook(agent); err != nil {
+		j.fail(Program(hookProgram(agent)), err, "Move it away and install again.", "")
+		return
+	}
+	part := withUpgrade(agent, agentPart(agent, agentFile(agent)))
 	if j.Migrate {
 		part = withoutOldHooks(agent, part)
 	}

@@ -19,13 +19,35 @@ import (
 // commands are the programs that people and their scripts run.
 var commands = []string{"agent-state", "agent-report"}
 
+const genericHook = "agent-hook-generic"
+
 // Programs returns the names of all our programs.
-func Programs(known []core.Agent) []string {
-	names := slices.Concat(commands, []string{"agent-heartbeat", "agent-alert", "agent-hook-generic"})
-	for _, agent := range known {
-		names = append(names, hookProgram(agent))
+func Programs() []string {
+	return slices.Concat(commands, []string{
+		"agent-heartbeat", "agent-alert", genericHook, "agent-hook-claude", "agent-hook-codex", "agent-hook-gemini", "agent-hook-opencode", "agent-hook-pi",
+	})
+}
+
+// Linked reports whether an agent's hook is a link to the generic one, which knows the agent by the link's name.
+func Linked(agent core.Agent) bool { return !slices.Contains(Programs(), hookProgram(agent)) }
+
+func isHookLink(path string) bool {
+	target, _ := os.Readlink(path)
+	return target == genericHook
+}
+
+func (j *job) linkHook(agent core.Agent) error {
+	link := Program(hookProgram(agent))
+	if !Linked(agent) || isHookLink(link) {
+		return nil
 	}
-	return names
+	if !j.DryRun {
+		if err := os.Symlink(genericHook, link); err != nil {
+			return err
+		}
+	}
+	j.did("link", "linked", link)
+	return nil
 }
 
 // Program returns where a program is installed.
@@ -46,7 +68,7 @@ func (j *job) placePrograms() (changed bool, err error) {
 		mode os.FileMode
 	}
 	var files []file
-	for _, name := range Programs(j.Known) {
+	for _, name := range Programs() {
 		data, err := os.ReadFile(paths.Program(name))
 		if err != nil {
 			return false, fmt.Errorf("%w; the programs are installed together, so run ./install.sh in the source or in a release archive", err)
@@ -166,8 +188,13 @@ func (j *job) removePrograms() {
 
 func (j *job) removeInstalled(folder string) {
 	j.delete(filepath.Join(folder, "bin"), func(bin string) error {
-		for _, name := range Programs(j.Known) {
-			if err := os.Remove(filepath.Join(bin, name)); err != nil && !os.IsNotExist(err) {
+		entries, _ := os.ReadDir(bin)
+		for _, entry := range entries {
+			path := filepath.Join(bin, entry.Name())
+			if !slices.Contains(Programs(), entry.Name()) && !isHookLink(path) {
+				continue
+			}
+			if err := os.Remove(path); err != nil {
 				return err
 			}
 		}

@@ -4,10 +4,10 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"tmux-agent-state/cmd/agent-state/internal/dotfile"
 	"tmux-agent-state/cmd/agent-state/internal/tmuxconf"
+	"tmux-agent-state/core/paths"
 	"tmux-agent-state/tmux"
 )
 
@@ -54,10 +54,7 @@ func Loads(text string) bool { return tmuxconf.HasLine(text) || loadsByHand(text
 
 func loadsByHand(text string) bool {
 	return slices.ContainsFunc(tmuxconf.Sourced(text), func(path string) bool {
-		if rest, belowHome := strings.CutPrefix(path, "~/"); belowHome {
-			path = "$HOME/" + rest
-		}
-		return filepath.Clean(os.ExpandEnv(path)) == ConfPath()
+		return filepath.Clean(paths.Expand(os.ExpandEnv(path), os.Getenv)) == ConfPath()
 	})
 }
 

@@ -8,6 +8,7 @@ import (
 	"syscall"
 
 	"tmux-agent-state/cmd/agent-state/internal/tmuxconf"
+	"tmux-agent-state/core"
 	"tmux-agent-state/core/paths"
 )
 
@@ -63,16 +64,19 @@ func (j *job) parts() []part {
 	others := slices.DeleteFunc(slices.Sorted(maps.Keys(kinds)), func(path string) bool { return j.receipt.Edits[path].Kind != "" })
 	var parts []part
 	for _, path := range append(slices.Sorted(maps.Keys(j.receipt.Edits)), others...) {
-		switch kinds[path] {
-		case tmuxKind:
+		// Agents may share a file, and the one in the receipt may have left config.toml since.
+		agents := slices.DeleteFunc(slices.Clone(j.Known), func(agent core.Agent) bool { return agent.Name != kinds[path] && agentFile(agent) != path })
+		switch kind := kinds[path]; {
+		case slices.ContainsFunc(agents, func(agent core.Agent) bool { return agent.Name == kind }):
+		case kind == tmuxKind:
 			parts = append(parts, tmuxPart(path))
-		case forwarderKind:
+		case kind == forwarderKind:
 			parts = append(parts, forwarderPart(path))
+		default:
+			agents = append(agents, core.Agent{Name: kind})
 		}
-		for _, agent := range j.Known {
-			if agent.Name == kinds[path] {
-				parts = append(parts, agentPart(agent, path))
-			}
+		for _, agent := range agents {
+			parts = append(parts, agentPart(agent, path))
 		}
 	}
 	return parts

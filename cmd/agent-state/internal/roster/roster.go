@@ -4,8 +4,7 @@ package roster
 import (
 	"context"
 	"fmt"
-	"slices"
-	"sync"
+	"strings"
 	"time"
 
 	"tmux-agent-state/adapters"
@@ -20,9 +19,14 @@ import (
 )
 
 // Empty says how to get an agent on the list.
-const Empty = `No agents in this tmux server.
-Start one in a pane, such as claude, codex, gemini, opencode or pi.
-If one is running already, agent-state doctor says why it is not here.`
+func Empty() string {
+	var names []string
+	for _, agent := range adapters.Current().Hookable() {
+		names = append(names, agent.Name)
+	}
+	return "No agents in this tmux server.\nStart one in a pane, such as " + strings.Join(names, ", ") +
+		".\nIf one is running already, agent-state doctor says why it is not here."
+}
 
 // Roster is a server's agents at one moment.
 type Roster struct {
@@ -51,7 +55,7 @@ func (r Roster) Find(wanted string) (core.Pane, error) { return core.Find(r.Agen
 
 // Target returns a pane to type into.
 func (r Roster) Target(pane core.Pane) input.Target {
-	return input.Target{Server: r.Server, ID: pane.ID, Agents: native()}
+	return input.Target{Server: r.Server, ID: pane.ID, Agents: adapters.Current()}
 }
 
 // Age returns how long an agent has been in its state, if that is known.
@@ -62,15 +66,8 @@ func Age(pane core.Pane, now time.Time) string {
 	return format.Span(now.Sub(time.Unix(pane.Since, 0)))
 }
 
-var native = sync.OnceValue(adapters.Native)
-
-// Adapter returns a pane's adapter, which is zero if its agent has none.
-func Adapter(pane core.Pane) core.Agent {
-	if i := slices.IndexFunc(native(), func(agent core.Agent) bool { return agent.Name == pane.Agent }); i >= 0 {
-		return native()[i]
-	}
-	return core.Agent{}
-}
+// Adapter returns what is known of a pane's kind of agent.
+func Adapter(pane core.Pane) core.Agent { return adapters.Current().Find(pane.Agent) }
 
 // Detail is what has to be read from files.
 type Detail struct {

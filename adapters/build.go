@@ -1,0 +1,142 @@
+package adapters
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"tmux-agent-state/adapters/claude"
+	"tmux-agent-state/adapters/codex"
+	"tmux-agent-state/adapters/menu"
+	"tmux-agent-state/adapters/opencode"
+	"tmux-agent-state/adapters/pi"
+	"tmux-agent-state/core"
+	"tmux-agent-state/core/config"
+	"tmux-agent-state/core/paths"
+)
+
+// code and dialogs are the Go that a description can name.
+var (
+	code    = map[string]func(*core.Agent){"claude": claude.Extend, "codex": codex.Extend, "opencode": opencode.Extend, "pi": pi.Extend}
+	dialogs = map[string]func(string) (core.Dialog, bool){
+		"boxed": menu.Boxed, "claude": claude.Dialog, "codex": codex.Dialog, "opencode": opencode.Dialog, "pi": pi.Dialog,
+	}
+)
+
+// described is a description and the patterns that tell its process.
+type described struct {
+	config.Agent
+	process, path, except core.Pattern
+}
+
+// build makes an agent of a description. Every hook calls it, so each pattern is compiled only when it is first used.
+func build(table config.Agent) core.Agent {
+	d := &described{table, fromStart(table.Process, "(?: |$)"), core.NewPattern(table.Path), core.NewPattern(table.Except)}
+	agent := core.Agent{
+		Name: core.SanitizeLine(d.Name), Runs: d.runs, Folder: d.folder, Hook: d.hook, Setup: d.setup(),
+		TitleStates: states(d.BlockedTitle, d.WorkingTitle, d.IdleTitle), StartQuestion: core.NewPattern(d.StartQuestion),
+		Titles: []string{d.WorkingTitle, d.BlockedTitle, d.IdleTitle, d.StartTitle},
+	}
+	agent.Titles = slices.DeleteFunc(agent.Titles, func(title string) bool { return title == "" })
+	if dialogs[d.Dialog] != nil {
+		agent.Dialog = d.dialog
+	}
+	if d.HasPatterns() {
+		agent.Watch = newWatcher(table, agent).start
+	}
+	if d.Usage.Used != "" {
+		agent.Usage = d.usage
+	}
+	if extend := code[d.Code]; extend != nil {
+		extend(&agent)
+	}
+	return agent
+}
+
+// fromStart returns a pattern that must match from the start of a text up to an end.
+func fromStart(pattern, end string) core.Pattern {
+	if pattern == "" {
+		return nil
+	}
+	if strings.Contains(pattern, `\Q`) {
+		if _, err := regexp.Compile(pattern + `\E`); err == nil {
+			pattern += `\E` // an open \Q would quote what is added below
+		}
+	}
+	return core.NewPattern(`\A(?:` + pattern + `)(?-m)` + end)
+}
+
+func states(blocked, working, idle string) core.StatePatterns {
+	return core.StatePatterns{core.Blocked: core.NewPattern(blocked), core.Working: core.NewPattern(working), core.Idle: core.NewPattern(idle)}
+}
+
+func (d *described) runs(process core.Process) bool {
+	command := strings.Join(process.Command(), " ")
+	return (d.process.Match(command) || d.path.Match(process.Path())) && !d.except.Match(command)
+}
+
+// folder returns the first of the description's folders whose variables are all set, or else HOME.
+func (d *described) folder(getenv core.Getenv) string {
+	for _, folder := range d.Folder {
+		unset := false
+		folder = os.Expand(folder, func(name string) string {
+			value := getenv(name)
+			unset = unset || value == ""
+			return value
+		})
+		if !unset {
+			return paths.Expand(folder, getenv)
+		}
+	}
+	return getenv("HOME")
+}
+
+func (d *described) file(name string, getenv core.Getenv) string {
+	name = paths.Expand(name, getenv)
+	if filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(d.folder(getenv), name)
+}
+
+func (d *described) dialog(screen string) (core.Dialog, bool) {
+	dialog, found := dialogs[d.Dialog](screen)
+	for i, option := range dialog.Options {
+		if slices.ContainsFunc(d.TypedOptions, func(start string) bool { return strings.HasPrefix(option.Label, start) }) {
+			dialog.Options[i].Keys = nil
+		}
+	}
+	return dialog, found
+}
+
+func (d *described) setup() core.Setup {
+	hooks := d.Hooks
+	setup := core.Setup{
+		Product: cmp.Or(d.Product, d.Name), Timeout: hooks.Timeout, HookName: hooks.Name, Note: hooks.Note, OldPlugins: hooks.OldPlugins,
+		Managed: core.Managed{Files: hooks.ManagedFiles, NoHooks: hooks.ManagedKeys}, Off: d.off,
+	}
+	setup.EnvKey, setup.NoTitle, _ = strings.Cut(hooks.NoTitle, ".")
+	if hooks.File != "" {
+		setup.File = func(getenv core.Getenv) string { return d.file(hooks.File, getenv) }
+	}
+	for _, row := range hooks.Events {
+		event := core.Event{Name: row.Name, Matcher: row.Matcher}
+		if !slices.Contains(setup.Events, event) {
+			setup.Events = append(setup.Events, event)
+		}
+		if row.Optional {
+			setup.Optional = append(setup.Optional, event)
+		}
+	}
+	return setup
+}
+
+func (d *described) off(getenv core.Getenv, _ core.Hook) (settings []core.Setting) {
+	for _, off := range d.Hooks.Off {
+		settings = append(settings, core.Setting{File: d.file(cmp.Or(off.File, d.Hooks.File), getenv), Key: strings.Split(off.Key, "."), Value: off.Value})
+	}
+	return settings
+}

@@ -1,0 +1,107 @@
+package adapters
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"tmux-agent-state/adapters/tool"
+	"tmux-agent-state/core"
+	"tmux-agent-state/core/config"
+	"tmux-agent-state/core/tail"
+)
+
+const transcriptTail = 4 << 20
+
+// hook reads a payload by the first row that fits it.
+func (d *described) hook(call core.Call) (core.Report, bool) {
+	payload, keys := gjson.Parse(call.Payload), d.Hooks.Payload
+	if len(keys.Event) == 0 {
+		keys.Event = []string{"hook_event_name"}
+	}
+	event := plain(first(payload, keys.Event...))
+	at := slices.IndexFunc(d.Hooks.Events, func(row config.Event) bool {
+		return (row.Name == "*" || plain(row.Name) == event) && (!row.Fallback || !call.HasAuthority) &&
+			matches(payload, row.When) == len(row.When) && matches(payload, row.Unless) == 0
+	})
+	if at < 0 || d.Hooks.Events[at].State == "" {
+		return core.Report{}, false
+	}
+	report := reportOf(d.Hooks.Events[at], payload)
+	report.Source, report.DeferToTitle, report.Headless = core.FromHook, d.TitleFirst, d.headless(call)
+	if d.HasPatterns() || d.Code != "" {
+		report.Source = core.FromAgent
+	}
+	if first(payload, keys.Subagent) == "" {
+		report.Conversation.ID = core.SanitizeLine(first(payload, keys.Session))
+		report.Usage = core.Usage{Transcript: first(payload, keys.Transcript), Model: first(payload, keys.Model), Window: payload.Get(keys.Window).Int()}
+	}
+	return report, true
+}
+
+func reportOf(row config.Event, payload gjson.Result) core.Report {
+	report := core.Report{Claim: core.Claim{State: core.ParseState(row.State), Quiet: row.Quiet, Question: core.TrailingQuestion(first(payload, row.Answer...))}}
+	switch message := tool.Label(cmp.Or(first(payload, row.LabelPath), row.Label), first(payload, row.Message...)); row.Closes {
+	case "any":
+		report.ClosesPrompt = core.AnyPrompt
+	case "same":
+		report.ClosesPrompt = message
+	default:
+		report.Message = message
+	}
+	return report
+}
+
+// headless reports whether the agent above a hook has one of the flags or subcommands of a run with no screen.
+func (d *described) headless(call core.Call) bool {
+	if len(d.Headless) == 0 {
+		return false
+	}
+	ancestors := call.Ancestors()
+	at := slices.IndexFunc(ancestors, d.runs)
+	return at >= 0 && slices.ContainsFunc(d.Headless, func(word string) bool {
+		return strings.HasPrefix(word, "-") && slices.Contains(ancestors[at].Args, word) || ancestors[at].Subcommand(word)
+	})
+}
+
+// usage reads the last line that counts tokens in the transcript that a hook has named.
+func (d *described) usage(pane core.Pane, _ core.Getenv) core.Usage {
+	for text := range tail.Lines(pane.Usage.Transcript, transcriptTail) {
+		line, keys := gjson.Parse(text), d.Usage
+		if used := line.Get(keys.Used).Int(); used > 0 && matches(line, keys.When) == len(keys.When) && gjson.Valid(text) {
+			return pane.Usage.With(core.Usage{Model: first(line, keys.Model), Used: used, Window: line.Get(keys.Window).Int()})
+		}
+	}
+	return pane.Usage
+}
+
+// first returns the first text that is found at the paths.
+func first(payload gjson.Result, paths ...string) (text string) {
+	for _, path := range paths {
+		if text == "" && path == "@tool" {
+			text = tool.Describe(payload)
+		} else if text == "" && path != "" {
+			text = payload.Get(path).Str
+		}
+	}
+	return text
+}
+
+// matches counts the paths whose whole value matches their pattern. Plain text is compared without a regular expression.
+func matches(payload gjson.Result, patterns map[string]string) (count int) {
+	for path, pattern := range patterns {
+		value := payload.Get(path).String()
+		if value == pattern || regexp.QuoteMeta(pattern) != pattern && fromStart("(?s)"+pattern, "$").Match(value) {
+			count++
+		}
+	}
+	return count
+}
+
+// plain returns an event's name in lower case and without separators, so that pre_tool_use is PreToolUse.
+func plain(name string) string {
+	return strings.Join(strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return r == '_' || r == '-' || r == '.' }), "")
+}

@@ -1,0 +1,113 @@
+// Package adapters turns descriptions of agents, shipped or the user's own, into the registry.
+package adapters
+
+import (
+	"embed"
+	"fmt"
+	"io/fs"
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"tmux-agent-state/core"
+	"tmux-agent-state/core/config"
+	"tmux-agent-state/core/paths"
+)
+
+//go:embed agents/*.toml generic.toml
+var files embed.FS
+
+// read returns a shipped description, or the zero one. A test checks these files as the user's tables are checked.
+func read(file string) (description config.Agent) {
+	if text, err := files.ReadFile(file); err == nil {
+		_ = toml.Unmarshal(text, &description)
+	}
+	return description
+}
+
+// shipped puts first the agents whose title tells their state: tmux tries the titles in order, and theirs change most often.
+var shipped = sync.OnceValue(func() core.Registry {
+	var first, rest core.Registry
+	names, _ := fs.Glob(files, "agents/*.toml")
+	for _, name := range names {
+		if description := read(name); description.TitleFirst {
+			first = append(first, build(description))
+		} else {
+			rest = append(rest, build(description))
+		}
+	}
+	return append(first, rest...)
+})
+
+// Load returns the user's agents and then the shipped ones, each name once. It leaves out the tables that Check names.
+func Load(settings config.Config) core.Registry {
+	registry, _ := load(settings)
+	return registry
+}
+
+// Check returns what is wrong with the user's tables, beyond what config has found.
+func Check(settings config.Config) []config.Problem {
+	_, problems := load(settings)
+	return problems
+}
+
+// Current is the registry for config.toml as it was at the first call.
+var Current = sync.OnceValue(func() core.Registry {
+	settings, _ := config.Read(paths.Config())
+	return Load(settings)
+})
+
+func load(settings config.Config) (registry core.Registry, problems []config.Problem) {
+	for _, table := range settings.Agents {
+		if fault := fault(table, slices.Concat(registry, shipped())); fault != "" {
+			problems = append(problems, config.Problem{Line: table.Line, Text: fmt.Sprintf("agent %q is ignored: %s", table.Name, fault)})
+		} else {
+			registry = add(registry, build(table))
+		}
+	}
+	for _, agent := range shipped() {
+		// The user's table replaces a shipped one, unless that has hooks: those may be installed, and go on reporting.
+		if agent.Hookable() || registry.Find(agent.Name).Runs == nil {
+			registry = add(registry, agent)
+		}
+	}
+	return registry, problems
+}
+
+func fault(table config.Agent, others core.Registry) string {
+	switch {
+	case table.Code != "" && code[table.Code] == nil:
+		return fmt.Sprintf("code must be one of %q", slices.Sorted(maps.Keys(code)))
+	case table.Dialog != "" && dialogs[table.Dialog] == nil:
+		return fmt.Sprintf("dialog must be one of %q", slices.Sorted(maps.Keys(dialogs)))
+	case table.Hooks.File != "" && others.Hookable().Find(table.Name).Hookable():
+		return "an agent of that name has hooks already; give this one another name"
+	}
+	return ""
+}
+
+// add appends an agent, or joins it to an earlier one of its name. Each of the two then reads the processes that it knows.
+func add(registry core.Registry, later core.Agent) core.Registry {
+	at := slices.IndexFunc(registry, func(agent core.Agent) bool { return agent.Name == later.Name })
+	if at < 0 {
+		return append(registry, later)
+	}
+	earlier, both := registry[at], &registry[at]
+	if later.Hookable() {
+		*both = later
+	}
+	if earlier.Dialog != nil {
+		both.Dialog = earlier.Dialog
+	}
+	both.Titles = slices.Concat(earlier.Titles, later.Titles)
+	both.Runs = func(process core.Process) bool { return earlier.Runs(process) || later.Runs(process) }
+	both.Watch = func(process core.Process, getenv core.Getenv) func(core.View) core.Evidence {
+		if earlier.Runs(process) {
+			return earlier.Authority(process, getenv)
+		}
+		return later.Authority(process, getenv)
+	}
+	return registry
+}

@@ -1,0 +1,46 @@
+package adapters
+
+import (
+	"cmp"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"tmux-agent-state/adapters/hook"
+	"tmux-agent-state/core"
+	"tmux-agent-state/core/config"
+	"tmux-agent-state/core/errlog"
+	"tmux-agent-state/core/paths"
+)
+
+// RunHook is the main of an agent's hook program. It reads config.toml only for an agent that is not shipped.
+func RunHook(name string) {
+	description := read("agents/" + name + ".toml")
+	if description.Hooks.File == "" {
+		deadline := time.AfterFunc(time.Second, func() { os.Exit(0) })
+		description = config.HookedAgent(paths.Config(), name)
+		deadline.Stop()
+	}
+	switch agent := build(description); {
+	case !agent.Hookable():
+		errlog.Error(name+" hook", errors.New("config.toml describes no hooks for this agent; put its table back, or take the hooks out of its settings"))
+	case agent.Stream != nil:
+		hook.Stream(agent)
+	default:
+		hook.Run(agent)
+	}
+}
+
+// RunGenericHook is the main of agent-hook-generic NAME, and of each link to it that is named agent-hook-<agent>.
+func RunGenericHook(args []string) {
+	args = append(args, "", "")
+	if name, named := strings.CutPrefix(filepath.Base(args[0]), "agent-hook-"); named && name != "generic" && args[1] == "" {
+		RunHook(name)
+		return
+	}
+	description := read("generic.toml")
+	description.Name = cmp.Or(core.SanitizeLine(args[1]), description.Name)
+	hook.Run(build(description))
+}

@@ -1,0 +1,94 @@
+package config
+
+// Agent describes an agent: it is an [[agent]] table, or a shipped file. docs/agents.md explains each key.
+type Agent struct {
+	Name     string   `toml:"name"`
+	Product  string   `toml:"product,omitempty"`
+	Process  string   `toml:"process"`
+	Path     string   `toml:"path,omitempty"`
+	Except   string   `toml:"except,omitempty"`
+	Headless []string `toml:"headless,omitempty"`
+	Folder   []string `toml:"folder,omitempty"`
+	Code     string   `toml:"code,omitempty"`
+
+	TitleFirst    bool   `toml:"title_first,omitempty"`
+	StartTitle    string `toml:"start_title,omitempty"`
+	BlockedTitle  string `toml:"blocked_title,omitempty"`
+	WorkingTitle  string `toml:"working_title,omitempty"`
+	IdleTitle     string `toml:"idle_title,omitempty"`
+	BlockedScreen string `toml:"blocked_screen,omitempty"`
+	WorkingScreen string `toml:"working_screen,omitempty"`
+	IdleScreen    string `toml:"idle_screen,omitempty"`
+	UnsureScreen  string `toml:"unsure_screen,omitempty"`
+	ScreenLines   int    `toml:"screen_lines,omitempty"`
+	Otherwise     string `toml:"otherwise,omitempty"`
+
+	Dialog        string   `toml:"dialog,omitempty"`
+	TypedOptions  []string `toml:"typed_options,omitempty"`
+	StartQuestion string   `toml:"start_question,omitempty"`
+
+	Turn struct {
+		Input       string `toml:"input,omitempty"`
+		Running     string `toml:"running,omitempty"`
+		Ended       string `toml:"ended,omitempty"`
+		Interrupted string `toml:"interrupted,omitempty"`
+	} `toml:"turn,omitempty"`
+	Usage struct {
+		When   map[string]string `toml:"when,omitempty"`
+		Model  string            `toml:"model,omitempty"`
+		Used   string            `toml:"used,omitempty"`
+		Window string            `toml:"window,omitempty"`
+	} `toml:"usage,omitempty"`
+	Hooks Hooks `toml:"hooks,omitempty"`
+
+	// Line is where the table begins in config.toml.
+	Line int `toml:"-"`
+}
+
+// Hooks says how an agent's hooks are installed and read. An agent has hooks if File is set.
+type Hooks struct {
+	File         string   `toml:"file,omitempty"`
+	Timeout      int      `toml:"timeout,omitempty"`
+	Name         string   `toml:"name,omitempty"`
+	Note         string   `toml:"note,omitempty"`
+	OldPlugins   []string `toml:"old_plugins,omitempty"`
+	ManagedFiles []string `toml:"managed_files,omitempty"`
+	ManagedKeys  []string `toml:"managed_keys,omitempty"`
+	NoTitle      string   `toml:"no_title,omitempty"`
+	Off          []struct {
+		File  string `toml:"file,omitempty"`
+		Key   string `toml:"key"`
+		Value string `toml:"value"`
+	} `toml:"off,omitempty"`
+	Payload struct {
+		Event      []string `toml:"event,omitempty"`
+		Session    string   `toml:"session,omitempty"`
+		Transcript string   `toml:"transcript,omitempty"`
+		Model      string   `toml:"model,omitempty"`
+		Window     string   `toml:"window,omitempty"`
+		Subagent   string   `toml:"subagent,omitempty"`
+	} `toml:"payload,omitempty"`
+	Events []Event `toml:"event,omitempty"`
+}
+
+// Event is a row that both installs a hook and reads its payload.
+type Event struct {
+	Name      string            `toml:"name"`
+	Matcher   string            `toml:"matcher,omitempty"`
+	Optional  bool              `toml:"optional,omitempty"`
+	When      map[string]string `toml:"when,omitempty"`
+	Unless    map[string]string `toml:"unless,omitempty"`
+	Fallback  bool              `toml:"fallback,omitempty"`
+	State     string            `toml:"state,omitempty"`
+	Quiet     bool              `toml:"quiet,omitempty"`
+	Closes    string            `toml:"closes,omitempty"`
+	Label     string            `toml:"label,omitempty"`
+	LabelPath string            `toml:"label_path,omitempty"`
+	Message   []string          `toml:"message,omitempty"`
+	Answer    []string          `toml:"answer,omitempty"`
+}
+
+// HasPatterns reports whether a title or a screen tells the agent's state.
+func (a Agent) HasPatterns() bool {
+	return a.BlockedTitle+a.WorkingTitle+a.IdleTitle+a.BlockedScreen+a.WorkingScreen+a.IdleScreen != ""
+}

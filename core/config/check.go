@@ -1,0 +1,80 @@
+package config
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+
+	"tmux-agent-state/core"
+)
+
+// checkAgents drops each table that has a fault, so that the others go on working.
+func (c *Config) checkAgents(text []byte) (problems []Problem) {
+	var valid []Agent
+	for i, agent := range c.Agents {
+		table, found := fmt.Sprintf("agent.%d", i), agent.check()
+		for _, fault := range found {
+			problems = append(problems, Problem{lineOf(text, table+"."+fault.key), fmt.Sprintf("agent %q is ignored: %s", agent.Name, fault.text)})
+		}
+		if len(found) == 0 {
+			agent.Line = lineOf(text, table)
+			valid = append(valid, agent)
+		}
+	}
+	c.Agents = valid
+	return problems
+}
+
+func (a Agent) check() (f faults) {
+	hooked := a.Hooks.File != ""
+	f.need(a.Name != "" && (a.Process+a.Path != "" || hooked), "", "it needs a name and a process pattern")
+	f.need(a.HasPatterns() || hooked || a.Code != "", "", "it needs a title or screen pattern, such as working_screen, or hooks")
+	f.need(hooked || len(a.Hooks.Events) == 0, "hooks", "its hooks need a file to be installed in")
+	f.need(!hooked || len(a.Hooks.Events) > 0 || a.Code != "", "hooks", "its hooks need an [[agent.hooks.event]] row")
+	f.need(!hooked || core.PlainName(a.Name) && a.Name != "generic", "name",
+		`the name of an agent with hooks names a program, so give it at most 64 of a-z, 0-9, "-" and "_", and not "generic"`)
+	f.oneOf("otherwise", a.Otherwise, "idle", "working", "unchanged")
+	f.need(a.ScreenLines >= 0, "screen_lines", "screen_lines must not be negative")
+	titles := map[string]string{"blocked_title": a.BlockedTitle, "working_title": a.WorkingTitle, "idle_title": a.IdleTitle}
+	if a.TitleFirst {
+		f.compile("", regexp.CompilePOSIX, titles) // only tmux tells of a new title then
+	} else {
+		f.compile("", regexp.Compile, titles)
+	}
+	f.compile("", regexp.CompilePOSIX, map[string]string{"start_title": a.StartTitle})
+	f.compile("", regexp.Compile, map[string]string{
+		"process": a.Process, "path": a.Path, "except": a.Except, "start_question": a.StartQuestion,
+		"blocked_screen": a.BlockedScreen, "working_screen": a.WorkingScreen, "idle_screen": a.IdleScreen, "unsure_screen": a.UnsureScreen,
+		"turn.input": a.Turn.Input, "turn.running": a.Turn.Running, "turn.ended": a.Turn.Ended, "turn.interrupted": a.Turn.Interrupted,
+	})
+	f.compile("usage.when.", regexp.Compile, a.Usage.When)
+	for i, event := range a.Hooks.Events {
+		row := fmt.Sprintf("hooks.event.%d.", i)
+		f.need(event.Name != "" && event.Name != "*", row+"name", "each event needs the name that the agent has for it")
+		f.oneOf(row+"state", event.State, "working", "blocked", "idle", "gone")
+		f.oneOf(row+"closes", event.Closes, "same", "any")
+		f.compile(row+"when.", regexp.Compile, event.When)
+		f.compile(row+"unless.", regexp.Compile, event.Unless)
+	}
+	return f
+}
+
+type faults []fieldError
+
+func (f *faults) need(ok bool, key, text string) {
+	if !ok {
+		*f = append(*f, fieldError{key, text})
+	}
+}
+
+func (f *faults) oneOf(key, value string, allowed ...string) {
+	f.need(value == "" || slices.Contains(allowed, value), key, fmt.Sprintf("%s must be one of %q", key, allowed))
+}
+
+func (f *faults) compile(table string, compile func(string) (*regexp.Regexp, error), patterns map[string]string) {
+	for _, key := range slices.Sorted(maps.Keys(patterns)) {
+		_, err := compile(patterns[key])
+		f.need(err == nil, table+key, fmt.Sprintf("%s%s: %v", table, key, err))
+	}
+}
