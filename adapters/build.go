@@ -33,8 +33,8 @@ type described struct {
 }
 
 // build makes an agent of a description. Every hook calls it, so each pattern is compiled only when it is first used.
-func build(table config.Agent) core.Agent {
-	d := &described{table, fromStart(table.Process, "(?: |$)"), core.NewPattern(table.Path), core.NewPattern(table.Except)}
+func build(description config.Agent) core.Agent {
+	d := &described{description, fromStart(description.Process, "(?: |$)"), core.NewPattern(description.Path), core.NewPattern(description.Except)}
 	agent := core.Agent{
 		Name: core.SanitizeLine(d.Name), Runs: d.runs, Folder: d.folder, Hook: d.hook, Setup: d.setup(),
 		TitleStates: states(d.BlockedTitle, d.WorkingTitle, d.IdleTitle), StartQuestion: core.NewPattern(d.StartQuestion),
@@ -45,7 +45,7 @@ func build(table config.Agent) core.Agent {
 		agent.Dialog = d.dialog
 	}
 	if d.HasPatterns() {
-		agent.Watch = newWatcher(table, agent).start
+		agent.Watch = newWatcher(description, agent).start
 	}
 	if d.Usage.Used != "" {
 		agent.Usage = d.usage

@@ -19,11 +19,20 @@ import (
 //go:embed agents/*.toml generic.toml
 var files embed.FS
 
-// read returns a shipped description, or the zero one. A test checks these files as the user's tables are checked.
-func read(file string) (description config.Agent) {
-	if text, err := files.ReadFile(file); err == nil {
-		_ = toml.Unmarshal(text, &description)
+//go:generate go test -run TestTheTableIsCurrent -update
+
+// read returns a shipped description, or the zero one. Parsing would add a tenth to a hook's time, so it prefers the generated table.
+func read(file string) config.Agent {
+	if description := table(file); description.Name != "" {
+		return description
 	}
+	return parse(file)
+}
+
+// parse ignores errors: a test checks the shipped files as the user's tables are checked.
+func parse(file string) (description config.Agent) {
+	text, _ := files.ReadFile(file)
+	_ = toml.Unmarshal(text, &description)
 	return description
 }
 
@@ -60,11 +69,11 @@ var Current = sync.OnceValue(func() core.Registry {
 })
 
 func load(settings config.Config) (registry core.Registry, problems []config.Problem) {
-	for _, table := range settings.Agents {
-		if fault := fault(table, slices.Concat(registry, shipped())); fault != "" {
-			problems = append(problems, config.Problem{Line: table.Line, Text: fmt.Sprintf("agent %q is ignored: %s", table.Name, fault)})
+	for _, own := range settings.Agents {
+		if fault := fault(own, slices.Concat(registry, shipped())); fault != "" {
+			problems = append(problems, config.Problem{Line: own.Line, Text: fmt.Sprintf("agent %q is ignored: %s", own.Name, fault)})
 		} else {
-			registry = add(registry, build(table))
+			registry = add(registry, build(own))
 		}
 	}
 	for _, agent := range shipped() {
@@ -76,13 +85,13 @@ func load(settings config.Config) (registry core.Registry, problems []config.Pro
 	return registry, problems
 }
 
-func fault(table config.Agent, others core.Registry) string {
+func fault(own config.Agent, others core.Registry) string {
 	switch {
-	case table.Code != "" && code[table.Code] == nil:
+	case own.Code != "" && code[own.Code] == nil:
 		return fmt.Sprintf("code must be one of %q", slices.Sorted(maps.Keys(code)))
-	case table.Dialog != "" && dialogs[table.Dialog] == nil:
+	case own.Dialog != "" && dialogs[own.Dialog] == nil:
 		return fmt.Sprintf("dialog must be one of %q", slices.Sorted(maps.Keys(dialogs)))
-	case table.Hooks.File != "" && others.Hookable().Find(table.Name).Hookable():
+	case own.Hooks.File != "" && others.Hookable().Find(own.Name).Hookable():
 		return "an agent of that name has hooks already; give this one another name"
 	}
 	return ""

@@ -27,18 +27,8 @@ type Agent struct {
 	TypedOptions  []string `toml:"typed_options,omitempty"`
 	StartQuestion string   `toml:"start_question,omitempty"`
 
-	Turn struct {
-		Input       string `toml:"input,omitempty"`
-		Running     string `toml:"running,omitempty"`
-		Ended       string `toml:"ended,omitempty"`
-		Interrupted string `toml:"interrupted,omitempty"`
-	} `toml:"turn,omitempty"`
-	Usage struct {
-		When   map[string]string `toml:"when,omitempty"`
-		Model  string            `toml:"model,omitempty"`
-		Used   string            `toml:"used,omitempty"`
-		Window string            `toml:"window,omitempty"`
-	} `toml:"usage,omitempty"`
+	Turn  Turn  `toml:"turn,omitempty"`
+	Usage Usage `toml:"usage,omitempty"`
 	Hooks Hooks `toml:"hooks,omitempty"`
 
 	// Line is where the table begins in config.toml.
@@ -55,20 +45,42 @@ type Hooks struct {
 	ManagedFiles []string `toml:"managed_files,omitempty"`
 	ManagedKeys  []string `toml:"managed_keys,omitempty"`
 	NoTitle      string   `toml:"no_title,omitempty"`
-	Off          []struct {
-		File  string `toml:"file,omitempty"`
-		Key   string `toml:"key"`
-		Value string `toml:"value"`
-	} `toml:"off,omitempty"`
-	Payload struct {
-		Event      []string `toml:"event,omitempty"`
-		Session    string   `toml:"session,omitempty"`
-		Transcript string   `toml:"transcript,omitempty"`
-		Model      string   `toml:"model,omitempty"`
-		Window     string   `toml:"window,omitempty"`
-		Subagent   string   `toml:"subagent,omitempty"`
-	} `toml:"payload,omitempty"`
-	Events []Event `toml:"event,omitempty"`
+	Off          []Off    `toml:"off,omitempty"`
+	Payload      Payload  `toml:"payload,omitempty"`
+	Events       []Event  `toml:"event,omitempty"`
+}
+
+// Turn has patterns for what stands in a conversation on the screen.
+type Turn struct {
+	Input       string `toml:"input,omitempty"`
+	Running     string `toml:"running,omitempty"`
+	Ended       string `toml:"ended,omitempty"`
+	Interrupted string `toml:"interrupted,omitempty"`
+}
+
+// Usage has paths into a line of a transcript.
+type Usage struct {
+	When   map[string]string `toml:"when,omitempty"`
+	Model  string            `toml:"model,omitempty"`
+	Used   string            `toml:"used,omitempty"`
+	Window string            `toml:"window,omitempty"`
+}
+
+// Off is a setting that switches hooks off.
+type Off struct {
+	File  string `toml:"file,omitempty"`
+	Key   string `toml:"key"`
+	Value string `toml:"value"`
+}
+
+// Payload has the paths that hold for every event.
+type Payload struct {
+	Event      []string `toml:"event,omitempty"`
+	Session    string   `toml:"session,omitempty"`
+	Transcript string   `toml:"transcript,omitempty"`
+	Model      string   `toml:"model,omitempty"`
+	Window     string   `toml:"window,omitempty"`
+	Subagent   string   `toml:"subagent,omitempty"`
 }
 
 // Event is a row that both installs a hook and reads its payload.
