@@ -78,7 +78,7 @@ func follow(stdin io.Reader, agent core.Agent, read func(string) (core.Report, b
 			return nil
 		}
 		// States that are overtaken by events already at hand, as in a replay, were never worth showing.
-		if lines.Buffered() == 0 && newest != nil && (offered == nil || newest.Claim != offered.Claim || newest.Usage != offered.Usage) {
+		if lines.Buffered() == 0 && newest != nil && (offered == nil || newest.Claim != offered.Claim || newest.Usage != offered.Usage || newest.Conversation != offered.Conversation) {
 			offer(*newest)
 			offered = newest
 		}
