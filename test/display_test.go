@@ -73,6 +73,48 @@ func TestTheMarkFollowsItsPane(t *testing.T) {
 	grouped.wantBar("0:a 1:b 2:c")
 }
 
+func TestTmuxAloneMovesTheMark(t *testing.T) {
+	r := bareRig(t)
+	plainBar(r, "source-file "+quote(r.write("gone/agents.conf", r.read(built+"/agents.conf"))), "set -g @agent_glyph_blocked B")
+	agent, other := r.split("%0"), r.window()
+	r.tmux("set", "-p", "-t", agent, "@agent_state", "blocked")
+	for _, step := range []struct{ command, want string }{
+		{"break-pane -d -s " + agent, "--B"},
+		{"join-pane -d -s " + agent + " -t " + other, "-B"},
+		{"swap-pane -d -s " + agent + " -t %0", "B-"},
+		{"join-pane -d -s %0 -t " + agent, "B-"},
+		{"kill-pane -t " + agent, "--"},
+	} {
+		r.tmux(strings.Fields(step.command)...)
+		r.want("main:", "#{W:#{?#{m:*B*,#{E:@agent_mark}},B,-}}", step.want)
+	}
+}
+
+func TestTheHeartbeatMendsAMark(t *testing.T) {
+	r := newRig(t)
+	r.report("%0", "working")
+	r.tmux("set", "-wu", "-t", "%0", "@agent_mark")
+	r.window()
+	r.want("%0", "#{m:*●*,#{E:@agent_mark}}", "1")
+}
+
+func TestEachOfManyQuickSwitchesIsHeard(t *testing.T) {
+	r := newRig(t)
+	r.attach("main")
+	var panes []string
+	for range 8 {
+		pane := r.window()
+		r.report(pane, "working")
+		r.report(pane, "idle")
+		panes = append(panes, pane)
+	}
+	for _, pane := range panes {
+		r.want(pane, "#{@agent_unseen}", "1")
+		r.tmux("select-window", "-t", pane)
+		r.want(pane, "#{@agent_unseen}", "")
+	}
+}
+
 func TestAThemeKeepsEveryOtherCell(t *testing.T) {
 	for name, format := range themes {
 		theme := "set -g window-status-format " + quote(format) + "\nset -g window-status-current-format " + quote(format) +

@@ -30,43 +30,87 @@ func TestMain(m *testing.M) {
 	// The tests mostly wait, so more of them can run at once than there are cores.
 	_ = flag.Set("test.parallel", "6")
 	flag.Parse()
-	code := 1
-	if err := build(); err != nil {
+	code, err := run(m)
+	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
-	} else {
-		code = m.Run()
+		code = 1
 	}
+	os.Exit(code)
+}
+
+// run runs the tests on this checkout. If $BASELINE names another, or a git ref, they run on that first.
+func run(m *testing.M) (code int, err error) {
+	if tmuxPath, err = exec.LookPath(cmp.Or(os.Getenv("TMUX_BIN"), "tmux")); err != nil {
+		return 0, fmt.Errorf("the tests need tmux 3.2 or later: %w", err)
+	}
+	here, err := filepath.Abs("..")
+	if err != nil {
+		return 0, err
+	}
+	if baseline := os.Getenv("BASELINE"); baseline != "" {
+		fmt.Println("programs:", baseline)
+		if !filepath.IsAbs(baseline) {
+			ref := baseline
+			if baseline, err = os.MkdirTemp("", "agent-state-baseline"); err != nil {
+				return 0, err
+			}
+			defer os.RemoveAll(baseline)
+			if err := export(ref, baseline); err != nil {
+				return 0, err
+			}
+		}
+		if code, err = runOn(m, baseline); err != nil {
+			return 0, err
+		}
+		fmt.Println("programs: this checkout")
+	}
+	own, err := runOn(m, here)
+	return max(code, own), err
+}
+
+func runOn(m *testing.M, source string) (code int, err error) {
+	checkout = source
+	if built, err = os.MkdirTemp("", "agent-state-built"); err != nil {
+		return 0, err
+	}
+	defer os.RemoveAll(built)
+	if err := build(checkout, built); err != nil {
+		return 0, err
+	}
+	code = m.Run()
 	races, _ := filepath.Glob(built + "/race.*")
 	for _, path := range races {
 		text, _ := os.ReadFile(path)
 		fmt.Fprintf(os.Stderr, "a data race in one of the programs:\n%s", text)
 		code = 1
 	}
-	_ = os.RemoveAll(built)
-	os.Exit(code)
+	return code, nil
 }
 
-func build() (err error) {
-	if tmuxPath, err = exec.LookPath(cmp.Or(os.Getenv("TMUX_BIN"), "tmux")); err != nil {
-		return fmt.Errorf("the tests need tmux 3.2 or later: %w", err)
+// export writes the files of a git ref of this repository into a folder.
+func export(ref, folder string) error {
+	archive := filepath.Join(folder, "source.tar")
+	for _, args := range [][]string{{"git", "-C", "..", "archive", "-o", archive, ref}, {"tar", "-xf", archive, "-C", folder}} {
+		if printed, err := exec.Command(args[0], args[1:]...).CombinedOutput(); err != nil {
+			return fmt.Errorf("export %s: %w: %s", ref, err, printed)
+		}
 	}
-	if checkout, err = filepath.Abs(".."); err != nil {
-		return err
-	}
-	if built, err = os.MkdirTemp("", "agent-state-built"); err != nil {
-		return err
-	}
-	command := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w", "-o", built+"/bin/", "./cmd/...")
-	command.Dir, command.Env, command.Stderr = checkout, append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
+	return os.Remove(archive)
+}
+
+// build puts a checkout's bin/ and agents.conf into a folder.
+func build(source, folder string) error {
+	command := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w", "-o", folder+"/bin/", "./cmd/...")
+	command.Dir, command.Env, command.Stderr = source, append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
 	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
 		command.Args, command.Env = slices.Insert(command.Args, 2, "-race"), os.Environ()
 	}
 	if err := command.Run(); err != nil {
 		return fmt.Errorf("build the programs: %w", err)
 	}
-	conf, err := os.ReadFile(filepath.Join(checkout, "agents.conf"))
+	conf, err := os.ReadFile(filepath.Join(source, "agents.conf"))
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(filepath.Join(built, "agents.conf"), conf, 0o644)
+	return os.WriteFile(filepath.Join(folder, "agents.conf"), conf, 0o644)
 }

@@ -86,9 +86,10 @@ func TestUninstallKnowsEveryOptionThatTheCodeNames(t *testing.T) {
 	r.tmux("source-file", r.write(r.root+"/set.conf", set.String()))
 	r.uninstall()
 	left := r.tmux("show", "-g", ";", "show", "-w", "-t", "%0", ";", "show", "-p", "-t", "%0")
+	omits(t, r.tmux("show", "-s", ";", "showenv", "-gh"), "@agent_", "AGENT_STATE_")
 	for _, name := range names {
 		if strings.Count(left, name+" ") == 3 {
-			t.Errorf("uninstall unsets %s nowhere: add it to tmux/unload.go", name)
+			t.Errorf("uninstall unsets %s nowhere: add it to core/display/unload.go", name)
 		}
 	}
 }

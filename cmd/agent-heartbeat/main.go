@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"syscall"
 
 	"tmux-agent-state/adapters"
 	"tmux-agent-state/core/config"
@@ -36,6 +37,13 @@ func run(server tmux.Server, flag string) error {
 		return stream.Send(server, stream.Call{Kind: stream.Discover})
 	case "--look":
 		return stream.Send(server, stream.Call{Kind: stream.Reread})
+	case "--wake": // as with no flag, but from the background, so this process can be the heartbeat if there is none
+		if _, stopped := stream.Stopped(server); stopped || stream.Try(server, stream.Call{}) {
+			return run(server, "")
+		}
+		_, _ = syscall.Setsid()
+		_ = os.Chdir("/")
+		fallthrough
 	case "--run":
 		return heartbeat.Run(server, adapters.Load)
 	case "--load": // the part of agents.conf that tmux cannot do itself

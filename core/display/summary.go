@@ -5,15 +5,30 @@ import (
 	"strings"
 
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/store"
 	"tmux-agent-state/tmux"
 )
 
-// Query returns the commands whose answer Refresh needs.
-func Query() []tmux.Command { return []tmux.Command{tmux.Print[summaryRow](), tmux.Print[tabsRow]()} }
+// allowWake lets the next hook of agents.conf wake the heartbeat again.
+var allowWake = tmux.Command{"set-environment", "-gu", "AGENT_STATE_WOKEN"}
 
-// Refresh returns the lines that bring the summary and the prepared tabs up to date. There are none if they are.
+type windowRow struct {
+	ID string `tmux:"window_id"`
+}
+
+// Query returns the commands whose answer Refresh needs. The heartbeat must run them in the step that reads the panes.
+func Query() []tmux.Command {
+	staleMarks := tmux.Command{"list-windows", "-a", "-f", "#{E:@agent_mark_stale}", "-F", tmux.Format[windowRow]()}
+	return []tmux.Command{allowWake, staleMarks, tmux.Print[summaryRow](), tmux.Print[tabsRow]()}
+}
+
+// Refresh returns the lines that bring the marks, the summary and the prepared tabs up to date. There are none if they are.
 func Refresh(printed string, panes []core.Pane) [][]tmux.Command {
-	return append(prepareTabs(tmux.Row[tabsRow](printed)), setSummary(tmux.Row[summaryRow](printed), core.Summarize(panes))...)
+	lines := append(prepareTabs(tmux.Row[tabsRow](printed)), setSummary(tmux.Row[summaryRow](printed), core.Summarize(panes))...)
+	for _, window := range tmux.Rows[windowRow](printed) {
+		lines = append(lines, []tmux.Command{store.SetMark(window.ID)})
+	}
+	return lines
 }
 
 // summaryRow holds the options from which agents.conf draws @agent_summary. Each is empty when it has nothing to say.

@@ -36,7 +36,7 @@ func prepareTabs(row tabsRow) [][]tmux.Command {
 			ready = "#{E:" + option + "_live}"
 		}
 		if row.Home != "" && (format != source || ready != prepared) {
-			lines = append(lines, []tmux.Command{tmux.SetGlobal(option+"_ready", ready), tmux.SetGlobal(option+"_source", format)})
+			lines = append(lines, []tmux.Command{{"set-option", "-s", option + "_ready", ready}, {"set-option", "-s", option + "_source", format}})
 		}
 	}
 	prepare(tabs[0].option, row.Format, row.Source, row.Ready)

@@ -14,24 +14,15 @@ import (
 // TourOption, followed by a client's name, holds where its jumps have led.
 const TourOption = "@agent_tour_"
 
-// ourOptions lists, by the scope that we set them in, all our options but the global ones that agents.conf sets.
-// Any other is the user's, whatever its name starts with.
-func ourOptions() (global, window, pane []string) {
-	global, window, pane = store.Options()
-	global = slices.Concat(global, tmux.Variables[summaryRow](), []string{"@agent_title_class"})
-	for _, tab := range tabs {
-		global = append(global, tab.option+"_source", tab.option+"_ready")
-	}
-	return global, window, append(pane, "@agent_class")
-}
-
 // Unload undoes agents.conf, whose text is conf, and clears every pane, once our hooks and the heartbeat have gone.
+// It unsets only the names that we set, in the scope that we set them in. Any other option is the user's.
 func Unload(ctx context.Context, server tmux.Server, conf string) error {
-	var commands []tmux.Command
+	commands := []tmux.Command{allowWake}
 	if before, _ := server.Option(ctx, "@agent_focus_events_before"); before == "0" {
 		commands = append(commands, tmux.Command{"set-option", "-s", "focus-events", "off"})
 	}
-	global, window, pane := ourOptions()
+	global, window, pane := store.Options()
+	global = slices.Concat(global, tmux.Variables[summaryRow](), []string{"@agent_title_class"})
 	for _, set := range regexp.MustCompile(`(?m)^set (-\w+) (@\S+) '?(.*?)'?$`).FindAllStringSubmatch(conf, -1) {
 		if set[1] == "-ogq" { // a default: any other value is the user's choice
 			if value, _ := server.Option(ctx, set[2]); value != set[3] {
@@ -50,11 +41,16 @@ func Unload(ctx context.Context, server tmux.Server, conf string) error {
 			commands = append(commands, slices.Concat(tmux.Command{"set-option", "-qu"}, scope, tmux.Command{name}))
 		}
 	}
+	for _, tab := range tabs {
+		names := []string{tab.option, tab.option + "_source", tab.option + "_ready"}
+		unset(names, "-s")
+		unset(append(names, "@agent_mark_worst"), "-g") // as the first release had them
+	}
 	unset(global, "-g")
 	for id := range strings.SplitSeq(shown, "\n") {
 		if strings.HasPrefix(id, "%") {
 			unset(window, "-w", "-t", id)
-			unset(pane, "-p", "-t", id)
+			unset(append(pane, "@agent_class"), "-p", "-t", id)
 		}
 	}
 	return errors.Join(err, BindKeys(ctx, server, "", ""), unwrapTabs(ctx, server), server.ExecEach(ctx, commands))

@@ -21,6 +21,7 @@ const (
 	LedgerOption = "@agent_ledger"
 	numberOption = "@agent_changes"
 	tabOption    = "@win_agent_state"
+	markOption   = "@agent_mark"
 )
 
 // options is a core.Record as tmux holds it. An empty value is an unset option.
@@ -35,7 +36,7 @@ type options struct {
 
 // Options returns the names of all the options that the store sets, by scope.
 func Options() (global, window, pane []string) {
-	return []string{QuietOption, LedgerOption, numberOption}, []string{tabOption},
+	return []string{QuietOption, LedgerOption, numberOption}, []string{tabOption, markOption},
 		append(tmux.Variables[options](), MutedOption, LabelOption, AlertOption, ShownOption)
 }
 

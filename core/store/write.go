@@ -98,6 +98,9 @@ func (s Snapshot) write(index int, change core.Change) []tmux.Command {
 		if change.StateChanged() {
 			line = append(line, setRollUp(pane))
 		}
+		if change.StateChanged() || change.Before.Unseen != change.After.Unseen {
+			line = append(line, SetMark(pane))
+		}
 	}
 	return append(line,
 		tmux.Command{"set-option", "-gF", numberOption, "#{e|+:#{" + numberOption + "},1}"},
@@ -119,6 +122,11 @@ func (r *Result) keep(changes []core.Change, printed string) {
 
 func setRollUp(target string) tmux.Command {
 	return tmux.Command{"set-option", "-wqF", "-t", target, tabOption, rollUp}
+}
+
+// SetMark gives a window the mark that agents.conf says it is due.
+func SetMark(target string) tmux.Command {
+	return tmux.Command{"set-option", "-wqF", "-t", target, markOption, "#{E:@agent_mark_due}"}
 }
 
 // mendRollUps rolls up the windows whose stored state went stale as panes were closed or moved.

@@ -104,7 +104,7 @@ func (r *Report) checkTabs(ctx context.Context, server tmux.Server) {
 func (r *Report) checkHooks(ctx context.Context, server tmux.Server) {
 	hooks, _ := display.Hooks(ctx, server)
 	var missing, taken []string
-	for _, match := range regexp.MustCompile(`(?m)^set -ogq '([^']+)'`).FindAllStringSubmatch(string(agentstate.Conf), -1) {
+	for _, match := range regexp.MustCompile(`(?m)^set -ogqF? '([^']+)'`).FindAllStringSubmatch(string(agentstate.Conf), -1) {
 		if i := slices.IndexFunc(hooks, func(hook display.Hook) bool { return hook.Name == match[1] }); i < 0 {
 			missing = append(missing, match[1])
 		} else if !hooks[i].Ours() {

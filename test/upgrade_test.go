@@ -1,0 +1,98 @@
+package test
+
+import (
+	"regexp"
+	"strings"
+	"testing"
+
+	"tmux-agent-state/core/proc"
+)
+
+const lastRelease = "678b19a"
+
+func TestAnUpgradeFromTheLastReleaseKeepsEverything(t *testing.T) {
+	r, release := bareRig(t), t.TempDir()
+	if err := export(lastRelease, release); err != nil {
+		t.Skip("the last release is not in git's history here: ", err)
+	}
+	must(t, build(release, release))
+	installed := func(program string, args ...string) string { return r.ok(r.path(installedBin+"/"+program), args...) }
+
+	dotfiles := map[string]string{
+		".tmux.conf":            "set -g status-left ''\nset -g status-right ''\nset -g automatic-rename off\nset -g @agent_glyph_blocked B\n",
+		claudeSettings:          "{\n\t\"model\": \"opus\"\n}\n",
+		codexHooks:              `{"hooks":{"Stop":[{"hooks":[{"type":"command","command":"mine"}]}]}}`,
+		".gemini/settings.json": "{ \"theme\": \"dark\" }",
+	}
+	for path, text := range dotfiles {
+		r.write(path, text)
+	}
+	const settings = "# mine\n[sound]\nvolume = 0.5\n"
+	r.configure(settings)
+	r.startFromHome()
+	r.tmux("rename-window", "-t", "%0", "a")
+	blocked, unseen, held := r.window("-n", "blocked"), r.window("-n", "unseen"), r.window("-n", "held")
+	view, server := r.view("main"), r.serverState()
+
+	r.ok(release+"/bin/agent-state", "install", "--all")
+	working := r.promptClaude(claudeSettings)
+	r.tmux("rename-window", "-t", working, "working")
+	installed("agent-report", blocked, "blocked", "Run it?")
+	r.awaitSounds(1)
+	installed("agent-report", unseen, "working")
+	installed("agent-report", unseen, "idle")
+	r.awaitSounds(2)
+	installed("agent-state", "quiet", "on")
+	installed("agent-report", held, "blocked", "Go on?")
+	r.wantAlertNote(held, "uiet")
+	const bar = "0:a* B 1:blocked ✓ 2:unseen B 3:held ● 4:working"
+	view.wantBar(bar)
+	records := func() string {
+		return r.tmux("list-panes", "-a", "-F", "#{@agent_name} #{@agent_state} #{@agent_since} #{@agent_msg} #{@agent_quiet}")
+	}
+	hooks := func() (text string) {
+		for _, path := range []string{".tmux.conf", claudeSettings, codexHooks, ".gemini/settings.json"} {
+			text += r.read(path)
+		}
+		return text
+	}
+	oldRecords, oldHooks, oldHistory, oldPrograms := records(), hooks(), r.read(historyFile), r.ours("agent-heartbeat")
+	mentions(t, oldHistory, "blocked")
+
+	r.install()
+	for _, old := range oldPrograms {
+		eventually(t, "the old heartbeat runs", false, func() bool { _, alive := proc.Read(old.PID); return alive })
+	}
+	view.wantBar(bar)
+	steadily(t, "the records", oldRecords, records)
+	eventually(t, "the hooks", oldHooks, hooks)
+	r.wantFile(".config/agent-state/config.toml", settings)
+	r.wantFile(historyFile, oldHistory)
+	r.wantFailures()
+	r.wantLastSounds(2)
+
+	installed("agent-state", "quiet", "off")
+	r.wantSounds(3)
+	r.wantAlertNote(held, "was sent")
+	r.tmux("select-window", "-t", unseen, ";", "respawn-pane", "-k", "-t", working)
+	r.want(unseen, "#{@agent_unseen}", "")
+	r.wantState(working, "")
+	r.wantState(r.promptClaude(claudeSettings), "working")
+	if history := r.read(historyFile); !strings.HasPrefix(history, oldHistory) || history == oldHistory {
+		t.Errorf("the history does not go on from\n%s\nIt is\n%s", oldHistory, history)
+	}
+
+	r.uninstall() // only the release's receipt knows the first bytes
+	for path, text := range dotfiles {
+		r.wantFile(path, text)
+	}
+	for path := range r.homeFiles() {
+		if regexp.MustCompile(`/(opencode|\.pi)/`).MatchString(path) {
+			t.Errorf("%s is left", path)
+		}
+	}
+	eventually(t, "the server", server, r.serverState)
+	for pane := range strings.FieldsSeq(r.tmux("list-panes", "-a", "-F", "#{pane_id}")) {
+		omits(t, r.tmux("show", "-w", "-t", pane, ";", "show", "-p", "-t", pane), "agent_")
+	}
+}
