@@ -1,6 +1,7 @@
 package test
 
 import (
+	"fmt"
 	"regexp"
 	"strings"
 	"testing"
@@ -50,16 +51,15 @@ func TestAnUpgradeFromTheLastReleaseKeepsEverything(t *testing.T) {
 	records := func() string {
 		return r.tmux("list-panes", "-a", "-F", "#{@agent_name} #{@agent_state} #{@agent_since} #{@agent_msg} #{@agent_quiet}")
 	}
-	hooks := func() (text string) {
-		for _, path := range []string{".tmux.conf", claudeSettings, codexHooks, ".gemini/settings.json"} {
-			text += r.read(path)
-		}
-		return text
+	hooks := func() string { // Gemini CLI has gained an event since the release
+		gemini := r.hookCommands(".gemini/settings.json")
+		delete(gemini, "BeforeAgent")
+		return fmt.Sprint(r.read(".tmux.conf"), r.read(claudeSettings), r.read(codexHooks), gemini)
 	}
 	oldRecords, oldHooks, oldHistory, oldPrograms := records(), hooks(), r.read(historyFile), r.ours("agent-heartbeat")
 	mentions(t, oldHistory, "blocked")
 
-	r.install()
+	r.install("--all")
 	for _, old := range oldPrograms {
 		eventually(t, "the old heartbeat runs", false, func() bool { _, alive := proc.Read(old.PID); return alive })
 	}
