@@ -14,7 +14,7 @@ const calm = 2 * time.Second
 
 // BenchmarkServerGrowth measures how much the tmux server's memory grows for each report and each window switch.
 func BenchmarkServerGrowth(b *testing.B) {
-	const warmUp, count = 40, 200
+	const warmUp, count = 150, 250
 	r, _, _ := claudes(b, 1)
 	r.tmux("set", "-s", "message-limit", "20") // so that the log of commands is full before we measure
 	r.attach("main")
@@ -81,7 +81,7 @@ func (r *rig) withTmux(script string, work func()) {
 	must(r.t, os.Symlink(tmuxPath, link))
 }
 
-// BenchmarkDialog counts the tmux clients that run between a dialog's hook and its sound.
+// BenchmarkDialog counts the tmux clients that run between a dialog's hook and its sound, and those that the dialog costs in all.
 func BenchmarkDialog(b *testing.B) {
 	r, agents, _ := claudes(b, 1)
 	claude := agents[0]
@@ -94,7 +94,9 @@ func BenchmarkDialog(b *testing.B) {
 		claude.hook("PermissionRequest", bash("make"))
 		claude.status("waiting", "permission prompt")
 		r.awaitSounds(1)
+		time.Sleep(calm)
 	})
 	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(float64(strings.Count(r.sounds()[0], ".")), "clients/dialog")
+	b.ReportMetric(float64(strings.Count(r.sounds()[0], ".")), "clients-to-sound")
+	b.ReportMetric(float64(len(r.read(r.root+"/clients"))), "clients-in-all")
 }

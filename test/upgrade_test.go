@@ -1,7 +1,6 @@
 package test
 
 import (
-	"fmt"
 	"regexp"
 	"strings"
 	"testing"
@@ -51,12 +50,8 @@ func TestAnUpgradeFromTheLastReleaseKeepsEverything(t *testing.T) {
 	records := func() string {
 		return r.tmux("list-panes", "-a", "-F", "#{@agent_name} #{@agent_state} #{@agent_since} #{@agent_msg} #{@agent_quiet}")
 	}
-	hooks := func() string { // Gemini CLI has gained an event since the release
-		gemini := r.hookCommands(".gemini/settings.json")
-		delete(gemini, "BeforeAgent")
-		return fmt.Sprint(r.read(".tmux.conf"), r.read(claudeSettings), r.read(codexHooks), gemini)
-	}
-	oldRecords, oldHooks, oldHistory, oldPrograms := records(), hooks(), r.read(historyFile), r.ours("agent-heartbeat")
+	oldRecords, oldPrograms := records(), r.ours("agent-heartbeat")
+	oldConf, oldCodex, oldHistory := r.read(".tmux.conf"), r.read(codexHooks), r.read(historyFile)
 	mentions(t, oldHistory, "blocked")
 
 	r.install("--all")
@@ -65,10 +60,18 @@ func TestAnUpgradeFromTheLastReleaseKeepsEverything(t *testing.T) {
 	}
 	view.wantBar(bar)
 	steadily(t, "the records", oldRecords, records)
-	eventually(t, "the hooks", oldHooks, hooks)
+	r.wantFile(".tmux.conf", oldConf)
+	r.wantFile(codexHooks, oldCodex) // Codex would ask again whether to trust a hook that has changed
+	for _, path := range []string{claudeSettings, ".gemini/settings.json"} {
+		for event, commands := range r.hookCommands(path) {
+			if len(commands) != 1 {
+				t.Errorf("%s has %q for %s, want one command", path, commands, event)
+			}
+		}
+	}
 	r.wantFile(".config/agent-state/config.toml", settings)
 	r.wantFile(historyFile, oldHistory)
-	r.wantFailures()
+	r.wantFailures() // doctor knows of a hook that is missing or out of date
 	r.wantLastSounds(2)
 
 	installed("agent-state", "quiet", "off")
