@@ -14,7 +14,7 @@ const calm = 2 * time.Second
 
 // BenchmarkServerGrowth measures how much the tmux server's memory grows for each report and each window switch.
 func BenchmarkServerGrowth(b *testing.B) {
-	const warmUp, count = 150, 250
+	const warmUp, count = 40, 200
 	r, _, _ := claudes(b, 1)
 	r.tmux("set", "-s", "message-limit", "20") // so that the log of commands is full before we measure
 	r.attach("main")
