@@ -1,6 +1,9 @@
 package core
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // Change is a pane as it was read, and the record to write on it.
 type Change struct {
@@ -36,7 +39,12 @@ func (c Change) StateChanged() bool { return c.After.State != c.Before.State }
 
 // Alerts reports whether the change is due an alert.
 func (c Change) Alerts() bool {
-	return c.After.Changed != c.Before.Changed && c.After.State != None && c.After.NoAlert == ""
+	return c.After.Changed != c.Before.Changed && c.After.DueAlert()
+}
+
+// DueAlert reports whether the record's last change was one to alert for.
+func (r Record) DueAlert() bool {
+	return r.Changed != 0 && r.NoAlert == "" && (r.State != None || r.Crashed())
 }
 
 // BlockedWhileWatched reports whether a dialog is open that raised no alert only because the pane was watched.
@@ -51,23 +59,27 @@ type Clock struct {
 // enter moves the record to the state that a claim gives. Every change of
 // state passes through here, whoever noticed it.
 func (r Record) enter(claim Claim, cause Cause, watched bool, now Clock) Record {
-	finished := claim.State == Idle && r.State.Active() && !claim.Quiet
-	question := finished && now.QuestionIsBlocked && claim.Question != "" && !watched
-	if question {
-		claim.State, claim.Message = Blocked, claim.Question
+	inTurn := r.State.Active() && !r.Question
+	// A failure is news also when the agent is idle already, as when it gives up waiting for a limit to end.
+	failsAnew := !inTurn && claim.Outcome.IsFailure() && (claim.Outcome != r.Outcome || claim.Message != r.Message) && cause != ByResume
+	finished := claim.State == Idle && (r.State.Active() || failsAnew) && !claim.Quiet
+	question := finished && now.QuestionIsBlocked && claim.Question != "" && !watched && !claim.Outcome.IsFailure()
+	r = r.countTurn(claim, cause, inTurn, failsAnew, now)
+	switch {
+	case question:
+		claim.State, r.Message = Blocked, claim.Question
+	case claim.State.Active() || inTurn || r.Question || !r.Outcome.IsFailure() || failsAnew: // else the error stays
+		r.Message = claim.Message
 	}
-	if claim.State.Active() && claim.State != r.State && (!r.State.Active() || r.Question) {
-		r.Began = now.UnixMicro
-	}
-	r.Message, r.Question = claim.Message, question
-	r.HookActive = r.HookActive && claim.State != Idle
+	r.Question, r.HookActive = question, r.HookActive && claim.State != Idle && !question
 	r.UntilSeen = question || claim.State == Blocked && r.Source != FromAgent && !watched
-	if claim.State == r.State {
+	if claim.State == r.State && !failsAnew {
 		return r
 	}
 	r.State, r.Cause = claim.State, cause
 	r.Changed, r.Since = now.UnixMicro, now.Time().Unix()
 	r.Unseen = finished && !question && !watched
+	r.Failure = r.Failure && r.State == Idle
 	switch {
 	case claim.Quiet:
 		r.NoAlert = NoAlertQuiet
@@ -77,6 +89,27 @@ func (r Record) enter(claim Claim, cause Cause, watched bool, now Clock) Record 
 		r.NoAlert = NoAlertWatched
 	default:
 		r.NoAlert = ""
+	}
+	return r
+}
+
+// countTurn notes the beginning or the end of a turn.
+func (r Record) countTurn(claim Claim, cause Cause, inTurn, failsAnew bool, now Clock) Record {
+	inTurn = inTurn && r.Cause != ByStart
+	switch {
+	case slices.Contains([]Cause{ByStart, ByVisit, BySuspend, ByResume}, cause):
+		r.Failure = r.Failure || cause == ByResume && r.Outcome.IsFailure()
+	case claim.State.Active():
+		if !inTurn {
+			r.Turn, r.Began = r.Turn+1, now.UnixMicro
+		}
+		r.Ending = Ending{ResetsAt: claim.ResetsAt, Resumes: claim.Resumes}
+	case inTurn || failsAnew:
+		r.Ending, r.Failure = claim.Ending, claim.Outcome.IsFailure()
+		if claim.Quiet && r.Source == FromAgent {
+			r.Outcome = cmp.Or(r.Outcome, Interrupted)
+		}
+		r.Outcome = cmp.Or(r.Outcome, Done)
 	}
 	return r
 }

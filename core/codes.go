@@ -38,6 +38,9 @@ const (
 	BySuspend Cause = "suspend"
 	ByResume  Cause = "resume"
 	ByVisit   Cause = "visit"
+	ByExit    Cause = "exit"
+	// ByStart is for what an agent shows before its first prompt, which is no turn.
+	ByStart Cause = "start"
 )
 
 // NoAlertReason is why a change raised no alert. It is empty for one that did.

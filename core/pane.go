@@ -37,6 +37,9 @@ type Record struct {
 	Message string
 	Since   int64 // Unix seconds
 	Unseen  bool
+	// Failure means that the mark of a failure shows: until the next turn, or until the person dismisses it.
+	Failure bool
+	Ending
 	Private
 }
 
@@ -52,6 +55,8 @@ type Private struct {
 	Revision int `json:",omitzero"`
 	// Changed is when State last changed. It tells one alert from the next.
 	Changed UnixMicro `json:",omitzero"`
+	// Turn counts the turns that have begun.
+	Turn int `json:",omitzero"`
 	// Began is when the latest turn began.
 	Began   UnixMicro     `json:",omitzero"`
 	Cause   Cause         `json:",omitzero"`
@@ -65,6 +70,8 @@ type Private struct {
 	Conversation Conversation `json:",omitzero"`
 	// Tracked means that the pane's title, or the agent's session file, has shown that it follows the state.
 	Tracked bool `json:"Titled,omitzero"`
+	// Headless marks a run with no screen of its own.
+	Headless bool `json:",omitzero"`
 	// HookActive means that a hook has said that this turn is running, and none that it has ended.
 	HookActive bool `json:",omitzero"`
 	// UntilSeen means that Blocked ends when the pane is watched.
@@ -89,12 +96,24 @@ type Conversation struct {
 	Dir string `json:",omitzero"`
 	// Args is the command line, with a NUL between its words: a Record must be comparable.
 	Args string `json:",omitzero"`
+	// Title is the agent's own name for it, and Prompt the start of the first one.
+	Title  string `json:",omitzero"`
+	Prompt string `json:",omitzero"`
 }
 
-// With returns c with the id that newer knows. The first folder and arguments stay.
+// With returns c with what newer knows. The first folder, arguments and prompt stay, but another id is another task.
 func (c Conversation) With(newer Conversation) Conversation {
-	return Conversation{ID: cmp.Or(newer.ID, c.ID), Dir: cmp.Or(c.Dir, newer.Dir), Args: cmp.Or(c.Args, newer.Args)}
+	if c.ID != "" && newer.ID != "" && newer.ID != c.ID {
+		c.Title, c.Prompt = "", ""
+	}
+	return Conversation{
+		ID: cmp.Or(newer.ID, c.ID), Dir: cmp.Or(c.Dir, newer.Dir), Args: cmp.Or(c.Args, newer.Args),
+		Title: cmp.Or(SanitizeLine(newer.Title), c.Title), Prompt: cmp.Or(c.Prompt, SanitizeLine(newer.Prompt)),
+	}
 }
+
+// Task says what the conversation is about.
+func (c Conversation) Task() string { return cmp.Or(c.Title, c.Prompt) }
 
 // Claim is a state and its reason, as a report or an authority gives it.
 type Claim struct {
@@ -104,6 +123,8 @@ type Claim struct {
 	Quiet bool `json:",omitzero"`
 	// Question is the last sentence of a finished turn, if it asks something.
 	Question string `json:",omitzero"`
+	// Ending is for a claim of Idle. With no Outcome, that is Done, or for an agent's quiet one Interrupted.
+	Ending
 	// At is when the claim became true, or zero if nobody knows.
 	At UnixMicro `json:",omitzero"`
 }
@@ -114,6 +135,15 @@ type Usage struct {
 	Model      string `json:",omitzero"`
 	Used       int64  `json:",omitzero"`
 	Window     int64  `json:",omitzero"`
+}
+
+// NearlyFull reports whether 90% of the context window is in use.
+func (u Usage) NearlyFull() bool { return u.Window > 0 && u.Used*10 >= u.Window*9 }
+
+// sanitized returns the claim with texts that are safe to show.
+func (c Claim) sanitized() Claim {
+	c.Message, c.Question, c.Answer = SanitizeLine(c.Message), SanitizeLine(c.Question), SanitizeLine(c.Answer)
+	return c
 }
 
 // UnixMicro is a wall-clock time in Unix microseconds.

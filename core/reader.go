@@ -70,8 +70,8 @@ func (r *reader) startQuestion(view View, evidence Evidence) (Evidence, bool) {
 	if !r.started && evidence.State != Blocked {
 		if dialog, open := r.agent.Dialog(view.Screen().Text); open && (known == nil || known.Match(strings.Join(dialog.Text, " "))) {
 			r.asked = true
-			return Evidence{Claim: Claim{State: Blocked, Message: dialog.Subject}, Cause: ByScreen}, true
+			return Evidence{Claim: Claim{State: Blocked, Message: dialog.Subject}, Cause: ByStart}, true
 		}
 	}
-	return Evidence{Claim: Claim{State: Idle, Quiet: true}, Cause: ByScreen}, r.asked
+	return Evidence{Claim: Claim{State: Idle, Quiet: true}, Cause: ByStart}, r.asked
 }

@@ -37,8 +37,12 @@ func StatusOf(process Process, alive bool) ProcessStatus {
 type Evidence struct {
 	Claim
 	Cause Cause
-	// ConversationID is the agent's own session, if the authority names it.
-	ConversationID string
+	// Conversation has the id, the title and the first prompt, as far as the authority tells them.
+	Conversation Conversation
+	// Usage is set now and then, when it has been read from the agent's files.
+	Usage Usage
+	// Headless marks a run with no screen of its own.
+	Headless bool
 	// Tracked says that the title or the session file was seen to follow the state.
 	Tracked bool
 	// Settling asks for another look in a moment.
@@ -54,8 +58,8 @@ type Observation struct {
 	// Agent and Process name whom the evidence is about.
 	Agent   string
 	Process ProcessID
-	// Conversation is how that process was started.
-	Conversation Conversation
+	// Start is the folder and the arguments of that process.
+	Start Conversation
 	Evidence
 }
 
@@ -64,8 +68,12 @@ func Reconcile(pane Pane, seen Observation, now Clock) Change {
 	record := pane.Record
 	newcomer := seen.State != None && seen.Process != record.Owner
 	switch {
-	case seen.ProcessStatus == Dead || pane.Dead || pane.respawned():
+	case pane.respawned() || record.Crashed() && pane.Watched:
 		return Change{Before: pane}
+	case record.Crashed() && !newcomer:
+		return Change{Before: pane, After: record}
+	case seen.ProcessStatus == Dead || pane.Dead:
+		return Change{Before: pane, After: record.afterExit(pane.Watched, now)}
 	case seen.ProcessStatus == Suspended && !newcomer:
 		return Change{Before: pane, After: record.suspend(now)}
 	case newcomer && (!record.HasActiveOwner() || seen.ProcessStatus == Suspended) && !record.Last.At.Within(reportGrace, now.UnixMicro):
@@ -75,7 +83,11 @@ func Reconcile(pane Pane, seen Observation, now Clock) Change {
 		seen.Evidence = Evidence{}
 	}
 	if record.Source == FromAgent && seen.Process == record.Owner {
-		record.Conversation = record.Conversation.With(seen.Conversation).With(Conversation{ID: seen.ConversationID})
+		record.Conversation = record.Conversation.With(seen.Start).With(seen.Conversation)
+		record.Headless = record.Headless || seen.Headless
+		if usage := record.Usage.With(seen.Usage); usage.NearlyFull() != record.Usage.NearlyFull() { // else it is not worth a write
+			record.Usage = usage
+		}
 	}
 	record.Tracked = record.Tracked || seen.Tracked
 	if claim, cause, ok := record.correction(seen.Evidence, pane.Watched, now); ok {
@@ -126,7 +138,7 @@ func (r Record) yieldsTo(evidence Evidence, now Clock) bool {
 
 // explain completes an authority's claim with the reason that a hook gave for the same state.
 func (r Record) explain(claim Claim, now Clock) Claim {
-	claim.Message, claim.Question = SanitizeLine(claim.Message), SanitizeLine(claim.Question)
+	claim = claim.sanitized()
 	reported := r.Last.State == claim.State && (r.Last.At.Within(reasonLifetime, now.UnixMicro) || r.State == None)
 	if reported {
 		claim.Message = cmp.Or(r.Last.Message, claim.Message)
@@ -135,7 +147,11 @@ func (r Record) explain(claim Claim, now Clock) Claim {
 	switch {
 	case reported && (r.Last.At > r.Changed || r.State == None):
 		claim.Quiet = r.Last.Quiet
-	case r.State == Blocked && claim.State == Idle:
+		claim.Ending = Ending{ // a file knows more than a hook
+			Outcome: cmp.Or(claim.Outcome, r.Last.Outcome), Answer: cmp.Or(claim.Answer, r.Last.Answer),
+			ResetsAt: cmp.Or(claim.ResetsAt, r.Last.ResetsAt), Resumes: claim.Resumes || r.Last.Resumes,
+		}
+	case r.State == Blocked && claim.State == Idle && !claim.Outcome.IsFailure():
 		claim.Quiet = true // only a refusal leads from a dialog straight to idle
 	}
 	return claim

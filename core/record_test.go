@@ -47,7 +47,10 @@ func story(t *testing.T, check func(t *testing.T, change Change, seen *Observati
 func TestAnAlertNeedsARealUnwatchedChange(t *testing.T) {
 	alerts := 0
 	story(t, func(t *testing.T, c Change, _ *Observation, _ Clock) {
-		if !c.Alerts() {
+		if c.After.Crashed() && !c.Before.Crashed() && (c.Before.Watched || !c.Before.State.Active() || !c.Alerts()) {
+			t.Error("a crash that is none, or a silent one")
+		}
+		if !c.Alerts() || c.After.Crashed() {
 			return
 		}
 		alerts++
@@ -66,8 +69,22 @@ func TestAnAlertNeedsARealUnwatchedChange(t *testing.T) {
 
 func TestOnlyAnUnwatchedIdlePaneIsUnseen(t *testing.T) {
 	story(t, func(t *testing.T, c Change, seen *Observation, _ Clock) {
-		if c.After.Unseen && (c.After.State != Idle || seen != nil && c.Before.Watched) {
+		if c.After.Unseen && (c.After.State != Idle && !c.After.Crashed() || seen != nil && c.Before.Watched) {
 			t.Error("wrongly unseen")
+		}
+	})
+}
+
+func TestATurnHasNoOutcomeAndItsEndHasOne(t *testing.T) {
+	story(t, func(t *testing.T, c Change, _ *Observation, _ Clock) {
+		inTurn := func(r Record) bool { return r.State.Active() && !r.Question }
+		switch {
+		case inTurn(c.After) && (c.After.Outcome != "" || c.After.Failure):
+			t.Error("an outcome in mid-turn")
+		case inTurn(c.Before.Record) && c.After.State == Idle && c.After.Cause != ByVisit && c.After.Outcome == "":
+			t.Error("an end with no outcome")
+		case c.After.State != None && c.After.Turn < c.Before.Turn:
+			t.Error("the count of turns went back")
 		}
 	})
 }
@@ -83,7 +100,7 @@ func TestSinceFollowsTheState(t *testing.T) {
 
 func TestTheProcessStandsAboveAll(t *testing.T) {
 	story(t, func(t *testing.T, c Change, seen *Observation, _ Clock) {
-		if seen != nil && seen.ProcessStatus != Running && (c.After.State != None || c.After.Unseen || c.Alerts()) {
+		if seen != nil && seen.ProcessStatus != Running && (c.After.State != None || (c.After.Unseen || c.Alerts()) && !c.After.Crashed()) {
 			t.Error("a dead or suspended agent shows something")
 		}
 	})

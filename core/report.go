@@ -48,16 +48,23 @@ func Apply(pane Pane, report Report, now Clock) (Change, error) {
 	}
 	if record.Source == FromAgent && report.Owner.PID == 0 && cmp.Or(report.Agent, record.Agent) == record.Agent {
 		// It speaks for the pane's agent, whose authority must go on being read.
-		report.Agent, report.Owner, report.Source = record.Agent, record.Owner, FromAgent
+		report.Agent, report.Owner = record.Agent, record.Owner
+		if report.State != None {
+			report.Source = FromAgent
+		}
 	}
 	if err := admit(record, pane.PID, report, now); err != nil {
 		return Change{Before: pane, After: pane.Record}, err
 	}
-	if report.State == None {
+	switch {
+	case report.State == None && record.Crashed() && report.Source == FromAgent: // the heartbeat saw it go first
+		return Change{Before: pane, After: record}, nil
+	case report.State == None && report.Source == FromAgent: // agents also say so when a signal ends them
+		return Change{Before: pane, After: record.afterExit(pane.Watched, now)}, nil
+	case report.State == None:
 		return Change{Before: pane}, nil
 	}
-	claim := report.Claim
-	claim.Message, claim.Question = SanitizeLine(claim.Message), SanitizeLine(claim.Question)
+	claim := report.sanitized()
 	if report.DeferToTitle && claim.State == record.Last.State {
 		claim.Message = cmp.Or(claim.Message, record.Last.Message)
 	}
@@ -65,10 +72,11 @@ func Apply(pane Pane, report Report, now Clock) (Change, error) {
 	waits := record.waitsForAuthority(report)
 	record = record.ownedBy(cmp.Or(SanitizeLine(report.Agent), record.Agent), report.Owner, report.Source)
 	record.PanePID, record.Last, record.Usage = pane.PID, claim, record.Usage.With(report.Usage)
+	record.Headless = report.Headless
 	record.HookActive, record.Origin, record.Conversation = claim.State.Active(), report.Origin, record.Conversation.With(report.Conversation)
 	if !waits {
 		if endsTurn {
-			record.State = Working // a visit cleared the script's Blocked, but its turn went on until now
+			record.State, record.Cause = Working, ByReport // a visit cleared the script's Blocked, but its turn went on until now
 		}
 		record = record.enter(claim, ByReport, pane.Watched, now)
 	}
@@ -117,8 +125,8 @@ func (r Record) visited() bool {
 
 // ownedBy hands the record to a process, and forgets what was true only of another agent.
 func (r Record) ownedBy(agent string, owner ProcessID, source Source) Record {
-	if owner != r.Owner {
-		r.Conversation = Conversation{}
+	if r.Crashed() || owner != r.Owner && r.Owner.PID != 0 && source != FromScript {
+		r.Conversation, r.Ending, r.Failure, r.Message = Conversation{}, Ending{}, false, ""
 	}
 	if agent != r.Agent {
 		r.Tracked, r.HookActive, r.Usage, r.Last = false, false, Usage{}, Claim{}

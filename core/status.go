@@ -15,13 +15,18 @@ const (
 	StatusWorking Status = "working"
 	StatusIdle    Status = "idle"
 	StatusGone    Status = "gone"
+	// StatusFailed is only ever a Mark.
+	StatusFailed Status = "failed"
 )
 
 // Statuses are those of a running agent, the most pressing first.
 var Statuses = []Status{StatusBlocked, StatusUnseen, StatusWorking, StatusIdle}
 
+// Marks are the values of Mark, in the order in which agents are listed and jumped to.
+var Marks = []Status{StatusBlocked, StatusFailed, StatusUnseen, StatusWorking, StatusIdle}
+
 // Waits reports whether the agent waits for the person.
-func (s Status) Waits() bool { return s == StatusBlocked || s == StatusUnseen }
+func (s Status) Waits() bool { return s == StatusBlocked || s == StatusFailed || s == StatusUnseen }
 
 // Status returns how the agent stands.
 func (r Record) Status() Status {
@@ -34,14 +39,22 @@ func (r Record) Status() Status {
 	return Status(r.State.String())
 }
 
+// Mark is Status with a failure set apart. The history and the counts in JSON go by Status, which is older than failures.
+func (r Record) Mark() Status {
+	if r.Failure {
+		return StatusFailed
+	}
+	return r.Status()
+}
+
 // Name returns what the person calls the pane: its label, or else its window's name.
 func (p Pane) Name() string { return SanitizeLine(cmp.Or(p.Label, p.Window)) }
 
 // Ranked returns the panes that have an agent, by status and then the longest in it first.
 func Ranked(panes []Pane) []Pane {
-	ranked := slices.DeleteFunc(slices.Clone(panes), func(pane Pane) bool { return pane.State == None || pane.Dead })
+	ranked := slices.DeleteFunc(slices.Clone(panes), func(pane Pane) bool { return (pane.State == None || pane.Dead) && !pane.Crashed() })
 	slices.SortStableFunc(ranked, func(a, b Pane) int {
-		return cmp.Or(slices.Index(Statuses, a.Status())-slices.Index(Statuses, b.Status()),
+		return cmp.Or(slices.Index(Marks, a.Mark())-slices.Index(Marks, b.Mark()),
 			cmp.Compare(a.Since, b.Since), cmp.Compare(a.Changed, b.Changed))
 	})
 	return ranked
@@ -49,7 +62,7 @@ func Ranked(panes []Pane) []Pane {
 
 // Summary is a server's marked agents in a few numbers.
 type Summary struct {
-	Blocked, Unseen, Working int
+	Blocked, Failed, Unseen, Working int
 	// First is the name of the first agent that waits, if one does, and Since is when it began to.
 	First string
 	Since int64
@@ -59,10 +72,10 @@ type Summary struct {
 func Summarize(panes []Pane) Summary {
 	ranked, counts := Ranked(panes), map[Status]int{}
 	for _, pane := range ranked {
-		counts[pane.Status()]++
+		counts[pane.Mark()]++
 	}
-	summary := Summary{Blocked: counts[StatusBlocked], Unseen: counts[StatusUnseen], Working: counts[StatusWorking]}
-	if len(ranked) > 0 && ranked[0].Status().Waits() {
+	summary := Summary{Blocked: counts[StatusBlocked], Failed: counts[StatusFailed], Unseen: counts[StatusUnseen], Working: counts[StatusWorking]}
+	if len(ranked) > 0 && ranked[0].Mark().Waits() {
 		summary.First, summary.Since = ranked[0].Name(), ranked[0].Since
 	}
 	return summary

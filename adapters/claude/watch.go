@@ -44,7 +44,7 @@ func (w *watcher) read(view core.View) core.Evidence {
 		claim.Message = session.waitingFor
 	}
 	return core.Evidence{
-		Claim: claim, Cause: core.ByFile, File: session.file, ConversationID: session.id,
+		Claim: claim, Cause: core.ByFile, File: session.file, Conversation: core.Conversation{ID: session.id},
 		Tracked: session.state() != core.None, Settling: starting || ending,
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -15,17 +16,20 @@ import (
 )
 
 const (
-	usage = "agent-report [--agent NAME] [--pid PID] [--quiet] PANE STATE [MESSAGE]"
+	usage = "agent-report [--agent NAME] [--pid PID] [--quiet] [--outcome OUTCOME] PANE STATE [MESSAGE]"
 	help  = "Usage: " + usage + `
 
 Sets the state of a tmux pane. Outside tmux it does nothing.
 
   PANE          a tmux target, such as %3; "" is $TMUX_PANE
   STATE         working, blocked, idle, or gone to clear
-  MESSAGE       what is being asked, cut to 200 characters
+  MESSAGE       what is being asked, or what went wrong, cut to 200 characters
   --agent NAME  the agent's name, for alerts and lists
   --pid PID     clear the state when this process ends (default: the pane's own)
   --quiet       change the state with no alert and no unseen mark
+  --outcome OUTCOME
+                with idle, how the turn ended: done (the default), failed,
+                limited, interrupted or crashed
 
 Example: agent-report --agent deploy --pid $$ "" blocked "Deploy to production?"
 `
@@ -39,6 +43,7 @@ func parse(args []string) (core.Report, error) {
 	flags.SetOutput(io.Discard)
 	flags.StringVar(&report.Agent, "agent", "", "")
 	flags.BoolVar(&report.Quiet, "quiet", false, "")
+	outcome := flags.String("outcome", "", "")
 	pid := flags.Int("pid", 0, "")
 	if err := flags.Parse(args); err != nil {
 		return report, fmt.Errorf("%w; %w", err, errUsage)
@@ -48,12 +53,18 @@ func parse(args []string) (core.Report, error) {
 	}
 	report.Pane, report.At = cmp.Or(flags.Arg(0), os.Getenv("TMUX_PANE")), core.At(time.Now())
 	report.State, report.Message = core.ParseState(flags.Arg(1)), strings.Join(flags.Args()[2:], " ")
+	report.Outcome = core.Outcome(*outcome)
+	report.Quiet = report.Quiet || report.Outcome == core.Interrupted
 	for _, process := range proc.Ancestors(os.Getppid()) {
 		report.Ancestors = append(report.Ancestors, process.ProcessID)
 	}
 	switch owner, alive := proc.Read(*pid); {
 	case report.State == core.None && flags.Arg(1) != "gone":
 		return report, fmt.Errorf("unknown state %q: use working, blocked, idle or gone", flags.Arg(1))
+	case *outcome != "" && !slices.Contains(core.Outcomes, report.Outcome):
+		return report, fmt.Errorf("unknown outcome %q: use done, failed, limited, interrupted or crashed", *outcome)
+	case *outcome != "" && report.State != core.Idle:
+		return report, errors.New("--outcome says how a turn ended, so the state must be idle")
 	case report.Pane == "":
 		return report, errors.New("no pane was given and $TMUX_PANE is not set: name one, such as %3")
 	case *pid != 0 && alive:

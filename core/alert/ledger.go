@@ -45,21 +45,25 @@ type Entry struct {
 	// Reminded is when the last of so many Reminders fell due, or at first when the alert was sent.
 	Reminded  core.UnixMicro `json:",omitzero"`
 	Reminders int            `json:",omitzero"`
-	// Blocked and Finished are when the pane last raised each kind of alert, for whichever change.
+	// Blocked, Failed and Finished are when the pane last raised each kind of alert, for whichever change.
 	Blocked  core.UnixMicro `json:",omitzero"`
+	Failed   core.UnixMicro `json:",omitzero"`
 	Finished core.UnixMicro `json:",omitzero"`
+	// Pushed is the last change that every remote channel has had, and PushedAt when they alone last got one.
+	Pushed   core.UnixMicro `json:",omitzero"`
+	PushedAt core.UnixMicro `json:",omitzero"`
+	// Full means that the person has been told of a full context.
+	Full bool `json:",omitzero"`
 }
 
-func (e *Entry) lastAlert(state core.State) *core.UnixMicro {
-	if state == core.Blocked {
-		return &e.Blocked
-	}
-	return &e.Finished
+func (e *Entry) lastAlert(event Event) *core.UnixMicro {
+	return map[Event]*core.UnixMicro{Blocked: &e.Blocked, Failed: &e.Failed, Finished: &e.Finished}[event]
 }
 
-// reopen starts on a change, and keeps only what the cooldown needs.
+// reopen starts on a change, and keeps only what outlasts one.
 func (e Entry) reopen(changed core.UnixMicro) Entry {
-	return Entry{Changed: changed, Status: settling, Blocked: e.Blocked, Finished: e.Finished}
+	e.Changed, e.Status, e.Contradicted, e.Reminded, e.Reminders = changed, settling, 0, 0, 0
+	return e
 }
 
 // Status is what has become of an alert so far.

@@ -28,6 +28,8 @@ type Situation struct {
 	Quiet  Quiet
 	// Contradicted holds the panes whose agent is not running, or shows another state than the record.
 	Contradicted map[string]bool
+	// LastKey is when a client last had a key. It is zero if none is attached.
+	LastKey core.UnixMicro
 	// Announced holds changes that were due an alert, and that their panes may have left behind by now.
 	Announced map[string]core.UnixMicro
 }
@@ -38,6 +40,8 @@ type Plan struct {
 	Ledger Ledger
 	// Alert has no Panes if there is nothing to send.
 	Alert Alert
+	// Extra are the alerts that make no sound: those for a person who is away, and those about a full context.
+	Extra []Alert
 	// Notes say what became of an alert, for each pane where that is news.
 	Notes map[string]string
 	// Wait is when to decide again. It is zero if time alone will bring nothing.
@@ -57,7 +61,7 @@ func Decide(situation Situation, settings config.Alerts, now core.UnixMicro) Pla
 
 	fresh, pending := false, false
 	for _, pane := range situation.Panes {
-		entry := d.advance(pane)
+		entry := d.warnOfContext(pane, d.push(pane, d.advance(pane)))
 		if entry != (Entry{}) {
 			d.plan.Ledger.Panes[pane.ID] = entry
 		}
@@ -68,14 +72,17 @@ func Decide(situation Situation, settings config.Alerts, now core.UnixMicro) Pla
 		pending = pending || entry.Status.pending()
 	}
 
+	for i := range d.plan.Extra {
+		d.arrange(&d.plan.Extra[i])
+	}
 	summary := !d.quiet && (d.quietEnded || old.Summary)
 	if len(d.plan.Alert.Panes) == 0 {
 		d.plan.Ledger.Summary = summary && pending
 		return d.plan
 	}
 	d.plan.Ledger.Sent = now
-	slices.SortStableFunc(d.plan.Alert.Panes, func(a, b core.Pane) int { return cmp.Compare(b.State, a.State) })
-	d.plan.Alert.Sessions = slices.ContainsFunc(situation.Panes, func(p core.Pane) bool { return p.Session != situation.Panes[0].Session })
+	d.plan.Alert.To = d.audience()
+	d.arrange(&d.plan.Alert)
 	switch {
 	case summary:
 		d.plan.Alert.Kind = Summary
@@ -95,14 +102,33 @@ type decision struct {
 	plan              Plan
 }
 
+// Alerts returns all that there are to send.
+func (p Plan) Alerts() []Alert {
+	if len(p.Alert.Panes) == 0 {
+		return p.Extra
+	}
+	return append([]Alert{p.Alert}, p.Extra...)
+}
+
+// arrange puts the most urgent pane first.
+func (d *decision) arrange(alert *Alert) {
+	slices.SortStableFunc(alert.Panes, func(a, b core.Pane) int { return slices.Index(Events, EventOf(a)) - slices.Index(Events, EventOf(b)) })
+	alert.Sessions = slices.ContainsFunc(d.Panes, func(p core.Pane) bool { return p.Session != d.Panes[0].Session })
+}
+
+// tooShort reports whether a turn has ended well, and sooner than min_turn.
+func (d *decision) tooShort(pane core.Pane) bool {
+	return EventOf(pane) == Finished && pane.Began.Within(d.settings.MinTurn.Length(), pane.Changed)
+}
+
 // advance returns a pane's entry as it should be now, and adds the pane to the alert if its time has come.
 func (d *decision) advance(pane core.Pane) Entry {
 	entry := d.Ledger.Panes[pane.ID]
 	announced, wasAnnounced := d.Announced[pane.ID]
 	switch {
 	case d.quietEnded && pane.Changed != 0 && (pane.State == core.Blocked || pane.Unseen):
-		entry = Entry{}.reopen(pane.Changed)
-	case pane.Changed != 0 && pane.Changed != entry.Changed && pane.State != core.None && pane.NoAlert == "":
+		entry = Entry{Full: entry.Full}.reopen(pane.Changed)
+	case pane.Changed != entry.Changed && pane.DueAlert():
 		entry = entry.reopen(pane.Changed)
 	case pane.Changed != entry.Changed && pane.BlockedWhileWatched() && len(d.settings.RemindAfter) > 0:
 		entry = entry.reopen(pane.Changed)
@@ -112,7 +138,7 @@ func (d *decision) advance(pane core.Pane) Entry {
 	}
 	if entry.Status.pending() {
 		if entry.Status = d.judge(pane, &entry); entry.Status == sent {
-			*entry.lastAlert(pane.State) = d.now
+			*entry.lastAlert(EventOf(pane)) = d.now
 			d.ring(pane, &entry)
 			return entry
 		}
@@ -126,12 +152,12 @@ func (d *decision) advance(pane core.Pane) Entry {
 
 // judge gives the reasons to drop an alert, then those to hold it.
 func (d *decision) judge(pane core.Pane, entry *Entry) Status {
-	switch finished := pane.State == core.Idle; {
+	switch finished := pane.State == core.Idle || pane.Crashed(); {
 	case entry.Changed != pane.Changed || !finished && pane.State != core.Blocked:
 		return movedOn
 	case pane.Muted:
 		return muted
-	case finished && pane.Began.Within(d.settings.MinTurn.Length(), pane.Changed):
+	case d.tooShort(pane):
 		return short
 	case d.holds(pane.Changed, Settle):
 		return settling
@@ -139,7 +165,7 @@ func (d *decision) judge(pane core.Pane, entry *Entry) Status {
 		return watched
 	case d.quiet:
 		return quieted
-	case d.holds(*entry.lastAlert(pane.State), d.settings.Cooldown.Length()):
+	case d.holds(*entry.lastAlert(EventOf(pane)), d.settings.Cooldown.Length()):
 		return cooling
 	}
 	return d.clearance(pane, entry)
@@ -184,6 +210,9 @@ func (d *decision) remind(pane core.Pane, entry Entry) Entry {
 func (d *decision) ring(pane core.Pane, entry *Entry) {
 	d.plan.Alert.Panes = append(d.plan.Alert.Panes, pane)
 	d.plan.Notes[pane.ID] = sentences[sent]
+	if d.away() {
+		entry.Pushed = pane.Changed
+	}
 	if pane.State == core.Blocked {
 		d.awaitReminder(entry)
 	}

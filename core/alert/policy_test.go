@@ -11,7 +11,7 @@ import (
 	"tmux-agent-state/core/config"
 )
 
-// world plays tmux, the agents and the clock. It asks the policy only when agent-alert would:
+// world plays tmux, the agents and the clock. It asks the policy only when the heartbeat would:
 // after a change that is due an alert, after a command, and when the policy's own wait has run out.
 type world struct {
 	t *testing.T
@@ -21,6 +21,7 @@ type world struct {
 	wait     time.Duration
 
 	rings    map[change][]core.UnixMicro
+	sent     []string
 	lastSent core.UnixMicro
 	// quiets counts the quiets so far: the summary of each may repeat a change. jumped means that the clock was set.
 	quiets int
@@ -70,12 +71,15 @@ func (w *world) pass(length time.Duration) {
 func (w *world) decide() {
 	plan := Decide(w.Situation, w.settings, w.now)
 	w.check(plan.Alert)
+	for _, alert := range plan.Alerts() {
+		w.sent = append(w.sent, fmt.Sprintf("%s to %q after %s", alert.Kind, alert.To, w.now.Time().Sub(alert.Panes[0].Changed.Time()).Round(time.Second)))
+	}
 	w.Ledger, w.wait, w.Announced = ParseLedger(plan.Ledger.String()), plan.Wait, nil
 	if !plan.Ledger.Quiet {
 		w.Quiet = QuietOff
 	}
 	if again := Decide(w.Situation, w.settings, w.now); len(again.Alert.Panes) > 0 {
-		w.t.Fatalf("a second agent-alert would send %+v", again.Alert)
+		w.t.Fatalf("a second decision would send %+v", again.Alert)
 	}
 }
 
@@ -91,7 +95,9 @@ func (w *world) check(alert Alert) {
 	}
 	require(!w.Quiet.On(w.now), "sent while quiet")
 	require(!w.lastSent.Within(2*time.Second, w.now), "sent within two seconds of the last")
-	require(slices.IsSortedFunc(alert.Panes, func(a, b core.Pane) int { return int(b.State - a.State) }), "blocked is not first")
+	require(slices.IsSortedFunc(alert.Panes, func(a, b core.Pane) int {
+		return slices.Index(Events, EventOf(a)) - slices.Index(Events, EventOf(b))
+	}), "not the most urgent first")
 	w.lastSent = w.now
 	for _, pane := range alert.Panes {
 		require(w.needsPerson(pane) && !w.Contradicted[pane.ID], "sent for a pane that needs nobody")
@@ -107,7 +113,7 @@ func (w *world) check(alert Alert) {
 
 func (w *world) needsPerson(pane core.Pane) bool {
 	longEnough := !pane.Began.Within(w.settings.MinTurn.Length(), pane.Changed)
-	return !pane.Watched && !pane.Muted && (pane.State == core.Blocked || pane.Unseen && longEnough)
+	return !pane.Watched && !pane.Muted && (pane.State == core.Blocked || pane.Unseen && (longEnough || pane.Failure))
 }
 
 // offsets returns how long after a pane's present change each ring for it came.

@@ -3,6 +3,7 @@ package alert
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"tmux-agent-state/core"
@@ -17,19 +18,54 @@ const (
 	Reminder Kind = "reminder"
 	Summary  Kind = "summary"
 	Test     Kind = "test"
+	Context  Kind = "context"
 )
+
+// Event is what a pane alerts for. Each has a sound, whose key under [sound] is this value.
+type Event string
+
+// The events.
+const (
+	Blocked  Event = "blocked"
+	Failed   Event = "failed"
+	Finished Event = "idle"
+)
+
+// Events lists them, the most urgent first.
+var Events = []Event{Blocked, Failed, Finished}
+
+// EventOf returns what a pane would alert for.
+func EventOf(pane core.Pane) Event {
+	switch {
+	case pane.State == core.Blocked:
+		return Blocked
+	case pane.Outcome.IsFailure():
+		return Failed
+	}
+	return Finished
+}
 
 // Alert is one message to the person. Its texts hold nothing that a terminal would obey.
 type Alert struct {
 	Kind Kind
-	// Panes are the blocked ones, then those that finished.
+	To   Audience
+	// Panes are in the order of their Events.
 	Panes []core.Pane
 	// Sessions means that the server has several, so a window's name needs its session's.
 	Sessions bool
 }
 
-// State returns the most urgent state in the alert.
-func (a Alert) State() core.State { return a.Panes[0].State }
+// Event returns the most urgent one in the alert.
+func (a Alert) Event() Event { return EventOf(a.Panes[0]) }
+
+// WithoutAnswers returns the alert less each agent's task and answer.
+func (a Alert) WithoutAnswers() Alert {
+	a.Panes = slices.Clone(a.Panes)
+	for i := range a.Panes {
+		a.Panes[i].Answer, a.Panes[i].Conversation.Title, a.Panes[i].Conversation.Prompt = "", "", ""
+	}
+	return a
+}
 
 // Title says who needs the person: "claude in 1:api needs you", or "3 agents need you".
 func (a Alert) Title() string {
@@ -47,8 +83,11 @@ func (a Alert) Title() string {
 // it first cuts the messages short, and then gives only the windows.
 func (a Alert) Body(limit int) string {
 	if len(a.Panes) == 1 {
-		fallback := map[core.State]string{core.Blocked: "It is waiting for an answer.", core.Idle: "Its turn has ended."}
-		return clip(cmp.Or(core.SanitizeLine(a.Panes[0].Message), fallback[a.State()]), limit)
+		fallback := "Its turn has ended."
+		if a.Event() == Blocked {
+			fallback = "It is waiting for an answer."
+		}
+		return clip(cmp.Or(a.says(a.Panes[0]), fallback), limit)
 	}
 	for _, room := range []int{limit, 80, 30} {
 		body := a.list("\n", func(pane core.Pane) string { return a.detail(pane, room) })
@@ -68,7 +107,7 @@ func (a Alert) Line(limit int) string {
 		if details := ": " + a.list(" | ", func(pane core.Pane) string { return a.detail(pane, 80) }); len(line+details) <= limit {
 			line += details
 		}
-	} else if message := core.SanitizeLine(a.Panes[0].Message); message != "" {
+	} else if message := a.says(a.Panes[0]); message != "" {
 		line += ": " + message
 	}
 	return clip(line, limit)
@@ -78,24 +117,45 @@ func (a Alert) Line(limit int) string {
 func (a Alert) StatusLine() string { return a.Line(1900) }
 
 func (a Alert) counts() string {
-	blocked := 0
+	if a.Kind == Context {
+		return fmt.Sprintf("%d agents have nearly filled their context", len(a.Panes))
+	}
+	counts := map[Event]int{}
 	for _, pane := range a.Panes {
-		if pane.State == core.Blocked {
-			blocked++
+		counts[EventOf(pane)]++
+	}
+	var parts []string
+	for _, event := range Events {
+		count, noun := counts[event], ""
+		verb := map[Event]string{Blocked: a.still() + "need you", Failed: "failed", Finished: "finished"}[event]
+		switch {
+		case count == 0:
+			continue
+		case len(parts) == 0 && count == 1:
+			noun, verb = "agent ", strings.Replace(verb, "need", "needs", 1)
+		case len(parts) == 0:
+			noun = "agents "
 		}
+		parts = append(parts, fmt.Sprint(count, " ", noun, verb))
 	}
-	finished := len(a.Panes) - blocked
-	text := fmt.Sprintf("%d agents %sneed you", blocked, a.still())
-	switch blocked {
-	case 0:
-		return fmt.Sprintf("%d agents finished", finished)
-	case 1:
-		text = "1 agent needs you"
+	return strings.Join(parts, ", ")
+}
+
+// says returns what a pane asks, or else its task with the error or the start of the answer.
+func (a Alert) says(pane core.Pane) string {
+	const maxTask = 60
+	message, task := core.SanitizeLine(pane.Message), core.SanitizeLine(pane.Conversation.Task())
+	switch {
+	case a.Kind == Context:
+		return fmt.Sprintf("%d%% is in use.", 100*pane.Usage.Used/max(pane.Usage.Window, 1))
+	case pane.State == core.Blocked:
+		return message
 	}
-	if finished > 0 {
-		text += fmt.Sprintf(", %d finished", finished)
+	text := cmp.Or(message, core.SanitizeLine(pane.Answer))
+	if task != "" && text != "" {
+		return clip(task, maxTask) + " → " + text
 	}
-	return text
+	return task + text
 }
 
 func (a Alert) sentence(pane core.Pane) string {
@@ -105,14 +165,22 @@ func (a Alert) sentence(pane core.Pane) string {
 	} else if label != "" {
 		who = label
 	}
-	if pane.State == core.Blocked {
-		return fmt.Sprintf("%s in %s %sneeds you", who, a.place(pane), a.still())
+	what := "finished"
+	switch {
+	case a.Kind == Context:
+		what = "has nearly filled its context"
+	case pane.State == core.Blocked:
+		what = a.still() + "needs you"
+	case pane.Outcome == core.Limited:
+		what = "is " + cmp.Or(pane.Limit(pane.Changed.Time()), "at its usage limit")
+	case pane.Outcome.IsFailure():
+		what = string(pane.Outcome)
 	}
-	return fmt.Sprintf("%s in %s finished", who, a.place(pane))
+	return fmt.Sprintf("%s in %s %s", who, a.place(pane), what)
 }
 
 func (a Alert) detail(pane core.Pane, room int) string {
-	if message := core.SanitizeLine(pane.Message); message != "" {
+	if message := a.says(pane); message != "" {
 		return a.sentence(pane) + ": " + clip(message, room)
 	}
 	return a.sentence(pane)

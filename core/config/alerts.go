@@ -12,6 +12,7 @@ type Sound struct {
 	Enabled bool    `toml:"enabled"`
 	Volume  float64 `toml:"volume"`
 	Blocked string  `toml:"blocked"`
+	Failed  string  `toml:"failed"`
 	Idle    string  `toml:"idle"`
 	Player  Words   `toml:"player"`
 }
@@ -27,12 +28,31 @@ type Alerts struct {
 	NtfyToken   string     `toml:"ntfy_token"`
 	WebhookURL  string     `toml:"webhook_url"`
 	Command     []string   `toml:"command"`
+	NtfyWhen    string     `toml:"ntfy_when"`
+	WebhookWhen string     `toml:"webhook_when"`
+	AwayAfter   Duration   `toml:"away_after"`
+	SendAnswer  bool       `toml:"send_answer"`
+	Message     bool       `toml:"message"`
 	Cooldown    Duration   `toml:"cooldown"`
 	MinTurn     Duration   `toml:"min_turn"`
 	RemindAfter []Duration `toml:"remind_after"`
 }
 
-func defaultAlerts() Alerts { return Alerts{Cooldown: "5s", MinTurn: "0s"} }
+func defaultAlerts() Alerts {
+	return Alerts{Cooldown: "5s", MinTurn: "0s", AwayAfter: "2m", NtfyWhen: "always", WebhookWhen: "always", Message: true}
+}
+
+// RemoteWhens returns ntfy_when and webhook_when, of those channels that are on.
+func (a Alerts) RemoteWhens() []string {
+	var whens []string
+	if a.NtfyURL != "" {
+		whens = append(whens, a.NtfyWhen)
+	}
+	if a.WebhookURL != "" {
+		whens = append(whens, a.WebhookWhen)
+	}
+	return whens
+}
 
 // Duration is a length of time as the user wrote it, such as "30s". It is
 // checked after the file is read, so that a bad one costs no other setting.
@@ -70,6 +90,7 @@ func (c *Config) checkAlerts() []fieldError {
 	const (
 		duration = `be a length of time with its unit, such as "30s" or "2m"`
 		address  = "be an address that starts with https:// or http://"
+		when     = `be "always" or "away"`
 		program  = "start with the name of a program"
 	)
 	var faults []fieldError
@@ -85,6 +106,9 @@ func (c *Config) checkAlerts() []fieldError {
 	check(emptyOrWeb(alerts.NtfyURL), "alerts.ntfy_url", address)
 	check(oneWord(alerts.NtfyToken), "alerts.ntfy_token", "be one word, with no space or line break")
 	check(emptyOrWeb(alerts.WebhookURL), "alerts.webhook_url", address)
+	check(alerts.NtfyWhen == "always" || alerts.NtfyWhen == "away", "alerts.ntfy_when", when)
+	check(alerts.WebhookWhen == "always" || alerts.WebhookWhen == "away", "alerts.webhook_when", when)
+	check(alerts.AwayAfter.valid(), "alerts.away_after", duration)
 	check(alerts.Cooldown.valid(), "alerts.cooldown", duration)
 	check(alerts.MinTurn.valid(), "alerts.min_turn", duration)
 	check(rising(alerts.RemindAfter), "alerts.remind_after", `list times that each are longer than the last, such as ["30s", "2m"]`)

@@ -55,9 +55,13 @@ func newAlerts() alerts {
 
 // decideAlerts returns a plan, and the lines that store it and show its message.
 func (a *alerts) decideAlerts(snapshot store.Snapshot, settings config.Alerts, unsettled map[string]bool) (alert.Plan, [][]tmux.Command) {
+	var lastKey int64
+	for _, client := range snapshot.Viewers {
+		lastKey = max(lastKey, client.LastKey)
+	}
 	plan := alert.Decide(alert.Situation{
 		Panes: snapshot.Panes, Ledger: alert.ParseLedger(snapshot.Ledger), Quiet: alert.Quiet(snapshot.Quiet),
-		Contradicted: unsettled, Announced: a.announced,
+		Contradicted: unsettled, Announced: a.announced, LastKey: core.At(time.Unix(lastKey, 0)),
 	}, settings, core.At(time.Now()))
 	var lines [][]tmux.Command
 	add := func(line ...tmux.Command) { lines = append(lines, line) }
@@ -77,9 +81,11 @@ func (a *alerts) decideAlerts(snapshot store.Snapshot, settings config.Alerts, u
 		}
 	}
 	clear(a.notes)
-	if len(plan.Alert.Panes) > 0 {
-		for _, show := range snapshot.ShowAll(snapshot.Clients, plan.Alert.StatusLine()) {
-			add(show)
+	for _, due := range plan.Alerts() {
+		if settings.Message && due.To.Local() {
+			for _, show := range snapshot.ShowAll(snapshot.Clients, due.StatusLine()) {
+				add(show)
+			}
 		}
 	}
 	maps.DeleteFunc(a.clickable, func(id string, sent delivery) bool {
@@ -94,9 +100,6 @@ func (a *alerts) decideAlerts(snapshot store.Snapshot, settings config.Alerts, u
 }
 
 func (a *alerts) startDelivery(system system, due alert.Alert, snapshot store.Snapshot) {
-	if len(due.Panes) == 0 {
-		return
-	}
 	ctx, expire := context.WithCancel(context.Background())
 	sent, sounds := delivery{panes: due.Panes, expire: expire}, a.sounds[due.Panes[0].ID]
 	if earlier, ok := a.clickable[due.Panes[0].ID]; ok {
@@ -106,6 +109,9 @@ func (a *alerts) startDelivery(system system, due alert.Alert, snapshot store.Sn
 	a.deliveries++
 	go func() {
 		sent.note = system.deliver(ctx, alert.Job{Alert: due, Clients: snapshot.Clients, TmuxEnv: snapshot.Env}, sounds)
+		if !due.To.Local() || due.Kind == alert.Context { // the note is about the alert that sounds
+			sent.panes = nil
+		}
 		a.delivered <- sent
 	}()
 }

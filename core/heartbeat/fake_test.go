@@ -152,7 +152,7 @@ func (w *world) publish(change core.Change) {
 
 func (w *world) deliver(_ context.Context, job alert.Job, _ []string) string {
 	w.set(func() {
-		w.alerts = append(w.alerts, fmt.Sprintf("%s %s at %.1fs", job.Kind, job.State(), time.Since(w.began).Seconds()))
+		w.alerts = append(w.alerts, fmt.Sprintf("%s %s at %.1fs", job.Kind, job.Event(), time.Since(w.began).Seconds()))
 	})
 	return "Delivered."
 }

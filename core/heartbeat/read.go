@@ -40,14 +40,16 @@ func (h *heartbeat) read(ctx context.Context, discover bool) {
 	for _, change := range result.Made {
 		h.learn(change)
 	}
-	h.startDelivery(h.system, plan.Alert, result.Snapshot)
+	for _, due := range plan.Alerts() {
+		h.startDelivery(h.system, due, result.Snapshot)
+	}
 	if plan.Wait > 0 {
 		h.alertAt = time.Now().Add(min(plan.Wait, alertRecheck)).Round(0)
 	}
 	switch {
 	case result.Raced:
 		h.readWithin(0)
-	case slices.ContainsFunc(result.Made, func(c core.Change) bool { return c.Alerts() || c.After.BlockedWhileWatched() }):
+	case slices.ContainsFunc(result.Made, func(c core.Change) bool { return c.After.State != core.Working || c.After.Usage.NearlyFull() }):
 		h.readWithin(alert.Settle)
 	}
 }
@@ -130,12 +132,12 @@ func (h *heartbeat) look(ctx context.Context, discover, all bool) findings {
 			found.changes = append(found.changes, change)
 		}
 		switch {
-		case change.StateChanged() || seen.Settling || pane.Contradicts(seen.Evidence):
+		case change.After.Changed != pane.Changed || seen.Settling || pane.Contradicts(seen.Evidence):
 			found.unsettled[pane.ID] = true
 			h.lookWithin(pane.ID, settlingEvery)
 		case h.watchers.NeedsPolling(pane):
 			h.lookEvery(pane.ID, pollEvery)
-		case pane.Status() != core.StatusIdle:
+		case pane.Mark() != core.StatusIdle:
 			h.lookEvery(pane.ID, markedEvery)
 		default:
 			h.lookEvery(pane.ID, idleEvery)

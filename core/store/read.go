@@ -30,8 +30,8 @@ type Snapshot struct {
 	Server tmux.Server
 	Globals
 	Panes []core.Pane
-	// Clients are those that a person looks at, and whose terminal tmux draws on.
-	Clients []tmux.Client
+	// Viewers are the clients that a person looks at, and Clients those of them whose terminal tmux draws on.
+	Viewers, Clients []tmux.Client
 	// Env is the server's environment. Only Update reads it.
 	Env map[string]string
 	// Printed is tmux's whole answer, for the caller's own queries.
@@ -123,6 +123,7 @@ func parse(server tmux.Server, printed string) Snapshot {
 			Watched: slices.ContainsFunc(clients, func(c tmux.Client) bool { return c.Shows(row.WindowID, row.ID) }),
 		})
 	}
-	s.Clients = slices.DeleteFunc(clients, func(c tmux.Client) bool { return !c.HasPerson() || c.InControlMode() })
+	s.Viewers = slices.DeleteFunc(clients, func(c tmux.Client) bool { return !c.HasPerson() })
+	s.Clients = slices.DeleteFunc(slices.Clone(s.Viewers), tmux.Client.InControlMode)
 	return s
 }

@@ -31,7 +31,15 @@ type options struct {
 	Message string `tmux:"@agent_msg"`
 	Since   string `tmux:"@agent_since"`
 	Unseen  string `tmux:"@agent_unseen"`
+	Outcome string `tmux:"@agent_outcome"`
+	Failure string `tmux:"@agent_failed"`
 	Private string `tmux:"@agent_record"`
+}
+
+// private is what the last of the options holds.
+type private struct {
+	core.Private
+	core.Ending
 }
 
 // Options returns the names of all the options that the store sets, by scope.
@@ -45,9 +53,15 @@ func encode(record core.Record) options {
 	if record == (core.Record{}) {
 		return options{}
 	}
-	private, _ := json.Marshal(record.Private)
-	encoded := options{Agent: record.Agent, State: record.State.String(), Message: record.Message, Private: base64.RawURLEncoding.EncodeToString(private)}
-	if record.State != core.None {
+	text, _ := json.Marshal(private{record.Private, record.Ending})
+	encoded := options{
+		Agent: record.Agent, State: record.State.String(), Message: record.Message, Outcome: string(record.Outcome),
+		Private: base64.RawURLEncoding.EncodeToString(text),
+	}
+	if record.Failure {
+		encoded.Failure = "1"
+	}
+	if record.State != core.None || record.Crashed() {
 		encoded.Since = strconv.FormatInt(record.Since, 10)
 	}
 	if record.Unseen {
@@ -58,12 +72,11 @@ func encode(record core.Record) options {
 
 // record reads the options, whoever wrote them: what cannot be understood is left zero.
 func (o options) record() core.Record {
-	record := core.Record{Agent: o.Agent, State: core.ParseState(o.State), Message: o.Message, Unseen: o.Unseen == "1"}
+	record := core.Record{Agent: o.Agent, State: core.ParseState(o.State), Message: o.Message, Unseen: o.Unseen == "1", Failure: o.Failure == "1"}
 	record.Since, _ = strconv.ParseInt(o.Since, 10, 64)
-	if private, err := base64.RawURLEncoding.DecodeString(o.Private); err == nil && len(private) > 0 {
-		if json.Unmarshal(private, &record.Private) != nil {
-			record.Private = core.Private{}
-		}
+	var hidden private
+	if text, err := base64.RawURLEncoding.DecodeString(o.Private); err == nil && len(text) > 0 && json.Unmarshal(text, &hidden) == nil {
+		record.Private, record.Ending = hidden.Private, hidden.Ending
 	}
 	return record
 }

@@ -56,7 +56,7 @@ type Call struct {
 }
 
 // SoundVariables name the user's own sound files.
-var SoundVariables = []string{"AGENT_SOUND_BLOCKED", "AGENT_SOUND_IDLE"}
+var SoundVariables = []string{"AGENT_SOUND_BLOCKED", "AGENT_SOUND_FAILED", "AGENT_SOUND_IDLE"}
 
 // Changed returns the Call that passes on changes which this program has committed.
 func Changed(changes []core.Change) Call {

@@ -78,7 +78,7 @@ func (s *Set) Follow(panes []core.Pane) (vacated bool) {
 			current.owned = true
 		case pane.Owner.PID != 0 && (current == nil || current.owned || pane.HasActiveOwner()):
 			current = s.owner(pane)
-		case current != nil && current.owned && pane.Record == core.Record{}:
+		case current != nil && current.owned && (pane.Record == core.Record{} || pane.Crashed()):
 			current, vacated = nil, true
 		}
 		if current != nil {
@@ -140,7 +140,7 @@ func (s *Set) processes(now core.UnixMicro) proc.Tree {
 
 // Has reports whether there is anything to watch in a pane.
 func (s *Set) Has(pane core.Pane) bool {
-	return s.watchers[pane.ID] != nil || pane.State != core.None || pane.Last.State != core.None
+	return s.watchers[pane.ID] != nil || pane.State != core.None || pane.Last.State != core.None || pane.Crashed()
 }
 
 // Observe returns what can be seen of a pane's agent now. It starts no process unless a screen is needed and has changed.
@@ -167,7 +167,7 @@ func (s *Set) observe(ctx context.Context, pane core.Pane, now core.UnixMicro) (
 			return seen
 		}
 	}
-	seen.Agent, seen.Process, seen.Conversation = w.agent.Name, w.process.ProcessID, w.conversation
+	seen.Agent, seen.Process, seen.Start = w.agent.Name, w.process.ProcessID, w.conversation
 	wanted := false
 	seen.Evidence = w.read(core.View{Pane: pane, Now: now, Screen: func() core.Screen {
 		wanted = true

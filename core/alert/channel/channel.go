@@ -71,7 +71,7 @@ func (c channel) run() outcome {
 
 func (d *Delivery) channels() []channel {
 	sound, alerts := d.Settings.Sound, d.Settings.Alerts
-	audible := sound.Enabled && sound.Volume > 0
+	audible := sound.Enabled && sound.Volume > 0 && d.Kind != alert.Context && !d.speaker().Off(d.Event())
 	// A player of the user's own may well reach them over ssh.
 	farAway := len(d.Clients) > 0 && !slices.ContainsFunc(d.Clients, isLocal) && len(sound.Player) == 0
 	terminal := audible && farAway
@@ -80,17 +80,25 @@ func (d *Delivery) channels() []channel {
 	}
 	var channels []channel
 	add := func(on bool, name string, send func(context.Context) (string, error)) {
-		if on {
+		if on && (d.To.Local() || name == "ntfy" || name == "webhook") {
 			channels = append(channels, channel{name, send})
 		}
 	}
 	add(audible && (!terminal || !farAway), "sound", func(ctx context.Context) (string, error) { return d.sound(ctx, !terminal) })
 	add(terminal, "terminal", d.terminal)
 	add(alerts.Desktop, "desktop", d.desktop)
-	add(alerts.NtfyURL != "", "ntfy", d.ntfy)
-	add(alerts.WebhookURL != "", "webhook", d.webhook)
+	add(alerts.NtfyURL != "" && d.To.Reaches(alerts.NtfyWhen), "ntfy", d.ntfy)
+	add(alerts.WebhookURL != "" && d.To.Reaches(alerts.WebhookWhen), "webhook", d.webhook)
 	add(len(alerts.Command) > 0, "command", d.command)
 	return channels
+}
+
+// remote returns the alert as it may leave the machine.
+func (d *Delivery) remote() alert.Alert {
+	if d.Settings.Alerts.SendAnswer {
+		return d.Alert
+	}
+	return d.WithoutAnswers()
 }
 
 // errNoClient is the result of a channel that needs a terminal when none is attached. That is nobody's fault.

@@ -46,7 +46,7 @@ func Deliver(server tmux.Server, in io.Reader, out io.Writer) error {
 
 	start := time.Now()
 	var reached, failed []string
-	if len(delivery.Clients) > 0 {
+	if len(delivery.Clients) > 0 && delivery.Settings.Alerts.Message {
 		reached = append(reached, "tmux message")
 	}
 	delivery.send(func(result outcome) {

@@ -28,10 +28,10 @@ type agent struct {
 	WindowIndex int    `json:"window_index"`
 }
 
-// json returns the alert as one line.
-func (d *Delivery) json() []byte {
-	body := message{Kind: d.Kind, Title: d.Title(), Body: d.Body(math.MaxInt)}
-	for _, pane := range d.Panes {
+// asJSON returns an alert as one line.
+func asJSON(a alert.Alert) []byte {
+	body := message{Kind: a.Kind, Title: a.Title(), Body: a.Body(math.MaxInt)}
+	for _, pane := range a.Panes {
 		body.Agents = append(body.Agents, agent{
 			Agent: core.SanitizeLine(pane.Agent), Label: core.SanitizeLine(pane.Label), State: pane.State.String(), Message: core.SanitizeLine(pane.Message), Since: pane.Since,
 			Pane: pane.ID, Session: core.SanitizeLine(pane.Session), Window: core.SanitizeLine(pane.Window), WindowIndex: pane.WindowIndex,

@@ -37,7 +37,7 @@ func Sample(server tmux.Server, paneID string, out io.Writer) error {
 	state.AdoptFolders()
 	settings, problems := config.Read(paths.Config())
 	delivery := &Delivery{Settings: settings, Server: server, Job: alert.Job{
-		Alert: alert.Alert{Kind: alert.Test, Panes: []core.Pane{pane}}, Clients: state.Clients, TmuxEnv: state.Env,
+		Alert: alert.Alert{Kind: alert.Test, To: alert.Everywhere, Panes: []core.Pane{pane}}, Clients: state.Clients, TmuxEnv: state.Env,
 	}}
 	ok := true
 	show := func(result outcome) {
@@ -48,13 +48,15 @@ func Sample(server tmux.Server, paneID string, out io.Writer) error {
 	for _, problem := range problems {
 		show(outcome{Channel: "config", Err: errors.New(problem.In(paths.Config()))})
 	}
-	message := outcome{Channel: "message", Err: server.ExecEach(ctx, state.ShowAll(state.Clients, delivery.StatusLine()))}
-	if len(state.Clients) == 0 {
-		message.Err = errNoClient
-	} else if message.Err == nil {
-		message.How = "tmux's status line"
+	if settings.Alerts.Message {
+		message := outcome{Channel: "message", Err: server.ExecEach(ctx, state.ShowAll(state.Clients, delivery.StatusLine()))}
+		if len(state.Clients) == 0 {
+			message.Err = errNoClient
+		} else if message.Err == nil {
+			message.How = "tmux's status line"
+		}
+		show(message)
 	}
-	show(message)
 	delivery.send(show)
 	if alert.Quiet(state.Quiet).On(core.At(now)) {
 		fmt.Fprintln(out, "Quiet is on, so real alerts are held. End it with: agent-state quiet off")

@@ -11,9 +11,13 @@ import (
 	"tmux-agent-state/tmux"
 )
 
+func (d *Delivery) speaker() sound.Speaker {
+	return sound.Speaker{Settings: d.Settings.Sound, Env: d.env}
+}
+
 // sound plays the alert's sound. If no player works, the terminals' bell may stand in.
 func (d *Delivery) sound(ctx context.Context, orBell bool) (string, error) {
-	speaker := sound.Speaker{Settings: d.Settings.Sound, Env: d.env}
+	speaker := d.speaker()
 	var player string
 	// Wait for the last sound to end, but not so long that this one would be stale. With no lock at all, two at once are better than none.
 	waiting, cancel := context.WithTimeout(ctx, 3500*time.Millisecond)
@@ -26,7 +30,7 @@ func (d *Delivery) sound(ctx context.Context, orBell bool) (string, error) {
 	if errors.Is(err, context.DeadlineExceeded) {
 		err = errors.New("the player of the last sound is still running")
 	} else {
-		player, err = speaker.Play(ctx, d.State())
+		player, err = speaker.Play(ctx, d.Event())
 	}
 	if player == "" && orBell {
 		if rung, _ := d.writeTerminals(func(tmux.Client) string { return bell }); rung > 0 {

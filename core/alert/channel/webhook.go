@@ -12,7 +12,7 @@ import (
 )
 
 func (d *Delivery) webhook(ctx context.Context) (string, error) {
-	return post(ctx, d.Settings.Alerts.WebhookURL, http.Header{"Content-Type": {"application/json"}}, d.json())
+	return post(ctx, d.Settings.Alerts.WebhookURL, http.Header{"Content-Type": {"application/json"}}, asJSON(d.remote()))
 }
 
 // post tries once, since a request that timed out may yet have arrived.

@@ -7,7 +7,7 @@ import (
 	"github.com/gopxl/beep/v2"
 	"github.com/gopxl/beep/v2/generators"
 
-	"tmux-agent-state/core"
+	"tmux-agent-state/core/alert"
 )
 
 const chimeRate = beep.SampleRate(44100)
@@ -18,22 +18,27 @@ type note struct {
 	start, length time.Duration
 }
 
-// The chimes differ in direction, pitch and rhythm, so that neither needs a good speaker to be told from the other.
-var chimes = map[core.State][]note{
-	core.Blocked: { // three quick notes that rise, like a question
+// The chimes differ in direction, pitch and rhythm, so that none needs a good speaker to be told from the others.
+var chimes = map[alert.Event][]note{
+	alert.Blocked: { // three quick notes that rise, like a question
 		{659.26, 0, 200 * time.Millisecond},
 		{880.00, 90 * time.Millisecond, 200 * time.Millisecond},
 		{1108.73, 180 * time.Millisecond, 380 * time.Millisecond},
 	},
-	core.Idle: { // two slow notes that fall, and come to rest
+	alert.Failed: { // a low note twice, and then one lower still
+		{392.00, 0, 140 * time.Millisecond},
+		{392.00, 150 * time.Millisecond, 140 * time.Millisecond},
+		{277.18, 300 * time.Millisecond, 520 * time.Millisecond},
+	},
+	alert.Finished: { // two slow notes that fall, and come to rest
 		{783.99, 0, 350 * time.Millisecond},
 		{523.25, 170 * time.Millisecond, 480 * time.Millisecond},
 	},
 }
 
-func chime(state core.State) clip {
+func chime(event alert.Event) clip {
 	var voices []beep.Streamer
-	for _, note := range chimes[state] {
+	for _, note := range chimes[event] {
 		voices = append(voices, beep.Seq(generators.Silence(chimeRate.N(note.start)), note.strike()))
 	}
 	return newClip(beep.Mix(voices...), chimeRate)

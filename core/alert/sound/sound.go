@@ -1,4 +1,4 @@
-// Package sound makes the two sounds and hands them to the system's player, always as WAV.
+// Package sound makes the sounds and hands them to the system's player, always as WAV.
 package sound
 
 import (
@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"tmux-agent-state/core"
+	"tmux-agent-state/core/alert"
 	"tmux-agent-state/core/alert/program"
 	"tmux-agent-state/core/config"
 	"tmux-agent-state/core/paths"
@@ -41,31 +41,31 @@ func (s Speaker) Player() (string, error) {
 	return path, nil
 }
 
-// Check says what is wrong with the user's own file for core.Blocked or core.Idle, if they have one.
-func (s Speaker) Check(state core.State) error {
-	_, err := s.clip(state)
+// Check says what is wrong with the user's own file for an event, if they have one.
+func (s Speaker) Check(event alert.Event) error {
+	_, err := s.clip(event)
 	return err
 }
 
-// Play plays the sound of core.Blocked or core.Idle to its end, and returns the name of the player that worked.
+// Play plays the sound of an event to its end, and returns the name of the player that worked.
 // If the user's own file is at fault it plays the built-in sound, and returns both a name and an error.
-func (s Speaker) Play(ctx context.Context, state core.State) (player string, err error) {
+func (s Speaker) Play(ctx context.Context, event alert.Event) (player string, err error) {
 	installed, err := s.players()
 	if err != nil {
 		return "", err
 	}
-	clip, fileErr := s.clip(state)
+	clip, fileErr := s.clip(event)
 	if fileErr != nil {
 		fileErr = fmt.Errorf("%w; the built-in sound played instead", fileErr)
 	}
-	path := s.Prefix + state.String() + ".wav"
+	path := s.Prefix + string(event) + ".wav"
 	if s.Prefix == "" || clip.write(path, s.Settings.Volume) != nil {
 		folder, err := os.MkdirTemp("", "agent-state")
 		if err != nil {
 			return "", err
 		}
 		defer os.RemoveAll(folder)
-		path = filepath.Join(folder, state.String()+".wav")
+		path = filepath.Join(folder, string(event)+".wav")
 		if err := clip.write(path, s.Settings.Volume); err != nil {
 			return "", err
 		}
@@ -102,21 +102,26 @@ func (s Speaker) players() ([][]string, error) {
 	return nil, errors.New("no player is installed; install pw-play, paplay or aplay, or set sound.player")
 }
 
+// Off reports whether the user has set an event's sound to "off".
+func (s Speaker) Off(event alert.Event) bool { return s.file(event) == "off" }
+
+func (s Speaker) file(event alert.Event) string {
+	files := map[alert.Event]string{alert.Blocked: s.Settings.Blocked, alert.Failed: s.Settings.Failed, alert.Finished: s.Settings.Idle}
+	return cmp.Or(s.Env.Get("AGENT_SOUND_"+strings.ToUpper(string(event))), files[event])
+}
+
 // clip always returns a sound: the user's, or else the built-in one.
-func (s Speaker) clip(state core.State) (clip, error) {
-	path := cmp.Or(s.Env.Get("AGENT_SOUND_IDLE"), s.Settings.Idle)
-	if state == core.Blocked {
-		path = cmp.Or(s.Env.Get("AGENT_SOUND_BLOCKED"), s.Settings.Blocked)
-	}
-	if path == "" {
-		return chime(state), nil
+func (s Speaker) clip(event alert.Event) (clip, error) {
+	path := s.file(event)
+	if path == "" || s.Off(event) {
+		return chime(event), nil
 	}
 	if path = s.Env.Expand(path); !filepath.IsAbs(path) {
 		path = filepath.Join(filepath.Dir(paths.Config()), path)
 	}
 	own, err := readClip(path)
 	if err != nil {
-		return chime(state), fmt.Errorf("%s: %w", path, err)
+		return chime(event), fmt.Errorf("%s: %w", path, err)
 	}
 	return own, nil
 }

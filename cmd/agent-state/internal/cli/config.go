@@ -17,6 +17,7 @@ import (
 	"tmux-agent-state/cmd/agent-state/internal/dotfile"
 	"tmux-agent-state/cmd/agent-state/internal/tomledit"
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/alert"
 	"tmux-agent-state/core/alert/sound"
 	"tmux-agent-state/core/config"
 	"tmux-agent-state/core/paths"
@@ -103,8 +104,8 @@ func setConfig(key, value string) error {
 	}
 	fmt.Printf("Set %s in %s\n", key, paths.Config())
 	settings, _ := config.Load(paths.Config())
-	if name, isSound := strings.CutPrefix(key, "sound."); isSound && core.ParseState(name) != core.None {
-		if err := (sound.Speaker{Settings: settings.Sound}).Check(core.ParseState(name)); err != nil {
+	if name, isSound := strings.CutPrefix(key, "sound."); isSound && slices.Contains(alert.Events, alert.Event(name)) {
+		if err := (sound.Speaker{Settings: settings.Sound}).Check(alert.Event(name)); err != nil {
 			fmt.Fprintf(os.Stderr, "The built-in sound will play instead of %s\n", core.StripControls(err.Error()))
 		}
 	}

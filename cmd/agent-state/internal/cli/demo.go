@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/alert"
 	"tmux-agent-state/core/alert/sound"
 	"tmux-agent-state/core/config"
 	"tmux-agent-state/core/paths"
@@ -24,7 +25,7 @@ func demoCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "demo",
 		Short:   "Show each mark on the tab bar and play each sound, with no agent",
-		Long:    "Opens three windows in the background for a few seconds, one for each mark, and plays the two sounds. Nothing is sent anywhere.",
+		Long:    "Opens four windows in the background for a few seconds, one for each mark, and plays the three sounds. Nothing is sent anywhere.",
 		Example: "  agent-state demo",
 		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
@@ -50,13 +51,15 @@ func runDemo(ctx context.Context) error {
 	for _, step := range []struct {
 		window, meaning string
 		state           core.State
+		outcome         core.Outcome
 	}{
-		{"working", "the agent is busy; there is no sound", core.Working},
-		{"blocked", "it waits for your answer", core.Blocked},
-		{"finished", "it is done, and you have not looked yet", core.Idle},
+		{"working", "the agent is busy; there is no sound", core.Working, ""},
+		{"blocked", "it waits for your answer", core.Blocked, ""},
+		{"failed", "an error or a usage limit has ended its turn", core.Idle, core.Failed},
+		{"finished", "it is done, and you have not looked yet", core.Idle, core.Done},
 	} {
 		record := core.Record{Agent: "demo", State: step.state, Unseen: step.state == core.Idle, Since: time.Now().Unix()}
-		record.NoAlert = core.NoAlertQuiet
+		record.NoAlert, record.Outcome, record.Failure = core.NoAlertQuiet, step.outcome, step.outcome.IsFailure()
 		pane, err := showSample(asking, server, step.window, record)
 		if pane != "" {
 			defer server.Exec(asking, tmux.Command{"kill-pane", "-t", pane}) //nolint:errcheck // the person may have closed it
@@ -67,7 +70,7 @@ func runDemo(ctx context.Context) error {
 		fmt.Printf("See the tab %-10q  %s\n", step.window, step.meaning)
 		next := time.After(pause)
 		if step.state != core.Working {
-			playDemoSound(ctx, step.state)
+			playDemoSound(ctx, alert.EventOf(core.Pane{Record: record}))
 		}
 		select {
 		case <-next:
@@ -96,13 +99,14 @@ func showSample(ctx context.Context, server tmux.Server, name string, record cor
 	return pane, err
 }
 
-func playDemoSound(ctx context.Context, state core.State) {
+func playDemoSound(ctx context.Context, event alert.Event) {
 	settings, _ := config.Read(paths.Config())
-	if !settings.Sound.Enabled {
-		fmt.Println("  No sound, because sound.enabled is false.")
+	speaker := sound.Speaker{Settings: settings.Sound}
+	if !settings.Sound.Enabled || speaker.Off(event) {
+		fmt.Println("  No sound, because config.toml turns it off.")
 		return
 	}
-	switch player, err := (sound.Speaker{Settings: settings.Sound}).Play(ctx, state); {
+	switch player, err := speaker.Play(ctx, event); {
 	case err == nil || ctx.Err() != nil:
 	case player == "":
 		fmt.Printf("\a  The bell stands in for the sound: %s\n", core.StripControls(err.Error()))

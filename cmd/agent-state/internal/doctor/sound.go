@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"tmux-agent-state/core"
+	"tmux-agent-state/core/alert"
 	"tmux-agent-state/core/alert/sound"
 	"tmux-agent-state/core/config"
 )
@@ -15,9 +15,9 @@ func (r *Report) checkSound(settings config.Sound) {
 		return
 	}
 	speaker := sound.Speaker{Settings: settings}
-	for _, state := range []core.State{core.Blocked, core.Idle} {
-		if err := speaker.Check(state); err != nil {
-			r.fail("sound", err.Error(), fmt.Sprintf("mend sound.%s or AGENT_SOUND_%s; until then the built-in sound plays", state, strings.ToUpper(state.String())))
+	for _, event := range alert.Events {
+		if err := speaker.Check(event); err != nil {
+			r.fail("sound", err.Error(), fmt.Sprintf("mend sound.%s or AGENT_SOUND_%s; until then the built-in sound plays", event, strings.ToUpper(string(event))))
 		}
 	}
 	switch player, err := speaker.Player(); {
