@@ -14,6 +14,8 @@ type MarkStyle struct {
 type marksRow struct {
 	BlockedGlyph string `tmux:"@agent_glyph_blocked"`
 	BlockedColor string `tmux:"@agent_color_blocked"`
+	FailedGlyph  string `tmux:"@agent_glyph_failed"`
+	FailedColor  string `tmux:"@agent_color_failed"`
 	WorkingGlyph string `tmux:"@agent_glyph_working"`
 	WorkingColor string `tmux:"@agent_color_working"`
 	UnseenGlyph  string `tmux:"@agent_glyph_unseen"`
@@ -28,6 +30,7 @@ func Marks(printed string) map[core.Status]MarkStyle {
 	row := tmux.Row[marksRow](printed)
 	return map[core.Status]MarkStyle{
 		core.StatusBlocked: {core.SanitizeLine(row.BlockedGlyph), row.BlockedColor},
+		core.StatusFailed:  {core.SanitizeLine(row.FailedGlyph), row.FailedColor},
 		core.StatusWorking: {core.SanitizeLine(row.WorkingGlyph), row.WorkingColor},
 		core.StatusUnseen:  {core.SanitizeLine(row.UnseenGlyph), row.UnseenColor},
 	}

@@ -35,6 +35,7 @@ func Refresh(printed string, panes []core.Pane) [][]tmux.Command {
 // A format could not count a pane once when several sessions show it.
 type summaryRow struct {
 	Blocked string `tmux:"@agent_sum_blocked"`
+	Failed  string `tmux:"@agent_sum_failed"`
 	Working string `tmux:"@agent_sum_working"`
 	Unseen  string `tmux:"@agent_sum_unseen"`
 	Since   string `tmux:"@agent_sum_since"`
@@ -49,8 +50,8 @@ func setSummary(shown summaryRow, summary core.Summary) [][]tmux.Command {
 	}
 	count := func(n int) string { return strings.TrimLeft(strconv.Itoa(n), "0") }
 	wanted := summaryRow{
-		Blocked: count(summary.Blocked), Working: count(summary.Working), Unseen: count(summary.Unseen), Since: count(int(summary.Since)),
-		Name: strings.ReplaceAll(string(name), "#", "##"), // the status line would obey "#[…]"
+		Blocked: count(summary.Blocked), Failed: count(summary.Failed), Working: count(summary.Working), Unseen: count(summary.Unseen),
+		Since: count(int(summary.Since)), Name: strings.ReplaceAll(string(name), "#", "##"), // the status line would obey "#[…]"
 	}
 	if wanted == shown {
 		return nil

@@ -53,5 +53,5 @@ func Unload(ctx context.Context, server tmux.Server, conf string) error {
 			unset(append(pane, "@agent_class"), "-p", "-t", id)
 		}
 	}
-	return errors.Join(err, BindKeys(ctx, server, "", ""), unwrapTabs(ctx, server), server.ExecEach(ctx, commands))
+	return errors.Join(err, BindKeys(ctx, server, "", ""), unwrapTabs(ctx, server), MarkBorders(ctx, server, false), MarkTree(ctx, server, false), server.ExecEach(ctx, commands))
 }

@@ -20,14 +20,21 @@ func tabTokens() []string {
 	return tokens
 }
 
-// WrapTabs makes every status line draw its tabs through our wrapper. Doing it twice changes nothing.
+// The right side of the status line, as tmux has it and with the summary before it.
+const plainRight, summaryRight = "#{T;=/#{status-right-length}:status-right}", "#{E:@agent_right}"
+
+// WrapTabs makes every status line draw its tabs through our wrapper, and the summary if that is on. Doing it twice changes nothing.
 func WrapTabs(ctx context.Context, server tmux.Server) error {
-	return rewriteStatus(ctx, server, strings.NewReplacer(tabTokens()...))
+	right := []string{summaryRight, plainRight}
+	if summary, _ := server.Option(ctx, "@agent_show_summary"); summary == "on" {
+		slices.Reverse(right)
+	}
+	return rewriteStatus(ctx, server, strings.NewReplacer(append(tabTokens(), right...)...))
 }
 
 // unwrapTabs undoes WrapTabs.
 func unwrapTabs(ctx context.Context, server tmux.Server) error {
-	back := tabTokens()
+	back := append(tabTokens(), plainRight, summaryRight)
 	slices.Reverse(back)
 	return rewriteStatus(ctx, server, strings.NewReplacer(back...))
 }
@@ -64,8 +71,8 @@ func rewriteStatus(ctx context.Context, server tmux.Server, replacer *strings.Re
 	return err
 }
 
-// WatchTitles tells agents.conf which classes of title there are, the most often changing first.
-func WatchTitles(ctx context.Context, server tmux.Server, agents core.Registry) error {
+// WatchTitles returns the command that tells agents.conf which classes of title there are, the most often changing first.
+func WatchTitles(agents core.Registry) tmux.Command {
 	var patterns []string
 	for _, agent := range agents {
 		patterns = append(patterns, agent.Titles...)
@@ -74,5 +81,5 @@ func WatchTitles(ctx context.Context, server tmux.Server, agents core.Registry) 
 	for i, pattern := range slices.Backward(patterns) {
 		class = fmt.Sprintf("#{?#{m/r:%s,#{pane_title}},%d,%s}", tmux.Literal(pattern), i+1, class)
 	}
-	return server.Exec(ctx, tmux.Command{"set-option", "-g", "@agent_title_class", class})
+	return tmux.SetGlobal("@agent_title_class", class)
 }

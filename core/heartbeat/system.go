@@ -61,6 +61,8 @@ type realSystem struct {
 	config   config.Cache
 	// adopted is true once the server has said where its config is.
 	adopted bool
+	// titles tells tmux of the agents' titles, with the next update.
+	titles tmux.Command
 }
 
 func (s *realSystem) check() error {
@@ -72,7 +74,9 @@ func (s *realSystem) check() error {
 
 func (s *realSystem) settings() (_ config.Config, changed bool) {
 	if changed = s.adopted && s.config.Refresh(paths.Config()); changed {
-		s.watchers.SetAgents(s.agents(s.config.Config))
+		agents := s.agents(s.config.Config)
+		s.watchers.SetAgents(agents)
+		s.titles = display.WatchTitles(agents)
 	}
 	return s.config.Config, changed
 }
@@ -83,6 +87,9 @@ func (s *realSystem) update(ctx context.Context, decide func(store.Snapshot) sto
 		s.adopted = true
 		edit := decide(snapshot)
 		edit.Lines = append(edit.Lines, display.Refresh(snapshot.Printed, core.After(snapshot.Panes, edit.Changes))...)
+		if s.titles != nil {
+			edit.Lines, s.titles = append(edit.Lines, []tmux.Command{s.titles}), nil
+		}
 		return edit
 	})
 	report.Record(result, s.config.Config)

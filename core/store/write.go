@@ -98,7 +98,7 @@ func (s Snapshot) write(index int, change core.Change) []tmux.Command {
 		if change.StateChanged() {
 			line = append(line, setRollUp(pane))
 		}
-		if change.StateChanged() || change.Before.Unseen != change.After.Unseen {
+		if change.Before.Mark() != change.After.Mark() {
 			line = append(line, SetMark(pane))
 		}
 	}

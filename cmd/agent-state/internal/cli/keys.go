@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 
 	"github.com/spf13/cobra"
 
@@ -11,9 +12,9 @@ import (
 	"tmux-agent-state/tmux"
 )
 
-// keysCommand is the part of agents.conf that binds keys: tmux alone cannot ask whether one is free.
+// keysCommand is the part of agents.conf that binds keys and obeys the switches: tmux alone cannot ask what a key does.
 func keysCommand() *cobra.Command {
-	var next, board string
+	var next, board, borders, tree string
 	command := &cobra.Command{
 		Use:    "bind-keys",
 		Hidden: true,
@@ -21,7 +22,8 @@ func keysCommand() *cobra.Command {
 			ctx, cancel := context.WithTimeout(context.Background(), tmux.Deadline)
 			defer cancel()
 			server, _ := store.Current()
-			err := display.BindKeys(ctx, server, next, board)
+			err := errors.Join(display.BindKeys(ctx, server, next, board), display.WrapTabs(ctx, server),
+				display.MarkBorders(ctx, server, borders == "on"), display.MarkTree(ctx, server, tree == "on"))
 			if err != nil {
 				errlog.Error("agent-state bind-keys", err)
 			}
@@ -30,5 +32,8 @@ func keysCommand() *cobra.Command {
 	}
 	command.Flags().StringVar(&next, "next", "", "")
 	command.Flags().StringVar(&board, "board", "", "")
+	command.Flags().StringVar(&borders, "borders", "", "")
+	command.Flags().StringVar(&tree, "tree", "", "")
+	command.Flags().String("summary", "", "")
 	return command
 }
