@@ -74,6 +74,9 @@ func (r Record) enter(claim Claim, cause Cause, watched bool, now Clock) Record 
 	r.Question, r.HookActive = question, r.HookActive && claim.State != Idle && !question
 	r.UntilSeen = question || claim.State == Blocked && r.Source != FromAgent && !watched
 	if claim.State == r.State && !failsAnew {
+		if r.State == Working && r.Cause == ByStart { // the first turn may follow the start with no pause
+			r.Cause = cause
+		}
 		return r
 	}
 	r.State, r.Cause = claim.State, cause

@@ -85,7 +85,7 @@ func Reconcile(pane Pane, seen Observation, now Clock) Change {
 	if record.Source == FromAgent && seen.Process == record.Owner {
 		record.Conversation = record.Conversation.With(seen.Start).With(seen.Conversation)
 		record.Headless = record.Headless || seen.Headless
-		if usage := record.Usage.With(seen.Usage); usage.NearlyFull() != record.Usage.NearlyFull() { // else it is not worth a write
+		if usage := record.Usage.With(seen.Usage); usage.NearlyFull() != record.Usage.NearlyFull() || usage.Transcript != record.Usage.Transcript { // else it is not worth a write
 			record.Usage = usage
 		}
 	}
@@ -117,6 +117,8 @@ func (r Record) correction(evidence Evidence, watched bool, now Clock) (claim Cl
 	switch {
 	case r.Contradicts(evidence) && r.yieldsTo(evidence, now):
 		return r.explain(evidence.Claim, now), evidence.Cause, true
+	case r.State == Working && r.Cause == ByStart && evidence.State == Working && evidence.Cause != ByStart:
+		return evidence.sanitized(), evidence.Cause, true
 	case r.State == None && r.Last.State != None:
 		return r.Last, ByResume, true
 	case r.UntilSeen && watched && evidence.State != Blocked:
