@@ -16,7 +16,11 @@ import (
 	"tmux-agent-state/tmux"
 )
 
-const maxRetries = 30
+const (
+	maxRetries = 30
+	// maxQueued bounds the reports that wait for a tmux that does not answer.
+	maxQueued = 64
+)
 
 // Stream follows an agent's events, one a line on standard input, until that ends with the agent.
 func Stream(agent core.Agent) {
@@ -31,7 +35,7 @@ func Stream(agent core.Agent) {
 		if at := owner(parent, agent, ancestors); at >= 0 {
 			self = ancestors[at]
 		}
-		latest := make(chan core.Report, 1)
+		latest := make(chan queue, 1)
 		go guard(agent, func() error { return follow(os.Stdin, agent, agent.Stream(self), latest) })
 		deliver(latest, func(report core.Report) bool {
 			report.Owner, report.At = parent.Owner, core.At(time.Now())
@@ -51,38 +55,66 @@ func Stream(agent core.Agent) {
 	})
 }
 
-// follow reads events without ever waiting for tmux. It offers each new state, in place of one that was not yet taken.
-func follow(stdin io.Reader, agent core.Agent, read func(string) (core.Report, bool), latest chan core.Report) error {
-	defer close(latest)
-	offer := func(report core.Report) {
-		select {
-		case <-latest:
-		default:
+// queue holds the reports that are yet to be sent, oldest first.
+type queue []core.Report
+
+// with adds reports. Each takes the place of the one before, unless a turn begins or ends between them: no turn may be lost.
+func (q queue) with(reports ...core.Report) queue {
+	for _, report := range reports {
+		if len(q) > 0 {
+			switch last := &q[len(q)-1]; {
+			case last.State == report.State || last.State.Active() && report.State.Active():
+				q = q[:len(q)-1]
+			case last.State == core.Blocked: // the dialog has closed, and only its turn is news
+				last.Claim = core.Claim{State: core.Working}
+			}
 		}
-		latest <- report
+		q = append(q, report)
 	}
-	var newest, offered *core.Report
+	return q[max(0, len(q)-maxQueued):]
+}
+
+// follow reads events without ever waiting for tmux. It offers the new states, together with those that were not yet taken.
+func follow(stdin io.Reader, agent core.Agent, read func(string) (core.Report, bool), latest chan queue) error {
+	defer close(latest)
+	var newest *core.Report
+	var fresh queue
+	replay := false
 	lines := bufio.NewReaderSize(stdin, 1<<20)
 	for {
 		line, err := readLine(lines)
-		if line != "" && gjson.Valid(line) {
+		if mark := gjson.Get(line, "replay"); mark.IsBool() {
+			replay = mark.Bool()
+		} else if line != "" && gjson.Valid(line) {
 			errlog.Payload(agent.Name, line)
-			if report, ok := read(line); ok {
-				newest = &report
+			if report, ok := read(line); ok && (newest == nil || !same(report, *newest)) {
+				if replay { // an earlier adapter has told of these turns
+					fresh = nil
+				}
+				fresh, newest = fresh.with(report), &report
 			}
+		}
+		if err != nil && newest != nil {
+			fresh = fresh.with(core.Report{Source: core.FromAgent, Headless: newest.Headless})
+		}
+		// Events that are already at hand may overtake a state, which was then never worth showing.
+		if len(fresh) > 0 && (err != nil || lines.Buffered() == 0 && !replay) {
+			var waiting queue
+			select {
+			case waiting = <-latest:
+			default:
+			}
+			latest <- waiting.with(fresh...)
+			fresh = nil
 		}
 		if err != nil {
-			if newest != nil {
-				offer(core.Report{Source: core.FromAgent, Headless: newest.Headless})
-			}
 			return nil
 		}
-		// States that are overtaken by events already at hand, as in a replay, were never worth showing.
-		if lines.Buffered() == 0 && newest != nil && (offered == nil || newest.Claim != offered.Claim || newest.Usage != offered.Usage || newest.Conversation != offered.Conversation) {
-			offer(*newest)
-			offered = newest
-		}
 	}
+}
+
+func same(a, b core.Report) bool {
+	return a.Claim == b.Claim && a.Usage == b.Usage && a.Conversation == b.Conversation
 }
 
 // readLine returns "" for a line that does not fit the reader's buffer.
@@ -95,24 +127,30 @@ func readLine(lines *bufio.Reader) (string, error) {
 	return string(line), err
 }
 
-// deliver sends each report, and tries a failed one again until a newer one comes: no later event may repeat it.
-func deliver(latest <-chan core.Report, send func(core.Report) bool) {
-	var report core.Report
+// deliver sends the reports in order, and tries a failed one again: no later event may repeat it.
+func deliver(latest <-chan queue, send func(core.Report) bool) {
+	var waiting queue
 	var retry <-chan time.Time
 	for failures := 0; ; {
 		select {
 		case next, open := <-latest:
 			if !open {
+				if len(waiting) > 1 { // the last has not been tried
+					send(waiting[len(waiting)-1])
+				}
 				return
 			}
-			report = next
+			waiting = waiting.with(next...)
 		case <-retry:
 		}
-		retry, failures = nil, failures+1
-		if send(report) {
-			failures = 0
-		} else if failures < maxRetries {
-			retry = time.After(time.Second)
+		for len(waiting) > 0 && send(waiting[0]) {
+			waiting, failures = waiting[1:], 0
+		}
+		retry = nil
+		if len(waiting) > 0 {
+			if failures++; failures < maxRetries {
+				retry = time.After(time.Second)
+			}
 		}
 	}
 }

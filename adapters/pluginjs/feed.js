@@ -6,7 +6,7 @@ import { spawn } from "node:child_process"
 /** @type {{ adapter?: import("node:child_process").ChildProcess, recent: string[] }} */
 const state = (globalThis.tmuxAgentState ??= { recent: [] })
 
-/** Starts the adapter. One that takes the place of another is told the recent events again. */
+/** Starts the adapter. One that takes the place of another is told the recent events again, marked so that no turn counts twice. */
 function start() {
   const adapter = (state.adapter = spawn(HOOK_PATH, [], { stdio: ["pipe", "ignore", "ignore"], detached: true }))
   const started = Date.now()
@@ -19,7 +19,7 @@ function start() {
   adapter.unref()
   adapter.stdin.on("error", () => {})
   adapter.stdin.unref?.()
-  adapter.stdin.write(state.recent.join(""))
+  adapter.stdin.write(`{"replay":true}\n${state.recent.join("")}{"replay":false}\n`)
 }
 
 /** @param {object} [event] */
