@@ -8,36 +8,112 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"tmux-agent-state/adapters/tool"
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/tail"
 )
 
 const rolloutTail = 4 << 20
 
-// logged returns Working or Idle as the rollout of the pane's session has it, or None if that is not to be found.
-func (w *watcher) logged(pane core.Pane) core.State {
-	if w.rollout == "" || pane.Title != w.rolloutTitle {
-		w.rolloutTitle, w.rollout = pane.Title, w.rolloutOf(pane, w.Folder(w.getenv))
+// session is the conversation that a pane's title names. It is empty while the name fits none, or several.
+type session struct{ id, name, rollout string }
+
+// follow looks the session up when the title has another name, and again at a turn's end if it is still unknown.
+func (w *watcher) follow(pane core.Pane, ends bool) {
+	thread, _ := w.titleItems(pane.Title)
+	if thread == w.thread && (w.session.rollout != "" || !ends) {
+		return
 	}
-	for line := range tail.Lines(w.rollout, rolloutTail) {
-		switch gjson.Get(line, "payload.type").Str {
-		case "task_started":
-			return core.Working
-		case "task_complete", "turn_aborted":
-			return core.Idle
+	home := w.Folder(w.getenv)
+	id, name := sessionOf(thread, pane.Conversation.ID, home)
+	w.thread, w.session = thread, session{id, name, findRollout(id, pane.Usage.Transcript, home)}
+}
+
+// logged returns the latest turn in the rollout of the pane's session. Its state is None if that is not to be found.
+func (w *watcher) logged(pane core.Pane) core.Claim {
+	w.follow(pane, true)
+	if w.session.id == "" && (pane.HookActive || pane.Last.At >= pane.Began) { // an older hook may be of another session
+		return lastTurn(pane.Usage.Transcript)
+	}
+	return lastTurn(w.session.rollout)
+}
+
+func lastTurn(rollout string) core.Claim {
+	var turn core.Claim
+	for line := range tail.Lines(rollout, rolloutTail) {
+		event := gjson.Get(line, "payload")
+		switch kind := event.Get("type").Str; {
+		case turn.Outcome == core.Limited: // the count before the end has the reset
+			if turn.ResetsAt = resetOf(event.Get("rate_limits")); turn.ResetsAt != 0 || kind == "task_started" {
+				return turn
+			}
+		case kind == "task_started":
+			return core.Claim{State: core.Working}
+		case kind == "turn_aborted":
+			return core.Claim{State: core.Idle, Quiet: true, Ending: core.Ending{Outcome: core.Interrupted}}
+		case kind == "task_complete" && !event.Get("error").IsObject():
+			return core.Claim{State: core.Idle, Ending: core.Ending{Outcome: core.Done, Answer: event.Get("last_agent_message").Str}}
+		case kind == "task_complete":
+			if turn = tool.Failure(event.Get("error.message").Str); event.Get("error.codex_error_info").Str == "usage_limit_exceeded" {
+				turn.Outcome = core.Limited
+			}
+			if turn.Outcome != core.Limited {
+				return turn
+			}
 		}
 	}
-	return core.None
+	return turn
+}
+
+// resetOf returns when the last of the windows that are used up resets.
+func resetOf(limits gjson.Result) (at int64) {
+	for _, window := range []gjson.Result{limits.Get("primary"), limits.Get("secondary")} {
+		if window.Get("used_percent").Num >= 100 {
+			at = max(at, window.Get("resets_at").Int())
+		}
+	}
+	return at
 }
 
 // rolloutOf prefers the session that the title names, which knows of a /resume that no hook has told.
 func (a *adapter) rolloutOf(pane core.Pane, home string) string {
-	id := a.sessionOf(pane, home)
-	if id == "" || strings.Contains(pane.Usage.Transcript, id) {
-		return pane.Usage.Transcript
+	thread, _ := a.titleItems(pane.Title)
+	if id, _ := sessionOf(thread, pane.Conversation.ID, home); id != "" {
+		return findRollout(id, pane.Usage.Transcript, home)
+	}
+	return pane.Usage.Transcript
+}
+
+// findRollout returns a session's rollout, or "". It tries the known one first.
+func findRollout(id, known, home string) string {
+	if id == "" {
+		return ""
+	}
+	if strings.Contains(known, id) {
+		return known
 	}
 	if found, _ := fs.Glob(os.DirFS(home), "sessions/*/*/*/rollout-*-"+id+".jsonl"); len(found) == 1 {
 		return filepath.Join(home, found[0])
 	}
 	return ""
+}
+
+// sessionOf returns the session whose name a title shows: the known one if that fits, and else the only one.
+func sessionOf(thread, known, home string) (id, name string) {
+	if thread == "" {
+		return "", ""
+	}
+	names, _ := threadNames(home)
+	if shows(thread, names[known]) {
+		return known, names[known]
+	}
+	for other, name := range names {
+		if shows(thread, name) {
+			if id != "" {
+				return "", ""
+			}
+			id = other
+		}
+	}
+	return id, names[id]
 }

@@ -29,22 +29,3 @@ func (a *adapter) usage(pane core.Pane, getenv core.Getenv) core.Usage {
 	}
 	return found
 }
-
-// sessionOf returns the only session whose name the pane's title shows, or "".
-func (a *adapter) sessionOf(pane core.Pane, home string) string {
-	thread, _ := a.titleItems(pane.Title)
-	if thread == "" {
-		return ""
-	}
-	names, _ := threadNames(home)
-	only := ""
-	for id, name := range names {
-		if shows(thread, name) {
-			if only != "" {
-				return ""
-			}
-			only = id
-		}
-	}
-	return only
-}

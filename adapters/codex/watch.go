@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"tmux-agent-state/adapters/tool"
 	"tmux-agent-state/core"
 )
 
@@ -34,8 +35,9 @@ type watcher struct {
 	// resumes means that it was started on an earlier session, and asking that its title has told of the dialog that is open.
 	resumes, asking bool
 	starting        core.Debounce
-	// rollout is the log that was found when the pane had rolloutTitle.
-	rollout, rolloutTitle string
+	// session is what was found when the title had the name thread.
+	session session
+	thread  string
 }
 
 func (a *adapter) watch(process core.Process, getenv core.Getenv) func(core.View) core.Evidence {
@@ -61,7 +63,37 @@ func (w *watcher) read(view core.View) core.Evidence {
 	default:
 		evidence.Claim, evidence.Cause = w.readScreen(view.Screen().Text, pane), core.ByScreen
 	}
+	started := pane.State == core.Working && pane.Cause == core.ByStart
+	switch {
+	case evidence.State == core.Working && (mayBeStartup || started) && w.startsUp(view):
+		evidence.Cause = core.ByStart
+	case evidence.State == core.Idle && started:
+		evidence.Claim, evidence.Cause = core.Claim{State: core.Idle, Quiet: true}, core.ByStart
+	case evidence.State == core.Idle && pane.State.Active() && !pane.Question:
+		if turn := w.logged(pane); turn.State == core.Idle {
+			evidence.Claim = turn
+		}
+	}
+	w.follow(pane, false)
+	evidence.Conversation, evidence.Usage.Transcript = core.Conversation{ID: w.session.id, Title: w.session.name}, w.session.rollout
 	return evidence
+}
+
+// startsUp reports whether the spinner turns with no prompt behind it.
+func (w *watcher) startsUp(view core.View) bool {
+	if view.Pane.HookActive {
+		return false
+	}
+	screen := view.Screen() // asking for it also brings the next look, which finds a turn that follows at once
+	if w.follow(view.Pane, false); w.session.rollout != "" {
+		return lastTurn(w.session.rollout).State != core.Working
+	}
+	return w.unnamed(screen.Title) && beforePrompt(screen.Text)
+}
+
+// beforePrompt reports whether the banner shows, and the only prompt is the empty one.
+func beforePrompt(screen string) bool {
+	return strings.Contains(screen, ">_ OpenAI Codex") && strings.Count(screen, "\n› ") <= 1
 }
 
 func (a *adapter) unnamed(title string) bool {
@@ -86,8 +118,11 @@ func (w *watcher) readScreen(screen string, pane core.Pane) core.Claim {
 		state = w.withoutSpinner(screen, pane, ended)
 	}
 	interrupted := strings.Contains(mark, "interrupted")
-	// The spinner also turns at start-up, when the banner shows and the only prompt is the empty one.
-	starting := strings.Contains(screen, ">_ OpenAI Codex") && strings.Count(screen, "\n› ") <= 1 && !finished
+	// The error is for a session whose rollout is not found.
+	if text, failed := strings.CutPrefix(mark, "■ "); failed && !interrupted && state == core.Idle && pane.State == core.Working {
+		return tool.Failure(text)
+	}
+	starting := beforePrompt(screen) && !finished
 	return core.Claim{State: state, Quiet: state == core.Idle && (interrupted || starting)}
 }
 
@@ -106,7 +141,7 @@ func (w *watcher) withoutSpinner(screen string, pane core.Pane, ended bool) core
 	case ended || !pane.State.Active():
 		return core.Idle
 	}
-	if state := w.logged(pane); state != core.None {
+	if state := w.logged(pane).State; state != core.None {
 		return state
 	}
 	if pane.HookActive {

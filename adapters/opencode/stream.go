@@ -3,6 +3,7 @@ package opencode
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -22,12 +23,19 @@ type sessions struct {
 	requests []request // oldest first, which is the one on screen
 	ending   core.Claim
 	aborted  bool
+	limit    core.Claim                   // the wait for a usage limit to end, if there is one
+	waiter   string                       // the session that waits
+	summary  string                       // the message that holds a compaction's summary, which is no answer
+	tasks    map[string]core.Conversation // by session
 	usage    core.Usage
 	windows  map[string]int64 // by model
 }
 
 func stream(process core.Process) func(string) (core.Report, bool) {
-	s := &sessions{process: process, busy: map[string]bool{}, children: map[string]bool{}, windows: map[string]int64{}, ending: core.Claim{Quiet: true}}
+	s := &sessions{
+		process: process, busy: map[string]bool{}, children: map[string]bool{}, windows: map[string]int64{},
+		tasks: map[string]core.Conversation{}, ending: core.Claim{Quiet: true},
+	}
 	return s.read
 }
 
@@ -35,12 +43,15 @@ func (s *sessions) read(line string) (core.Report, bool) {
 	switch payload := gjson.Parse(line); payload.Get("hook").Str {
 	case "event":
 		s.take(payload.Get("event.type").Str, payload.Get("event.properties"))
+	case "chat.message":
+		session := payload.Get("input.sessionID").Str
+		s.tasks[session] = s.tasks[session].With(core.Conversation{Prompt: payload.Get("output.parts.0.text").Str})
 	case "chat.params":
 		s.windows[payload.Get("input.model.id").Str] = payload.Get("input.model.limit.context").Int()
 	}
 	s.usage.Window = s.windows[s.usage.Model]
 	report := core.Report{Claim: s.claim(), Usage: s.usage, Source: core.FromAgent, Headless: s.process.Subcommand("run")}
-	report.Conversation.ID = core.SanitizeLine(s.current)
+	report.Conversation = s.tasks[s.current].With(core.Conversation{ID: core.SanitizeLine(s.current)})
 	// A server's plugin sees the server's pane, while the sessions are shown in others.
 	return report, !s.process.Subcommand("serve", "web", "acp")
 }
@@ -49,6 +60,8 @@ func (s *sessions) claim() core.Claim {
 	switch {
 	case len(s.requests) > 0:
 		return core.Claim{State: core.Blocked, Message: s.requests[0].text}
+	case s.busy[s.waiter] && s.limit.State != core.None:
+		return s.limit
 	case len(s.busy) > 0:
 		return core.Claim{State: core.Working}
 	}
@@ -60,14 +73,18 @@ func (s *sessions) claim() core.Claim {
 func (s *sessions) take(kind string, event gjson.Result) {
 	session := cmp.Or(event.Get("sessionID").Str, event.Get("info.sessionID").Str, event.Get("info.id").Str)
 	switch kind {
-	case "session.created":
+	case "session.created", "session.updated":
 		if event.Get("info.parentID").Str != "" {
 			s.children[session] = true
-		} else {
+		} else if kind == "session.created" {
 			s.current = session
+		}
+		if title := event.Get("info.title").Str; !strings.HasPrefix(title, "New session - ") {
+			s.tasks[session] = s.tasks[session].With(core.Conversation{Title: title})
 		}
 	case "session.status":
 		s.setStatus(session, event.Get("status.type").Str)
+		s.takeLimit(session, event.Get("status"))
 	case "session.idle", "session.deleted":
 		s.setStatus(session, "idle")
 	case "permission.asked", "question.asked":
@@ -99,6 +116,18 @@ func (s *sessions) setStatus(session, status string) {
 	}
 }
 
+// takeLimit follows the wait for a usage limit to end. opencode stays busy, and tries again by itself.
+func (s *sessions) takeLimit(session string, status gjson.Result) {
+	if status.Get("action.reason").Str == "account_rate_limit" {
+		// The sentences after the first hold a countdown, which would go stale.
+		message, _, _ := strings.Cut(tool.Failure(status.Get("message").Str).Message, ". ")
+		ending := core.Ending{ResetsAt: status.Get("next").Int() / 1000, Resumes: true}
+		s.waiter, s.limit = session, core.Claim{State: core.Working, Message: message, Ending: ending}
+	} else if session == s.waiter {
+		s.limit = core.Claim{}
+	}
+}
+
 // takeEnding keeps how the turn would end if it ended now, and what it has used.
 func (s *sessions) takeEnding(kind string, event gjson.Result) {
 	switch {
@@ -109,13 +138,29 @@ func (s *sessions) takeEnding(kind string, event gjson.Result) {
 		event.Get("status.type").Str == "retry": // an interrupt between two tries has no error of its own
 		s.ending = core.Claim{Quiet: true}
 	case kind == "session.error":
-		s.ending = core.Claim{Message: tool.Label("Error", event.Get("error.data.message").Str)}
+		s.ending = failure(event.Get("error"))
+	case event.Get("info.error").IsObject():
+		s.ending = failure(event.Get("info.error"))
+	case s.ending.Outcome.IsFailure():
+		if event.Get("status.type").Str == "busy" { // it goes on, as when it compacts a context that has overflowed
+			s.ending = core.Claim{}
+		}
+	case s.ending.Quiet && event.Get("info.finish").Str == "stop": // a later try has worked
+		s.ending = core.Claim{}
+	case event.Get("info.summary").Type == gjson.True:
+		s.summary = event.Get("info.id").Str
 	case kind == "message.part.updated" && event.Get("part.type").Str == "text" && event.Get("part.time.end").Exists():
-		s.ending = core.Claim{Question: core.TrailingQuestion(event.Get("part.text").Str)}
+		if text := event.Get("part.text").Str; s.summary == "" || event.Get("part.messageID").Str != s.summary {
+			s.ending = core.Claim{Question: core.TrailingQuestion(text), Ending: core.Ending{Answer: core.SanitizeLine(text)}}
+		}
 	}
 	if info := event.Get("info"); kind == "message.updated" && info.Get("role").Str == "assistant" && info.Get("finish").Exists() {
 		s.usage = s.usage.With(core.Usage{Model: info.Get("modelID").Str, Used: info.Get("tokens.total").Int()})
 	}
+}
+
+func failure(err gjson.Result) core.Claim {
+	return tool.Failure(cmp.Or(err.Get("data.message").Str, err.Get("name").Str))
 }
 
 // isAbort knows an interrupt by the session's error or, before the model has been asked, by its message's alone.

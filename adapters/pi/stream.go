@@ -2,7 +2,9 @@ package pi
 
 import (
 	"cmp"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -18,8 +20,11 @@ type run struct {
 	subject string
 	// ending is how the run would end if it ended now.
 	ending core.Claim
-	quit   bool
-	usage  core.Usage
+	// resetsAt is when the provider, in its latest response, has said that a limit ends.
+	resetsAt     int64
+	quit         bool
+	conversation core.Conversation
+	usage        core.Usage
 }
 
 func stream(core.Process) func(string) (core.Report, bool) {
@@ -31,12 +36,14 @@ func (r *run) read(line string) (core.Report, bool) {
 	if !event.Exists() {
 		return core.Report{}, false
 	}
+	r.conversation = r.conversation.With(core.Conversation{ID: core.SanitizeLine(ctx.Get("sessionId").Str), Title: ctx.Get("sessionName").Str})
 	r.take(event)
 	r.usage = r.usage.With(core.Usage{
 		Model: ctx.Get("model.id").Str, Used: ctx.Get("contextUsage.tokens").Int(), Window: ctx.Get("contextUsage.contextWindow").Int(),
+		Transcript: ctx.Get("sessionFile").Str,
 	})
 	return core.Report{
-		Claim: r.claim(), Usage: r.usage, Source: core.FromAgent, Conversation: core.Conversation{ID: core.SanitizeLine(ctx.Get("sessionId").Str)},
+		Claim: r.claim(), Usage: r.usage, Source: core.FromAgent, Conversation: r.conversation,
 		Headless: ctx.Get("hasUI").Type == gjson.False || ctx.Get("mode").Str == "rpc",
 	}, true
 }
@@ -57,8 +64,16 @@ func (r *run) claim() core.Claim {
 
 func (r *run) take(event gjson.Result) {
 	switch event.Get("type").Str {
+	case "input":
+		r.conversation = r.conversation.With(core.Conversation{Prompt: event.Get("text").Str})
 	case "agent_start":
-		r.running, r.ending = true, core.Claim{}
+		r.running, r.ending, r.resetsAt = true, core.Claim{}, 0
+	case "after_provider_response":
+		r.resetsAt = resetOf(event)
+	case "agent_before_settle":
+		if event.Get("outcome").Str == "error" && !r.ending.Outcome.IsFailure() {
+			r.ending = tool.Failure("")
+		}
 	case "agent_settled": // agent_end is not the end: retries and compaction follow it
 		r.running = false
 		if event.Get("aborted").Bool() {
@@ -83,12 +98,42 @@ func (r *run) take(event gjson.Result) {
 	case "message_end":
 		r.subject = ""
 		if message := event.Get("message"); message.Get("role").Str == "assistant" {
-			r.ending = core.Claim{Question: core.TrailingQuestion(message.Get(`content|@reverse|#(type=="text").text`).Str)}
-			if failure := message.Get("errorMessage").Str; failure != "" {
-				r.ending = core.Claim{Message: tool.Label("Error", failure)}
-			}
+			r.ending = r.endingOf(message)
 		}
 	case "session_shutdown":
 		*r = run{ending: core.Claim{Quiet: true}, quit: event.Get("reason").Str == "quit"}
 	}
+}
+
+// endingOf returns how the run ends if this message of the model's is the last.
+func (r *run) endingOf(message gjson.Result) core.Claim {
+	if failure := message.Get("errorMessage").Str; failure != "" {
+		ending := tool.Failure(failure)
+		if r.resetsAt != 0 {
+			ending.Outcome, ending.ResetsAt = core.Limited, r.resetsAt
+		}
+		return ending
+	}
+	text := message.Get(`content|@reverse|#(type=="text").text`).Str
+	return core.Claim{Question: core.TrailingQuestion(text), Ending: core.Ending{Answer: core.SanitizeLine(text)}}
+}
+
+// resetOf returns the time that a response of status 429 gives, or 0. Retry-After is a date, or seconds from the response's own date.
+func resetOf(response gjson.Result) int64 {
+	if response.Get("status").Int() != 429 {
+		return 0
+	}
+	after := response.Get("headers.retry-after").Str
+	if at, err := time.Parse(time.RFC1123, after); err == nil {
+		return at.Unix()
+	}
+	seconds, err := strconv.ParseUint(after, 10, 31)
+	if err != nil {
+		return 0
+	}
+	sent, err := time.Parse(time.RFC1123, response.Get("headers.date").Str)
+	if err != nil {
+		sent = time.Now()
+	}
+	return sent.Unix() + int64(seconds)
 }
