@@ -149,7 +149,7 @@ func (s *sessions) takeEnding(kind string, event gjson.Result) {
 		s.ending = core.Claim{}
 	case event.Get("info.summary").Type == gjson.True:
 		s.summary = event.Get("info.id").Str
-	case kind == "message.part.updated" && event.Get("part.type").Str == "text" && event.Get("part.time.end").Exists():
+	case kind == "message.part.updated" && event.Get("part.type").Str == "text" && event.Get("part.time.end").Exists() && !event.Get("part.synthetic").Bool():
 		if text := event.Get("part.text").Str; s.summary == "" || event.Get("part.messageID").Str != s.summary {
 			s.ending = core.Claim{Question: core.TrailingQuestion(text), Ending: core.Ending{Answer: core.SanitizeLine(text)}}
 		}
