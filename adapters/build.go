@@ -50,6 +50,12 @@ func build(description config.Agent) core.Agent {
 	if d.Usage.Used != "" {
 		agent.Usage = d.usage
 	}
+	if len(d.Transcript.Lines) > 0 {
+		agent.Transcript, agent.Message = d.transcript, d.message
+		agent.Annotate = func(process core.Process, getenv core.Getenv) func(core.View, core.Evidence) core.Evidence {
+			return (&annotator{agent: agent, process: process.ProcessID, getenv: getenv}).annotate // agent has its code by then
+		}
+	}
 	if extend := code[d.Code]; extend != nil {
 		extend(&agent)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"tmux-agent-state/adapters/apierror"
 	"tmux-agent-state/adapters/tool"
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/config"
@@ -24,8 +25,7 @@ func (d *described) hook(call core.Call) (core.Report, bool) {
 	}
 	event := plain(first(payload, keys.Event...))
 	at := slices.IndexFunc(d.Hooks.Events, func(row config.Event) bool {
-		return (row.Name == "*" || plain(row.Name) == event) && (!row.Fallback || !call.HasAuthority) &&
-			matches(payload, row.When) == len(row.When) && matches(payload, row.Unless) == 0
+		return (row.Name == "*" || plain(row.Name) == event) && (!row.Fallback || !call.HasAuthority) && fits(payload, row.When, row.Unless)
 	})
 	if at < 0 || d.Hooks.Events[at].State == "" {
 		return core.Report{}, false
@@ -37,13 +37,18 @@ func (d *described) hook(call core.Call) (core.Report, bool) {
 	}
 	if first(payload, keys.Subagent) == "" {
 		report.Conversation.ID = core.SanitizeLine(first(payload, keys.Session))
+		report.Conversation.Prompt = core.SanitizeLine(first(payload, d.Hooks.Events[at].Prompt...))
 		report.Usage = core.Usage{Transcript: first(payload, keys.Transcript), Model: first(payload, keys.Model), Window: payload.Get(keys.Window).Int()}
 	}
 	return report, true
 }
 
 func reportOf(row config.Event, payload gjson.Result) core.Report {
-	report := core.Report{Claim: core.Claim{State: core.ParseState(row.State), Quiet: row.Quiet, Question: core.TrailingQuestion(first(payload, row.Answer...))}}
+	answer := first(payload, row.Answer...)
+	report := core.Report{Claim: core.Claim{
+		State: core.ParseState(row.State), Quiet: row.Quiet, Question: core.TrailingQuestion(answer),
+		Ending: core.Ending{Outcome: core.Outcome(row.Outcome), Answer: core.SanitizeLine(answer)},
+	}}
 	switch message := tool.Label(cmp.Or(first(payload, row.LabelPath), row.Label), first(payload, row.Message...)); row.Closes {
 	case "any":
 		report.ClosesPrompt = core.AnyPrompt
@@ -51,6 +56,9 @@ func reportOf(row config.Event, payload gjson.Result) core.Report {
 		report.ClosesPrompt = message
 	default:
 		report.Message = message
+	}
+	if report.Outcome.IsFailure() {
+		report.Message = apierror.Plain(report.Message)
 	}
 	return report
 }
@@ -67,11 +75,11 @@ func (d *described) headless(call core.Call) bool {
 	})
 }
 
-// usage reads the last line that counts tokens in the transcript that a hook has named.
-func (d *described) usage(pane core.Pane, _ core.Getenv) core.Usage {
-	for text := range tail.Lines(pane.Usage.Transcript, transcriptTail) {
+// usage reads the last line that counts tokens in the transcript.
+func (d *described) usage(pane core.Pane, getenv core.Getenv) core.Usage {
+	for text := range tail.Lines(d.transcript(pane, getenv), transcriptTail) {
 		line, keys := gjson.Parse(text), d.Usage
-		if used := line.Get(keys.Used).Int(); used > 0 && matches(line, keys.When) == len(keys.When) && gjson.Valid(text) {
+		if used := line.Get(keys.Used).Int(); used > 0 && fits(line, keys.When, nil) && gjson.Valid(text) {
 			return pane.Usage.With(core.Usage{Model: first(line, keys.Model), Used: used, Window: line.Get(keys.Window).Int()})
 		}
 	}
@@ -88,6 +96,11 @@ func first(payload gjson.Result, paths ...string) (text string) {
 		}
 	}
 	return text
+}
+
+// fits reports whether all of when match, and none of unless.
+func fits(payload gjson.Result, when, unless map[string]string) bool {
+	return matches(payload, when) == len(when) && matches(payload, unless) == 0
 }
 
 // matches counts the paths whose whole value matches their pattern. Plain text is compared without a regular expression.

@@ -27,6 +27,11 @@ type Agent struct {
 	StartQuestion Pattern
 	// Usage returns a pane's Usage, completed from the agent's files. It is too slow for a hook.
 	Usage func(Pane, Getenv) Usage
+	// Transcript returns the path of the JSONL file of a pane's conversation, or "". Message reads one line of it.
+	Transcript func(Pane, Getenv) string
+	Message    func(line string) (Message, bool)
+	// Annotate returns a function that adds the task, the last words and the usage to the evidence about one running agent.
+	Annotate func(Process, Getenv) func(View, Evidence) Evidence
 	// TitleStates tell the state from a title.
 	TitleStates StatePatterns
 	// Titles are patterns for tmux, which wakes the heartbeat when a title moves from one to another.

@@ -25,7 +25,17 @@ func (a Agent) Authority(process Process, getenv Getenv) func(View) Evidence {
 // Reader returns the reader of one running agent. It is the agent's own Watch, with two rules that hold for all:
 // a question before the first prompt is a dialog, and a turn has ended only once the agent has stayed idle.
 func (a Agent) Reader(process Process, getenv Getenv) func(View) Evidence {
-	return (&reader{agent: a, watch: a.Authority(process, getenv), started: a.Dialog == nil}).read
+	read := (&reader{agent: a, watch: a.Authority(process, getenv), started: a.Dialog == nil}).read
+	if a.Annotate == nil {
+		return read
+	}
+	annotate := a.Annotate(process, getenv)
+	return func(view View) Evidence { return annotate(view, read(view)) }
+}
+
+// Ends reports whether the evidence ends a turn that the pane still shows.
+func (e Evidence) Ends(pane Pane) bool {
+	return e.State == Idle && pane.State.Active() && !pane.Question
 }
 
 type reader struct {
@@ -45,8 +55,7 @@ func (r *reader) read(view View) Evidence {
 	if evidence.State == None && !evidence.Settling && pane.endReported() {
 		evidence.Claim, evidence.Cause = pane.Last, ByReport
 	}
-	ends := evidence.State == Idle && pane.State.Active() && !pane.Question
-	if r.ending.Pending(ends, endDelay, view.Now) && (evidence.At == 0 || evidence.At.Within(endDelay, view.Now)) {
+	if r.ending.Pending(evidence.Ends(pane), endDelay, view.Now) && (evidence.At == 0 || evidence.At.Within(endDelay, view.Now)) {
 		evidence.Settling = true
 	}
 	if evidence.Settling {

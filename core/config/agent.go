@@ -27,9 +27,10 @@ type Agent struct {
 	TypedOptions  []string `toml:"typed_options,omitempty"`
 	StartQuestion string   `toml:"start_question,omitempty"`
 
-	Turn  Turn  `toml:"turn,omitempty"`
-	Usage Usage `toml:"usage,omitempty"`
-	Hooks Hooks `toml:"hooks,omitempty"`
+	Turn       Turn       `toml:"turn,omitempty"`
+	Transcript Transcript `toml:"transcript,omitempty"`
+	Usage      Usage      `toml:"usage,omitempty"`
+	Hooks      Hooks      `toml:"hooks,omitempty"`
 
 	// Line is where the table begins in config.toml.
 	Line int `toml:"-"`
@@ -56,6 +57,21 @@ type Turn struct {
 	Running     string `toml:"running,omitempty"`
 	Ended       string `toml:"ended,omitempty"`
 	Interrupted string `toml:"interrupted,omitempty"`
+}
+
+// Transcript says where a conversation's JSONL file is, and how its lines are read.
+type Transcript struct {
+	File  string           `toml:"file,omitempty"`
+	Time  string           `toml:"time,omitempty"`
+	Lines []TranscriptLine `toml:"line,omitempty"`
+}
+
+// TranscriptLine is a row that reads one kind of line.
+type TranscriptLine struct {
+	Who    string            `toml:"who"`
+	When   map[string]string `toml:"when,omitempty"`
+	Unless map[string]string `toml:"unless,omitempty"`
+	Text   []string          `toml:"text"`
 }
 
 // Usage has paths into a line of a transcript.
@@ -93,11 +109,13 @@ type Event struct {
 	Fallback  bool              `toml:"fallback,omitempty"`
 	State     string            `toml:"state,omitempty"`
 	Quiet     bool              `toml:"quiet,omitempty"`
+	Outcome   string            `toml:"outcome,omitempty"`
 	Closes    string            `toml:"closes,omitempty"`
 	Label     string            `toml:"label,omitempty"`
 	LabelPath string            `toml:"label_path,omitempty"`
 	Message   []string          `toml:"message,omitempty"`
 	Answer    []string          `toml:"answer,omitempty"`
+	Prompt    []string          `toml:"prompt,omitempty"`
 }
 
 // HasPatterns reports whether a title or a screen tells the agent's state.

@@ -49,10 +49,19 @@ func (a Agent) check() (f faults) {
 		"turn.input": a.Turn.Input, "turn.running": a.Turn.Running, "turn.ended": a.Turn.Ended, "turn.interrupted": a.Turn.Interrupted,
 	})
 	f.compile("usage.when.", regexp.Compile, a.Usage.When)
+	for i, line := range a.Transcript.Lines {
+		row := fmt.Sprintf("transcript.line.%d.", i)
+		f.need(line.Who != "" && len(line.Text) > 0, row+"who", "each line of a transcript needs who and text")
+		f.oneOf(row+"who", line.Who, "prompt", "answer", "error")
+		f.compile(row+"when.", regexp.Compile, line.When)
+		f.compile(row+"unless.", regexp.Compile, line.Unless)
+	}
 	for i, event := range a.Hooks.Events {
 		row := fmt.Sprintf("hooks.event.%d.", i)
 		f.need(event.Name != "" && event.Name != "*", row+"name", "each event needs the name that the agent has for it")
 		f.oneOf(row+"state", event.State, "working", "blocked", "idle", "gone")
+		f.oneOf(row+"outcome", event.Outcome, "done", "failed", "limited", "interrupted")
+		f.need(event.Outcome == "" || event.State == "idle", row+"outcome", `an outcome needs state = "idle"`)
 		f.oneOf(row+"closes", event.Closes, "same", "any")
 		f.compile(row+"when.", regexp.Compile, event.When)
 		f.compile(row+"unless.", regexp.Compile, event.Unless)

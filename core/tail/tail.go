@@ -1,7 +1,8 @@
-// Package tail reads the end of a file of lines, at a cost that does not grow with the file.
+// Package tail reads either end of a file of lines, at a cost that does not grow with the file.
 package tail
 
 import (
+	"bufio"
 	"io"
 	"iter"
 	"os"
@@ -13,7 +14,7 @@ import (
 // file's end. A file that cannot be read has none.
 func Lines(path string, limit int64) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0) // a FIFO must not hang us
+		file, err := open(path)
 		if err != nil {
 			return
 		}
@@ -42,3 +43,21 @@ func Lines(path string, limit int64) iter.Seq[string] {
 		}
 	}
 }
+
+// Head yields the lines of a file's first limit bytes, in order. The last may be cut short.
+func Head(path string, limit int64) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		file, err := open(path)
+		if err != nil {
+			return
+		}
+		defer file.Close()
+		lines := bufio.NewScanner(io.NewSectionReader(file, 0, limit))
+		lines.Buffer(nil, int(limit)+1)
+		for lines.Scan() && yield(lines.Text()) {
+		}
+	}
+}
+
+// open does not wait for a FIFO's writer.
+func open(path string) (*os.File, error) { return os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0) }
