@@ -108,6 +108,9 @@ func (r Record) countTurn(claim Claim, cause Cause, inTurn, failsAnew bool, now 
 		}
 		r.Ending = Ending{ResetsAt: claim.ResetsAt, Resumes: claim.Resumes}
 	case inTurn || failsAnew:
+		if failsAnew && claim.Outcome == Limited { // it is the same limit
+			claim.ResetsAt = cmp.Or(claim.ResetsAt, r.ResetsAt)
+		}
 		r.Ending, r.Failure = claim.Ending, claim.Outcome.IsFailure()
 		if claim.Quiet && r.Source == FromAgent {
 			r.Outcome = cmp.Or(r.Outcome, Interrupted)

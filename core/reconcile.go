@@ -93,6 +93,7 @@ func Reconcile(pane Pane, seen Observation, now Clock) Change {
 	if claim, cause, ok := record.correction(seen.Evidence, pane.Watched, now); ok {
 		record = record.enter(claim, cause, pane.Watched, now)
 	}
+	record.Resumes = record.Resumes || record.stillLimited(seen.Evidence) && seen.Resumes
 	if record.State == Blocked && record.Source != FromAgent && !pane.Watched {
 		record.UntilSeen = true
 	}
@@ -123,8 +124,14 @@ func (r Record) correction(evidence Evidence, watched bool, now Clock) (claim Cl
 		return r.Last, ByResume, true
 	case r.UntilSeen && watched && evidence.State != Blocked:
 		return Claim{State: Idle, Quiet: true}, ByVisit, true
+	case r.stillLimited(evidence) && r.Resumes && !evidence.Resumes: // it has given up waiting
+		return evidence.sanitized(), evidence.Cause, true
 	}
 	return Claim{}, "", false
+}
+
+func (r Record) stillLimited(evidence Evidence) bool {
+	return r.State == Idle && r.Outcome == Limited && evidence.State == Idle && evidence.Outcome == Limited
 }
 
 // Contradicts reports whether the evidence shows another state than the record.
