@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"time"
 
-	"tmux-agent-state/adapters/apierror"
+	"tmux-agent-state/adapters/tool"
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/tail"
 )
@@ -88,7 +88,8 @@ func completed(claim core.Claim, last core.Message) core.Claim {
 	case last.Who == core.WhoAnswer && !claim.Outcome.IsFailure():
 		claim.Answer = cmp.Or(claim.Answer, core.SanitizeLine(last.Text))
 	case last.Who == core.WhoError && (claim.Outcome == "" || claim.Outcome.IsFailure()):
-		claim.Outcome, claim.Message = cmp.Or(claim.Outcome, core.Failed), cmp.Or(claim.Message, apierror.Plain(last.Text))
+		failure := tool.Failure(last.Text)
+		claim.Outcome, claim.Message = cmp.Or(claim.Outcome, failure.Outcome), cmp.Or(claim.Message, failure.Message)
 	}
 	return claim
 }

@@ -10,6 +10,7 @@ import (
 
 	"tmux-agent-state/adapters/claude"
 	"tmux-agent-state/adapters/codex"
+	"tmux-agent-state/adapters/gemini"
 	"tmux-agent-state/adapters/menu"
 	"tmux-agent-state/adapters/opencode"
 	"tmux-agent-state/adapters/pi"
@@ -20,7 +21,9 @@ import (
 
 // code and dialogs are the Go that a description can name.
 var (
-	code    = map[string]func(*core.Agent){"claude": claude.Extend, "codex": codex.Extend, "opencode": opencode.Extend, "pi": pi.Extend}
+	code = map[string]func(*core.Agent){
+		"claude": claude.Extend, "codex": codex.Extend, "gemini": gemini.Extend, "opencode": opencode.Extend, "pi": pi.Extend,
+	}
 	dialogs = map[string]func(string) (core.Dialog, bool){
 		"boxed": menu.Boxed, "claude": claude.Dialog, "codex": codex.Dialog, "opencode": opencode.Dialog, "pi": pi.Dialog,
 	}

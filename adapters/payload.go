@@ -8,7 +8,6 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"tmux-agent-state/adapters/apierror"
 	"tmux-agent-state/adapters/tool"
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/config"
@@ -58,7 +57,7 @@ func reportOf(row config.Event, payload gjson.Result) core.Report {
 		report.Message = message
 	}
 	if report.Outcome.IsFailure() {
-		report.Message = apierror.Plain(report.Message)
+		report.Message = tool.Failure(report.Message).Message
 	}
 	return report
 }

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -16,7 +17,8 @@ const maxSessionFile = 1 << 20
 
 // session is what Claude Code says of itself. It says nothing if the file is missing, half written or a dead process's.
 type session struct {
-	id                 string
+	id, title          string
+	headless           bool
 	status, waitingFor string
 	started, changed   core.UnixMicro
 	// job names a session that runs in the background, and parkedAs the one to which this session has moved.
@@ -78,8 +80,12 @@ func parseSession(text []byte, process core.ProcessID) session {
 	if !proc.StartMatches(process, file.Get("procStart").String()) {
 		return session{}
 	}
+	var title string
+	if source := file.Get("nameSource").Str; source == "auto" || source == "user" { // any other name is made of the folder's
+		title = file.Get("name").Str
+	}
 	return session{
-		id:     file.Get("sessionId").Str,
+		id: file.Get("sessionId").Str, title: title, headless: strings.HasPrefix(file.Get("entrypoint").Str, "sdk"),
 		status: file.Get("status").Str, waitingFor: file.Get("waitingFor").Str,
 		started: core.At(time.UnixMilli(file.Get("startedAt").Int())),
 		changed: core.At(time.UnixMilli(file.Get("statusUpdatedAt").Int())),

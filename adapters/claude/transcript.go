@@ -39,8 +39,8 @@ const (
 	finished
 )
 
-// turnEnd reads how the turn that ended at about the given time did so, and its closing question if it has one.
-func turnEnd(transcript string, ended core.UnixMicro) (outcome, string) {
+// turnEnd reads how the turn that ended at about the given time did so, and its closing question or its error.
+func turnEnd(transcript string, ended core.UnixMicro) (outcome, core.Claim) {
 	const slack = 3 * time.Second
 	result, current := unknown, false
 	for text := range tail.Lines(transcript, transcriptTail) {
@@ -61,13 +61,15 @@ func turnEnd(transcript string, ended core.UnixMicro) (outcome, string) {
 		case kind == "system":
 			continue
 		case kind == "user" && strings.HasPrefix(said, "[Request interrupted"):
-			return interrupted, ""
+			return interrupted, core.Claim{}
 		case kind == "user" && strings.HasPrefix(said, "<local-command-stdout>"): // such as /compact
-			return finished, ""
+			return finished, core.Claim{}
+		case line.Get("isApiErrorMessage").Bool():
+			return finished, failure(line, said)
 		case kind == "assistant" && stop != "tool_use" && !line.Get("isAbortedMidStream").Bool():
-			return finished, core.TrailingQuestion(said)
+			return finished, core.Claim{Question: core.TrailingQuestion(said)}
 		}
 		break
 	}
-	return result, ""
+	return result, core.Claim{}
 }

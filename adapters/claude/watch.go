@@ -18,6 +18,7 @@ type watcher struct {
 	folder           string
 	file             sessionFile
 	starting, ending core.Debounce
+	limit            limitWait
 }
 
 func (a adapter) watch(process core.Process, getenv core.Getenv) func(core.View) core.Evidence {
@@ -31,7 +32,19 @@ func (w *watcher) read(view core.View) core.Evidence {
 	ended := claim.State == core.Idle && view.Pane.State == core.Working
 	outcome := unknown
 	if ended {
-		outcome, claim.Question = turnEnd(session.transcript(w.folder), session.changed)
+		var end core.Claim
+		w.limit = limitWait{path: session.transcript(w.folder)}
+		outcome, end = turnEnd(w.limit.path, session.changed)
+		claim.Question, claim.Message, claim.Ending = end.Question, end.Message, end.Ending
+		if claim.Outcome == core.Limited {
+			notice, _ := lastNotice(w.limit.path)
+			claim.Resumes = goesOn.Match(notice)
+		}
+	} else if claim.State == core.Idle && view.Pane.State == core.Idle && view.Pane.Outcome == core.Limited {
+		if w.limit.path == "" {
+			w.limit.path = session.transcript(w.folder)
+		}
+		claim = w.limit.amend(claim, view.Pane)
 	}
 	starting := w.starting.Pending(claim.State == core.Working && view.Pane.State == core.Idle, clearDelay, view.Now)
 	ending := w.ending.Pending(outcome == unfinished && !session.menuOpen(), transcriptDelay, view.Now)
@@ -44,8 +57,8 @@ func (w *watcher) read(view core.View) core.Evidence {
 		claim.Message = session.waitingFor
 	}
 	return core.Evidence{
-		Claim: claim, Cause: core.ByFile, File: session.file, Conversation: core.Conversation{ID: session.id},
-		Tracked: session.state() != core.None, Settling: starting || ending,
+		Claim: claim, Cause: core.ByFile, File: session.file, Conversation: core.Conversation{ID: session.id, Title: session.title},
+		Headless: session.headless, Tracked: session.state() != core.None, Settling: starting || ending,
 	}
 }
 
