@@ -43,7 +43,7 @@ type player struct {
 const stepMS = 50
 
 func play(t *testing.T, agent core.Agent, events recording, hooks bool) *player {
-	p := &player{t: t, agent: agent, events: events, hooks: hooks, home: t.TempDir(), epoch: time.Now(), shown: map[int64]core.Record{}}
+	p := &player{t: t, agent: agent, events: events, hooks: hooks, home: t.TempDir(), epoch: events.epoch(), shown: map[int64]core.Record{}}
 	p.process = core.Process{ProcessID: core.ProcessID{PID: 100, Start: 1}, Args: []string{agent.Name}}
 	if file, seen := events.session(); file.Exists() {
 		p.process.ProcessID = core.ProcessID{PID: int(file.Get("pid").Int()), Start: file.Get("procStart").Uint()}
@@ -149,6 +149,7 @@ func (p *player) hook(e event) (core.Report, bool) {
 		Peers:     func() []core.Pane { return []core.Pane{p.pane, p.neighbour} },
 	})
 	report.Owner = caller.ProcessID
+	report.Usage.Transcript = strings.Replace(report.Usage.Transcript, "/home/user", p.home, 1)
 	return report, ok && (report.Pane == "" || report.Pane == p.pane.ID)
 }
 

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/tidwall/gjson"
@@ -22,6 +23,7 @@ func adapterOf(recording string) core.Agent { return shipped.Find(filepath.Dir(r
 type expectation struct {
 	Message, Dialog string
 	Usage           *core.Usage
+	End             *ending
 	OddDialog       string            `toml:"odd_dialog"`
 	SilentEnd       map[string]string `toml:"silent_end"`
 	ExtraSound      map[string]string `toml:"extra_sound"`
@@ -131,4 +133,18 @@ func (r recording) session() (gjson.Result, int64) {
 		}
 	}
 	return gjson.Result{}, 0
+}
+
+// epoch returns when a recording began, as the first line of its transcript or the first answer of its model tells.
+func (r recording) epoch() time.Time {
+	for _, e := range r {
+		at, err := time.Parse(time.RFC3339, gjson.Get(e.Get("line").Str, "timestamp").Str)
+		if err != nil {
+			at, err = time.Parse(time.RFC1123, e.Get("payload.event.headers.date").Str)
+		}
+		if err == nil && gjson.Get(e.Get("line").Str, "type").Str != "session_meta" { // that one is written late
+			return at.Add(-time.Duration(e.ms) * time.Millisecond)
+		}
+	}
+	return time.Now()
 }

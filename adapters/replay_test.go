@@ -29,6 +29,9 @@ func TestRecordings(t *testing.T) {
 				p := play(t, agent, load(t, name), hooks)
 				checkStates(t, p)
 				checkSounds(t, p, want.SilentEnd[mode] != "", want.ExtraSound[mode] != "")
+				if want.End != nil {
+					checkEnd(t, p, *want.End)
+				}
 				if hooks && want.Message != "" {
 					checkFirstDialog(t, p, want.Message)
 				}
@@ -49,12 +52,13 @@ func checkStates(t *testing.T, p *player) {
 	}
 }
 
-// checkSounds wants one sound for each dialog and for each turn that ends by itself, and no other.
+// checkSounds wants one sound for each dialog, each turn that ends by itself and each crash, and no other.
 func checkSounds(t *testing.T, p *player, silentEnd, extraSound bool) {
 	truth, heard := p.events.truth(), slices.Clone(p.sounds)
 	for i, span := range truth[1:] {
 		finished := span.state == core.Idle && truth[i].state.Active() && !p.events.pressedKeys(span.from-graceMS, span.from)
-		if span.state != core.Blocked && (!finished || silentEnd) {
+		crashed := span.state == core.None && truth[i].state.Active()
+		if span.state != core.Blocked && !crashed && (!finished || silentEnd) {
 			continue
 		}
 		at := slices.IndexFunc(heard, func(ms int64) bool { return span.from-earlyMS < ms && ms < span.from+2*graceMS })
