@@ -17,6 +17,8 @@ type Pane struct {
 	WindowID    string
 	WindowIndex int
 	Window      string
+	// AutoNamed means that the window's name is tmux's choice, not the person's.
+	AutoNamed bool
 	// TabState is the window's stored roll-up, which goes stale when panes move.
 	TabState string
 	// Watched means that an attached, focused client shows the pane.
@@ -24,6 +26,8 @@ type Pane struct {
 	// Muted and Label are set by the person, and outlive the agent.
 	Muted bool
 	Label string
+	// Alias is the name that Named has worked out, where the pane alone does not give it.
+	Alias string
 	Record
 }
 

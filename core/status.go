@@ -47,12 +47,39 @@ func (r Record) Mark() Status {
 	return r.Status()
 }
 
-// Name returns what the person calls the pane: its label, or else its window's name.
-func (p Pane) Name() string { return SanitizeLine(cmp.Or(p.Label, p.Window)) }
+// AsListed returns the record as JSON has it, whose states are older than crashes: an agent that has crashed is idle.
+func (r Record) AsListed() Record {
+	if r.Crashed() {
+		r.State = Idle
+	}
+	return r
+}
+
+// TurnFields are the fields about an agent's turn that the JSON of list and of alerts share. They are a promise.
+type TurnFields struct {
+	Outcome   Outcome `json:"outcome"`
+	ResetsAt  int64   `json:"resets_at"`
+	Task      string  `json:"task"`
+	Answer    string  `json:"answer"`
+	SessionID string  `json:"session_id"`
+	Turn      int     `json:"turn"`
+	Host      string  `json:"host"`
+	Auto      bool    `json:"auto"`
+}
+
+// TurnFields returns them for the record.
+func (r Record) TurnFields() TurnFields {
+	return TurnFields{
+		Outcome: r.Outcome, ResetsAt: r.ResetsAt, Task: SanitizeLine(r.Conversation.Task()), Answer: SanitizeLine(r.Answer),
+		SessionID: SanitizeLine(r.Conversation.ID), Turn: r.Turn, Host: SanitizeLine(r.Origin.Host),
+	}
+}
+
+func (p Pane) listed() bool { return p.State != None && !p.Dead || p.Crashed() }
 
 // Ranked returns the panes that have an agent, by status and then the longest in it first.
 func Ranked(panes []Pane) []Pane {
-	ranked := slices.DeleteFunc(slices.Clone(panes), func(pane Pane) bool { return (pane.State == None || pane.Dead) && !pane.Crashed() })
+	ranked := slices.DeleteFunc(slices.Clone(panes), func(pane Pane) bool { return !pane.listed() })
 	slices.SortStableFunc(ranked, func(a, b Pane) int {
 		return cmp.Or(slices.Index(Marks, a.Mark())-slices.Index(Marks, b.Mark()),
 			cmp.Compare(a.Since, b.Since), cmp.Compare(a.Changed, b.Changed))

@@ -161,9 +161,9 @@ func (a Alert) says(pane core.Pane) string {
 func (a Alert) sentence(pane core.Pane) string {
 	who := cmp.Or(name(pane.Agent), "An agent")
 	if label := name(pane.Label); label != "" && pane.Agent != "" {
-		who = label + " (" + who + ")"
+		who = name(pane.Name()) + " (" + who + ")"
 	} else if label != "" {
-		who = label
+		who = name(pane.Name())
 	}
 	what := "finished"
 	switch {
@@ -186,9 +186,13 @@ func (a Alert) detail(pane core.Pane, room int) string {
 	return a.sentence(pane)
 }
 
-// place names a window as tmux's own status line does.
+// place is the window's index and the agent's name, or for an agent with a label the window's name.
 func (a Alert) place(pane core.Pane) string {
-	window := fmt.Sprintf("%d:%s", pane.WindowIndex, name(pane.Window))
+	called := pane.Name()
+	if pane.Label != "" {
+		called = pane.Window
+	}
+	window := fmt.Sprintf("%d:%s", pane.WindowIndex, name(called))
 	if a.Sessions {
 		return "[" + name(pane.Session) + "] " + window
 	}

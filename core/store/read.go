@@ -61,9 +61,13 @@ type paneRow struct {
 	WindowID    string `tmux:"window_id"`
 	WindowIndex int    `tmux:"window_index"`
 	Window      string `tmux:"window_name"`
+	AutoRename  bool   `tmux:"automatic-rename"`
+	Command     string `tmux:"=80:pane_start_command"`
+	Shell       string `tmux:"default-shell"`
 	TabState    string `tmux:"@win_agent_state"`
 	Muted       bool   `tmux:"@agent_muted"`
 	Label       string `tmux:"@agent_label"`
+	Alias       string `tmux:"@agent_alias"`
 	options
 }
 
@@ -119,7 +123,7 @@ func parse(server tmux.Server, printed string) Snapshot {
 		s.Panes = append(s.Panes, core.Pane{
 			ID: row.ID, PID: row.PID, Dead: row.Dead, TTY: row.TTY, Title: row.Title, Dir: row.Dir,
 			Session: row.Session, WindowID: row.WindowID, WindowIndex: row.WindowIndex, Window: row.Window, TabState: row.TabState,
-			Muted: row.Muted, Label: row.Label, Record: row.record(),
+			Muted: row.Muted, Label: row.Label, Alias: row.Alias, AutoNamed: row.autoNamed(), Record: row.record(),
 			Watched: slices.ContainsFunc(clients, func(c tmux.Client) bool { return c.Shows(row.WindowID, row.ID) }),
 		})
 	}

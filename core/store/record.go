@@ -45,7 +45,7 @@ type private struct {
 // Options returns the names of all the options that the store sets, by scope.
 func Options() (global, window, pane []string) {
 	return []string{QuietOption, LedgerOption, numberOption}, []string{tabOption, markOption},
-		append(tmux.Variables[options](), MutedOption, LabelOption, AlertOption, ShownOption)
+		append(tmux.Variables[options](), MutedOption, LabelOption, aliasOption, AlertOption, ShownOption)
 }
 
 // encode writes the private part in base64, which every tmux prints back unchanged.

@@ -60,6 +60,10 @@ func Update(ctx context.Context, server tmux.Server, request Request, decide fun
 		if replaced {
 			return nil
 		}
+		stored := result.Panes
+		if request.Target == "" {
+			result.Panes = Named(stored)
+		}
 		edit := decide(result.Snapshot)
 		changes = slices.DeleteFunc(edit.Changes, func(c core.Change) bool { return !c.Dirty() })
 		var lines [][]tmux.Command
@@ -70,7 +74,7 @@ func Update(ctx context.Context, server tmux.Server, request Request, decide fun
 			lines = append(lines, result.write(i, changes[i]))
 		}
 		if request.Target == "" {
-			lines = append(lines, mendRollUps(result.Panes)...)
+			lines = slices.Concat(lines, mendRollUps(result.Panes), mendAliases(stored, core.After(result.Panes, changes)))
 		}
 		return slices.Concat(lines, edit.Lines, [][]tmux.Command{{{"display-message", "-p", "done"}}})
 	}, request.Sent)

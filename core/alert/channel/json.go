@@ -6,6 +6,7 @@ import (
 
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/alert"
+	"tmux-agent-state/core/git"
 )
 
 // message is what the webhook and the command get. Its fields are a promise: see docs/alerts.md.
@@ -26,6 +27,10 @@ type agent struct {
 	Session     string `json:"session"`
 	Window      string `json:"window"`
 	WindowIndex int    `json:"window_index"`
+	Name        string `json:"name"`
+	Directory   string `json:"directory"`
+	Branch      string `json:"branch"`
+	core.TurnFields
 }
 
 // asJSON returns an alert as one line.
@@ -33,8 +38,9 @@ func asJSON(a alert.Alert) []byte {
 	body := message{Kind: a.Kind, Title: a.Title(), Body: a.Body(math.MaxInt)}
 	for _, pane := range a.Panes {
 		body.Agents = append(body.Agents, agent{
-			Agent: core.SanitizeLine(pane.Agent), Label: core.SanitizeLine(pane.Label), State: pane.State.String(), Message: core.SanitizeLine(pane.Message), Since: pane.Since,
+			Agent: core.SanitizeLine(pane.Agent), Label: core.SanitizeLine(pane.Label), State: pane.AsListed().State.String(), Message: core.SanitizeLine(pane.Message), Since: pane.Since,
 			Pane: pane.ID, Session: core.SanitizeLine(pane.Session), Window: core.SanitizeLine(pane.Window), WindowIndex: pane.WindowIndex,
+			Name: pane.Name(), Directory: core.StripControls(pane.Dir), Branch: git.Branch(pane.LocalDir()), TurnFields: pane.TurnFields(),
 		})
 	}
 	text, _ := json.Marshal(body)

@@ -141,6 +141,7 @@ func (m model) shown() ([]core.Pane, int) {
 func (m model) searchable(pane core.Pane) string {
 	detail := m.details[pane.ID]
 	return strings.ToLower(strings.Join([]string{
-		pane.ID, pane.Name(), pane.Agent, string(pane.Status()), pane.Place(), format.Path(pane.Dir), detail.Branch, detail.Model, pane.Message,
+		pane.ID, pane.Name(), pane.Agent, string(pane.Mark()), roster.State(pane), pane.Place(), pane.Window, format.Path(pane.Dir),
+		detail.Branch, detail.Model, roster.Task(pane), roster.Message(pane, time.Now()),
 	}, " "))
 }

@@ -24,6 +24,7 @@ var (
 // plainMarks stand in where agents.conf has not been read.
 var plainMarks = map[core.Status]display.MarkStyle{
 	core.StatusBlocked: {Glyph: "●", Color: "red"},
+	core.StatusFailed:  {Glyph: "✗", Color: "red"},
 	core.StatusWorking: {Glyph: "●", Color: "yellow"},
 	core.StatusUnseen:  {Glyph: "✓", Color: "green"},
 	core.StatusIdle:    {Glyph: " "},

@@ -17,9 +17,11 @@ import (
 const (
 	// fullPercent is how full a context is when it turns red.
 	fullPercent = 80
-	maxName     = 18
+	maxDetail   = 18
 	// frameLines are the counts, the heading, the preview's rule and the help line.
 	frameLines = 4
+	// leastPreview is how many lines of an agent's screen its task and message must leave.
+	leastPreview = 3
 )
 
 func (m model) View() tea.View {
@@ -47,7 +49,7 @@ func (m model) View() tea.View {
 func (m model) counts() string {
 	var parts []string
 	counts := m.roster.Counts()
-	for _, status := range core.Statuses {
+	for _, status := range core.Marks {
 		if counts[status] > 0 {
 			parts = append(parts, strings.TrimLeft(fmt.Sprintf("%s %d %s", m.mark(status), counts[status], status), " "))
 		}
@@ -67,18 +69,28 @@ func (m model) list() []string {
 		return []string{"", "  No agent matches. Esc clears the filter."}
 	}
 	top := max(0, min(at-m.listHeight()/2, len(panes)-m.listHeight()))
-	rows := [][]string{{"    NAME", "STATE", "FOR", "AGENT", "WINDOW", "BRANCH", "MODEL", "CONTEXT", "MESSAGE"}}
+	rows := [][]string{{"    NAME", "STATE", "FOR", "AGENT", "WINDOW", "BRANCH", "MODEL", "CONTEXT", "TASK", "MESSAGE"}}
+	if m.width < roster.Wide {
+		rows[0][len(rows[0])-1] = "MESSAGE OR TASK"
+	}
+	names := m.roster.ShortNames(m.width)
 	for _, pane := range panes[top:min(len(panes), top+m.listHeight())] {
-		rows = append(rows, m.row(pane))
+		rows = append(rows, m.row(pane, names[pane.ID]))
 	}
 	lines := format.Fit(rows, m.width, "MODEL", "BRANCH", "WINDOW", "AGENT")
 	lines[0] = faint.Render(lines[0])
 	return lines
 }
 
-func (m model) row(pane core.Pane) []string {
+func (m model) row(pane core.Pane, name string) []string {
 	detail := m.details[pane.ID]
-	cursor, name, context := " ", format.Cut(pane.Name(), maxName), detail.Context()
+	cursor, context := " ", detail.Context()
+	task, message := format.Cut(roster.Task(pane), m.width/5), roster.Message(pane, time.Now())
+	if m.width < roster.Wide {
+		if task = ""; message == "" && roster.Task(pane) != "" {
+			message = faint.Render(roster.Task(pane))
+		}
+	}
 	if pane.ID == m.selected {
 		cursor, name = bold.Render("›"), field.Render(name)
 	}
@@ -89,22 +101,37 @@ func (m model) row(pane core.Pane) []string {
 		context = red.Render(context)
 	}
 	return []string{
-		cursor + " " + m.mark(pane.Status()) + " " + name, string(pane.Status()), roster.Age(pane, time.Now()),
-		format.Cut(core.SanitizeLine(pane.Agent), maxName), format.Cut(pane.Place(), maxName), format.Cut(detail.Branch, maxName),
-		detail.Model, context, core.SanitizeLine(pane.Message),
+		cursor + " " + m.mark(pane.Mark()) + " " + name, roster.State(pane), roster.Age(pane, time.Now()),
+		format.Cut(core.SanitizeLine(pane.Agent), maxDetail), format.Cut(pane.Place(), maxDetail), format.Cut(detail.Branch, maxDetail),
+		detail.Model, context, task, message,
 	}
 }
 
-// screen returns a rule that says where the selected agent is, and the end of its screen.
+// screen returns a rule that says where the selected agent is, its task and message, and the end of its screen.
 func (m model) screen(height int) []string {
 	panes, at := m.shown()
 	if at < 0 || height < 1 {
 		return nil
 	}
 	pane, detail := panes[at], m.details[m.selected]
-	lines := []string{m.rule(pane.ID, pane.Place(), format.Path(pane.Dir), detail.Branch, detail.Model)}
+	lines := []string{m.rule(pane.ID, core.SanitizeLine(pane.Agent), pane.Place(), format.Path(pane.Dir), detail.Branch, detail.Model)}
+	if about := m.about(pane); len(about) > 0 && len(about)+2 < height-leastPreview {
+		lines = slices.Concat(lines, about, []string{faint.Render(strings.Repeat("─", m.width))})
+	}
 	if m.preview.pane == pane.ID {
-		lines = append(lines, strings.Split(core.LastLines(m.preview.text, height-1), "\n")...)
+		lines = append(lines, strings.Split(core.LastLines(m.preview.text, height-len(lines)), "\n")...)
+	}
+	return lines
+}
+
+// about returns the task and the message, for which a row has too little room. A dialog shows in the preview itself.
+func (m model) about(pane core.Pane) []string {
+	var lines []string
+	if task := roster.Task(pane); task != "" {
+		lines = append(lines, "  "+bold.Render(task))
+	}
+	if message := roster.Message(pane, time.Now()); message != "" && pane.State != core.Blocked {
+		lines = append(lines, m.wrap([]string{message})...)
 	}
 	return lines
 }

@@ -38,7 +38,7 @@ func paneArgument(args []string) (string, error) {
 	defer cancel()
 	server, _ := store.Current()
 	snapshot, _ := store.Read(ctx, server, "") // the command's own call says what is wrong with the server
-	pane, err := core.Find(core.Ranked(snapshot.Panes), target)
+	pane, err := core.Find(core.Ranked(store.Named(snapshot.Panes)), target)
 	if errors.Is(err, core.ErrUnknown) {
 		return target, nil
 	}

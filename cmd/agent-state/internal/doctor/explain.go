@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"tmux-agent-state/adapters"
 	"tmux-agent-state/core"
@@ -46,6 +47,7 @@ func Explain(server tmux.Server, target string) ([]Fact, error) {
 	return append(facts,
 		Fact{"agent", describeOwner(pane, seen)},
 		Fact{"shows", describeState(pane)},
+		Fact{"outcome", describeOutcome(pane)},
 		Fact{"last report", describeReport(pane.Last)},
 		Fact{"authority", describeAuthority(pane, seen, agents)},
 		Fact{"alert", describeAlert(pane, strings.TrimSpace(note))},
@@ -63,6 +65,7 @@ func phrase(cause core.Cause) string {
 	return cmp.Or(map[core.Cause]string{
 		core.ByReport: "a report", core.ByFile: "the session file", core.ByTitle: "the title", core.ByScreen: "the screen",
 		core.BySuspend: "the process was suspended", core.ByResume: "the process resumed", core.ByVisit: "the window was visited",
+		core.ByStart: "the agent started, and has had no prompt yet", core.ByExit: "the process ended",
 	}[cause], string(cause))
 }
 
@@ -102,11 +105,29 @@ func describeClaim(state core.State, message string) string {
 
 func describeState(pane core.Pane) string {
 	text := cmp.Or(describeClaim(pane.State, pane.Message), "nothing")
-	if pane.Unseen {
+	if pane.Crashed() {
+		text = "the mark of a crash, until it is seen"
+	} else if pane.Failure {
+		text += ", with the mark of a failure"
+	} else if pane.Unseen {
 		text += ", finished and not yet seen"
 	}
 	if pane.Changed != 0 {
 		text += fmt.Sprintf(", changed %s; the cause: %s", ago(pane.Changed.Time()), phrase(pane.Cause))
+	}
+	return text
+}
+
+func describeOutcome(pane core.Pane) string {
+	text := cmp.Or(map[core.Outcome]string{
+		core.Done: "done", core.Failed: "failed: an error ended the turn", core.Limited: "limited: a usage limit ended the turn",
+		core.Interrupted: "interrupted: the turn was stopped, or a request denied", core.Crashed: "crashed: the agent died in mid-turn",
+	}[pane.Outcome], "none yet")
+	if limit := pane.Limit(time.Now()); limit != "" {
+		text += "; " + limit
+	}
+	if pane.Resumes {
+		text += ", and then it goes on by itself"
 	}
 	return text
 }

@@ -63,6 +63,16 @@ func Path(path string) string {
 // Cut shortens a line to so many cells of a terminal.
 func Cut(line string, width int) string { return ansi.Truncate(line, max(width, 0), "…") }
 
+// CutMiddle is Cut for a name, whose end may be what tells it from another.
+func CutMiddle(name string, width int) string {
+	whole, end := ansi.StringWidth(name), width/2
+	if whole <= width {
+		return name
+	}
+	tail := ansi.TruncateLeft(name, whole-end, "")
+	return Cut(name, width-ansi.StringWidth(tail)) + tail
+}
+
 // Table lines up rows in columns, under the first. A column with nothing under its heading is left out.
 func Table(rows [][]string) []string {
 	lines := make([]string, len(rows))
@@ -86,7 +96,7 @@ func Table(rows [][]string) []string {
 
 // Fit is Table within a width. It cuts the last column, and to keep some of that, drops the spare ones in their order.
 func Fit(rows [][]string, width int, spare ...string) []string {
-	const leastLast = 20
+	leastLast := max(25, width/5)
 	last := len(rows[0]) - 1
 	lines := Table(rows)
 	for _, heading := range spare {

@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"tmux-agent-state/cmd/agent-state/internal/format"
-	"tmux-agent-state/cmd/agent-state/internal/roster"
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/git"
 )
 
 // waits are a project's.
@@ -58,7 +58,7 @@ func (p Past) waitsByProject() (projects []*waits, lost int) {
 			continue
 		}
 		if projectOf[s.Dir] == "" {
-			projectOf[s.Dir] = cmp.Or(format.Path(cmp.Or(roster.Repository(s.Dir), s.Dir)), "(unknown)")
+			projectOf[s.Dir] = cmp.Or(format.Path(cmp.Or(git.Top(s.Dir), s.Dir)), "(unknown)")
 		}
 		project := projectOf[s.Dir]
 		w := cmp.Or(byProject[project], &waits{project: project})

@@ -1,6 +1,7 @@
 package roster
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -11,47 +12,67 @@ import (
 	"tmux-agent-state/core"
 )
 
-// Table returns a heading and a line for each agent. To fit a width other than 0, it drops the details and cuts the message.
+// Wide is the width from which the task and the message each have a column.
+const Wide = 120
+
+// Table returns a heading and a line for each agent. To fit a width other than 0, it drops the details and cuts the texts.
+// Below Wide, an agent with both a task and a message gets a second line.
 func (r Roster) Table(now time.Time, width int) []string {
-	details := Details(r.Agents)
-	rows := [][]string{{"PANE", "STATE", "FOR", "AGENT", "NAME", "WINDOW", "DIRECTORY", "BRANCH", "MODEL", "CONTEXT", "MESSAGE"}}
+	details, names := Details(r.Agents), r.ShortNames(width)
+	rows := [][]string{{"PANE", "STATE", "FOR", "AGENT", "NAME", "WINDOW", "DIRECTORY", "BRANCH", "MODEL", "CONTEXT", "TASK", "MESSAGE"}}
+	below := map[int]string{} // by row
 	for _, pane := range r.Agents {
-		detail := details[pane.ID]
+		detail, state, name, task, message := details[pane.ID], State(pane), names[pane.ID], Task(pane), Message(pane, now)
+		if pane.Mark() == core.StatusFailed {
+			state = cmp.Or(r.Marks[core.StatusFailed].Glyph, "✗") + " " + state
+		}
+		switch {
+		case width == 0:
+			name = pane.Name()
+		case width >= Wide:
+			task = format.Cut(task, width/5)
+		case task != "":
+			rows[0][len(rows[0])-1] = "TASK OR MESSAGE"
+			below[len(rows)], message, task = message, task, ""
+		}
 		rows = append(rows, []string{
-			pane.ID, string(pane.Status()), Age(pane, now), core.SanitizeLine(pane.Agent), pane.Name(), pane.Place(),
-			format.Path(pane.Dir), detail.Branch, detail.Model, detail.Context(), core.SanitizeLine(pane.Message),
+			pane.ID, state, Age(pane, now), core.SanitizeLine(pane.Agent), name, pane.Place(),
+			format.Path(pane.Dir), detail.Branch, detail.Model, detail.Context(), task, message,
 		})
 	}
 	if width == 0 {
 		return format.Table(rows)
 	}
-	return format.Fit(rows, width, "MODEL", "BRANCH", "DIRECTORY", "WINDOW")
+	var lines []string
+	for i, line := range format.Fit(rows, width, "MODEL", "BRANCH", "DIRECTORY", "WINDOW", "AGENT") {
+		if lines = append(lines, line); below[i] != "" {
+			lines = append(lines, format.Cut("      ↳ "+below[i], width))
+		}
+	}
+	return lines
 }
 
-// OneLine returns the counts and the first agent that waits: "2 blocked, 3 working; api 4m".
+// OneLine returns the counts and the first agent that waits: "2 blocked, 1 failed, 3 working; api 4m".
 func (r Roster) OneLine(now time.Time) string {
 	var parts []string
 	counts := r.Counts()
-	for _, status := range core.Statuses {
-		if counts[status] > 0 {
-			parts = append(parts, fmt.Sprint(counts[status], " ", status))
+	for _, mark := range core.Marks {
+		if counts[mark] > 0 {
+			parts = append(parts, fmt.Sprint(counts[mark], " ", mark))
 		}
 	}
 	line := strings.Join(parts, ", ")
-	if len(r.Agents) > 0 && r.Agents[0].Status().Waits() {
+	if len(r.Agents) > 0 && r.Agents[0].Mark().Waits() {
 		line += "; " + r.Agents[0].Name() + " " + Age(r.Agents[0], now)
 	}
 	return line
 }
 
-// Counts returns how many agents there are of each status.
+// Counts returns how many agents there are with each mark.
 func (r Roster) Counts() map[core.Status]int {
 	counts := map[core.Status]int{}
-	for _, status := range core.Statuses {
-		counts[status] = 0
-	}
 	for _, pane := range r.Agents {
-		counts[pane.Status()]++
+		counts[pane.Mark()]++
 	}
 	return counts
 }
@@ -74,17 +95,25 @@ type listed struct {
 	Model         string `json:"model"`
 	ContextUsed   int64  `json:"context_used"`
 	ContextWindow int64  `json:"context_window"`
+	core.TurnFields
 }
 
 // WriteJSON writes the counts and the agents as one line of JSON.
 func (r Roster) WriteJSON(out io.Writer) error {
 	details, agents := Details(r.Agents), []listed{}
+	counts := map[core.Status]int{}
+	for _, status := range core.Statuses {
+		counts[status] = 0
+	}
 	for _, pane := range r.Agents {
+		pane.Record = pane.AsListed()
+		counts[pane.Status()]++
 		detail := details[pane.ID]
 		agents = append(agents, listed{
 			Pane: pane.ID, Agent: pane.Agent, Name: pane.Name(), State: pane.State.String(), Unseen: pane.Status() == core.StatusUnseen,
 			Muted: pane.Muted, Since: pane.Since, Message: pane.Message, Session: pane.Session, Window: pane.Window, WindowIndex: pane.WindowIndex,
 			Directory: pane.Dir, Branch: detail.Branch, Model: detail.Model, ContextUsed: detail.Used, ContextWindow: detail.Window,
+			TurnFields: pane.TurnFields(),
 		})
 	}
 	encoder := json.NewEncoder(out)
@@ -92,5 +121,5 @@ func (r Roster) WriteJSON(out io.Writer) error {
 	return encoder.Encode(struct {
 		Counts map[core.Status]int `json:"counts"`
 		Agents []listed            `json:"agents"`
-	}{r.Counts(), agents})
+	}{counts, agents})
 }

@@ -2,6 +2,7 @@
 package roster
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"tmux-agent-state/cmd/agent-state/internal/format"
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/display"
+	"tmux-agent-state/core/git"
 	"tmux-agent-state/core/input"
 	"tmux-agent-state/core/proc"
 	"tmux-agent-state/core/store"
@@ -37,12 +39,13 @@ type Roster struct {
 	store.Snapshot
 }
 
-// Read returns the roster, from one run of tmux and no file.
+// Read returns the roster, from one run of tmux and no agent's file.
 func Read(ctx context.Context, server tmux.Server) (Roster, error) {
 	snapshot, err := store.Read(ctx, server, "", display.ShowMarks())
 	if err != nil {
 		return Roster{}, fmt.Errorf("%w; run this inside tmux, or start tmux first", err)
 	}
+	snapshot.Panes = store.Named(snapshot.Panes)
 	roster := Roster{Agents: core.Ranked(snapshot.Panes), Marks: display.Marks(snapshot.Printed), Snapshot: snapshot}
 	if len(roster.Agents) > 0 {
 		_ = stream.Send(snapshot.Server, stream.Call{}) // starts another heartbeat if the last one was killed
@@ -66,6 +69,42 @@ func Age(pane core.Pane, now time.Time) string {
 	return format.Span(now.Sub(time.Unix(pane.Since, 0)))
 }
 
+// State returns an agent's status, or how its turn ended if that was not the usual way.
+func State(pane core.Pane) string {
+	if pane.State.Active() || pane.Outcome == "" || pane.Outcome == core.Done {
+		return string(pane.Status())
+	}
+	return core.SanitizeLine(string(pane.Outcome))
+}
+
+// Task returns what an agent was asked to do.
+func Task(pane core.Pane) string { return core.SanitizeLine(pane.Conversation.Task()) }
+
+// Message returns when an agent's limit ends, and what it asks, its error or the start of its answer.
+func Message(pane core.Pane, now time.Time) string {
+	limit, text := pane.Limit(now), core.SanitizeLine(cmp.Or(pane.Message, pane.Answer))
+	if limit != "" && text != "" {
+		return limit + " · " + text
+	}
+	return limit + text
+}
+
+// ShortNames returns each agent's name by pane id, cut to suit a screen's width. No two are the same.
+func (r Roster) ShortNames(screen int) map[string]string {
+	width := max(18, screen/6)
+	names, uses := map[string]string{}, map[string]int{}
+	for _, pane := range r.Agents {
+		names[pane.ID] = format.CutMiddle(pane.Name(), width)
+		uses[names[pane.ID]]++
+	}
+	for _, pane := range r.Agents {
+		if uses[names[pane.ID]] > 1 {
+			names[pane.ID] = format.Cut(pane.Name(), width-len(pane.ID)) + pane.ID
+		}
+	}
+	return names
+}
+
 // Adapter returns what is known of a pane's kind of agent.
 func Adapter(pane core.Pane) core.Agent { return adapters.Current().Find(pane.Agent) }
 
@@ -77,12 +116,9 @@ type Detail struct {
 
 // Details reads each agent's Detail, by pane id.
 func Details(agents []core.Pane) map[string]Detail {
-	details, branches := map[string]Detail{}, map[string]string{}
+	details, branch := map[string]Detail{}, git.Cached(git.Branch)
 	for _, pane := range agents {
-		if _, read := branches[pane.Dir]; !read {
-			branches[pane.Dir] = branch(pane.Dir)
-		}
-		detail := Detail{Usage: pane.Usage, Branch: branches[pane.Dir]}
+		detail := Detail{Usage: pane.Usage, Branch: branch(pane.LocalDir())}
 		if usage := Adapter(pane).Usage; usage != nil {
 			detail.Usage = usage(pane, proc.Env(pane.Owner.PID))
 		}

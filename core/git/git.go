@@ -1,4 +1,5 @@
-package roster
+// Package git reads work trees and branches from git's files. Running git for each agent would be slow.
+package git
 
 import (
 	"os"
@@ -9,8 +10,8 @@ import (
 	"tmux-agent-state/core/tail"
 )
 
-// Repository returns the top of the git work tree that holds a directory, or "".
-func Repository(dir string) string {
+// Top returns the top of the git work tree that holds a directory, or "".
+func Top(dir string) string {
 	for filepath.IsAbs(dir) {
 		if _, err := os.Stat(filepath.Join(dir, ".git")); err == nil {
 			return dir
@@ -23,9 +24,9 @@ func Repository(dir string) string {
 	return ""
 }
 
-// branch returns a directory's branch, or its commit if it has none. Running git for each agent would be slow.
-func branch(dir string) string {
-	top := Repository(dir)
+// Branch returns a directory's branch, or its commit if it has none.
+func Branch(dir string) string {
+	top := Top(dir)
 	if top == "" {
 		return ""
 	}
@@ -45,6 +46,17 @@ func branch(dir string) string {
 	}
 	const shortCommit = 7
 	return core.SanitizeLine(head[:min(len(head), shortCommit)])
+}
+
+// Cached returns Top or Branch with a memory, so that it reads each directory once.
+func Cached(read func(dir string) string) func(dir string) string {
+	known := map[string]string{}
+	return func(dir string) string {
+		if _, ok := known[dir]; !ok {
+			known[dir] = read(dir)
+		}
+		return known[dir]
+	}
 }
 
 func onlyLine(path string) string {
