@@ -86,7 +86,8 @@ func TestNtfyTheWebhookAndTheCommandGetTheAlert(t *testing.T) {
 	must(t, json.Unmarshal([]byte(r.format(pane, "#{@agent_since}")), &since))
 	want := map[string]any{"kind": "change", "title": title, "body": awkwardLine, "agents": []any{map[string]any{
 		"agent": "=?UTF-8?B?Cg==?=", "label": "", "state": "blocked", "message": awkwardLine, "since": since,
-		"pane": pane, "session": "main", "window": "日本", "window_index": 1.0,
+		"pane": pane, "session": "main", "window": "日本", "window_index": 1.0, "name": "日本", "directory": r.home, "branch": "",
+		"outcome": "", "resets_at": 0.0, "task": "", "answer": "", "session_id": "", "turn": 1.0, "host": "", "auto": false,
 	}}}
 	if !reflect.DeepEqual(body, want) {
 		t.Errorf("the body is %v, want %v", body, want)

@@ -64,13 +64,15 @@ func (r *rig) timed(text, program string, args ...string) time.Duration {
 	return took
 }
 
-// BenchmarkList times list and the board's first frame with 100 agents, as whole processes, beside `tmux display -p x`.
+// BenchmarkList times list and the board's first frame with 100 agents, one with a transcript of 100 MB.
+// They run as whole processes, beside `tmux display -p x`.
 func BenchmarkList(b *testing.B) {
 	r, agents, _ := claudes(b, 100)
 	r.setAll(agents[:10], "busy", "working")
 	for _, agent := range agents {
 		r.write(fmt.Sprintf(".claude/projects/p/s%d.jsonl", agent.pid), claudeAnswer)
 	}
+	r.write(fmt.Sprintf(".claude/projects/p/s%d.jsonl", agents[0].pid), strings.Repeat(claudeAnswer, 100e6/len(claudeAnswer)))
 	program := built + "/bin/agent-state"
 	times := medians(map[string]func() time.Duration{
 		"tmux":         func() time.Duration { return r.timed("x", tmuxPath, "display", "-p", "x") },
