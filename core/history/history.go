@@ -36,16 +36,24 @@ type Entry struct {
 	Name    string      `json:"name,omitzero"`
 	Dir     string      `json:"directory,omitzero"`
 	Message string      `json:"message,omitzero"`
+	// Outcome and Answer are only on the line that ends a turn.
+	Outcome  core.Outcome `json:"outcome,omitzero"`
+	Answer   string       `json:"answer,omitzero"`
+	ResetsAt int64        `json:"resets_at,omitzero"` // Unix seconds
+	Task     string       `json:"task,omitzero"`
+	Session  string       `json:"session_id,omitzero"`
+	// Repository is on the line that begins a wait, because a worktree may be gone when the line is read.
+	Repository string `json:"repository,omitzero"`
 }
 
 func location() string { return filepath.Join(paths.State(), "history.jsonl") }
 
-// Add appends the changes that moved an agent's status. It never waits and never fails:
+// Add appends the changes that moved an agent's status or ended a turn. It never waits and never fails:
 // a full or read-only state folder only loses the lines.
 func Add(server int, changes []core.Change, now core.UnixMicro) {
 	var lines []byte
 	for _, change := range changes {
-		if change.After.Status() != change.Before.Status() {
+		if change.After.Status() != change.Before.Status() || endsTurn(change) {
 			line, _ := json.Marshal(entry(server, change, now))
 			lines = append(append(lines, line...), '\n')
 		}
@@ -55,9 +63,16 @@ func Add(server int, changes []core.Change, now core.UnixMicro) {
 	}
 }
 
+// endsTurn reports whether a change brings an outcome. One failure can follow another while the agent stays idle.
+func endsTurn(change core.Change) bool {
+	before, after := change.Before, change.After
+	again := after.Outcome.IsFailure() && !change.StateChanged()
+	return after.Changed != before.Changed && after.Outcome != "" && (after.Outcome != before.Outcome || again)
+}
+
 func entry(server int, change core.Change, now core.UnixMicro) Entry {
 	before, after := change.Before, change.After
-	if change.StateChanged() {
+	if change.StateChanged() || after.Changed != before.Changed {
 		now = cmp.Or(after.Changed, now) // the next entry's Since will be this
 	}
 	entry := Entry{
@@ -66,6 +81,20 @@ func entry(server int, change core.Change, now core.UnixMicro) Entry {
 	}
 	if before.State != core.None {
 		entry.Since = before.Changed.Time().UnixMilli()
+	}
+	conversation := after.Conversation
+	if after.State == core.None {
+		conversation = cmp.Or(conversation, before.Conversation)
+	}
+	entry.Task, entry.Session = core.SanitizeLine(conversation.Task()), core.SanitizeLine(conversation.ID)
+	if endsTurn(change) {
+		entry.Outcome, entry.Answer = after.Outcome, core.SanitizeLine(after.Answer)
+	}
+	if entry.Outcome != "" || after.State.Active() {
+		entry.ResetsAt = after.ResetsAt
+	}
+	if entry.State.Waits() {
+		entry.Repository = Repository(before.Dir)
 	}
 	return entry
 }
@@ -105,8 +134,12 @@ func appendTo(path string, lines []byte, limit int64) error {
 	return os.Rename(path, path+older)
 }
 
-// Read returns the entries, oldest first. It passes over torn lines and those of another version.
+// Read returns the entries, oldest first. It passes over torn lines, those of another version, and those that tell of no status.
 func Read() ([]Entry, error) { return read(location()) }
+
+func known(status core.Status) bool {
+	return status == core.StatusGone || slices.Contains(core.Statuses, status)
+}
 
 func read(path string) ([]Entry, error) {
 	var entries []Entry
@@ -120,7 +153,7 @@ func read(path string) ([]Entry, error) {
 		}
 		for line := range bytes.Lines(text) {
 			var entry Entry
-			if json.Unmarshal(line, &entry) == nil && entry.Version == version {
+			if json.Unmarshal(line, &entry) == nil && entry.Version == version && known(entry.State) && known(entry.Was) {
 				entries = append(entries, entry)
 			}
 		}

@@ -8,11 +8,13 @@ import (
 	"testing"
 )
 
-func line(at int) []byte { return fmt.Appendf(nil, `{"v":1,"at":%d}`+"\n", 1000+at) }
+func line(at int) []byte {
+	return fmt.Appendf(nil, `{"v":1,"at":%d,"state":"idle","was":"gone"}`+"\n", 1000+at)
+}
 
 func TestATornOrForeignLineSpoilsNoOther(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "history")
-	if err := os.WriteFile(path, append(line(1), `{"v":2,"at":5}`+"\n"+`{"v":1,"a`...), 0o644); err != nil {
+	if err := os.WriteFile(path, append(line(1), `{"v":2,"at":5,"state":"idle","was":"gone"}`+"\n"+`{"v":1,"at":6,"typed":"go on"}`+"\n"+`{"v":1,"a`...), 0o644); err != nil {
 		t.Fatal(err)
 	}
 	if err := appendTo(path, line(2), maxSize); err != nil {
