@@ -1,10 +1,13 @@
 package test
 
 import (
+	"fmt"
 	"os"
 	"regexp"
 	"strings"
+	"syscall"
 	"testing"
+	"time"
 
 	"github.com/tidwall/gjson"
 )
@@ -35,7 +38,7 @@ func TestHistoryFeedsStatsAndDigest(t *testing.T) {
 
 	r.report(killed, "working")
 	r.report(killed, "blocked", "Deploy?")
-	if got := r.ok("agent-state", "digest"); !regexp.MustCompile(`(?s)now: 1\..*lost.*blocked for.*asked: Deploy\?.*api · job.*asked and waited \w+: Run make\?.*finished`).MatchString(got) {
+	if got := r.ok("agent-state", "digest"); !regexp.MustCompile(`(?s)now: 1\..*WAITING.*lost in %2: dialog: Deploy\?.*blocked for.*api · job.*dialog, waited \w+: Run make\?.*finished`).MatchString(got) {
 		t.Errorf("digest:\n%s", got)
 	}
 	r.stop()
@@ -44,10 +47,103 @@ func TestHistoryFeedsStatsAndDigest(t *testing.T) {
 	}
 }
 
+func wantJSON(t *testing.T, text, path, want string) {
+	t.Helper()
+	if got := gjson.Get(text, path).Raw; got != want {
+		t.Errorf("%s is %s, want %s, in\n%s", path, got, want, text)
+	}
+}
+
+func TestTheDigestTellsFailuresFirstAndOutlivesTheServer(t *testing.T) {
+	r := newRig(t)
+	r.attach("main")
+	asks, fails, killed := r.window("-n", "asks"), r.window("-n", "fails"), r.claude()
+	r.report(asks, "blocked", "Deploy?")
+	r.report("--outcome", "failed", fails, "idle", "No key")
+	r.report("--outcome", "limited", fails, "idle", "No credit")
+	killed.prompt()
+	r.want(killed.pane, "#{@agent_state}", "working")
+	killed.signal(syscall.SIGKILL)
+	eventually(t, "outcomes", `["failed","limited","crashed"]`, func() string { return gjson.Get(r.read(historyFile), "..#.outcome").Raw })
+	const order = `(?s)FAILED\n.*limited: No credit\n.*crashed: It ended.*WAITING\n[^\n]*Deploy\?\n\nAGENTS\n.*failed, waited \w+: No key`
+	if got := r.ok("agent-state", "digest"); !regexp.MustCompile(order).MatchString(got) {
+		t.Errorf("digest:\n%s", got)
+	}
+
+	r.stop()
+	wantJSON(t, r.ok("agent-state", "digest", "--format", "json"), "[version,agents.#.failure.kind,agents.#.waiting]", `[1,["limited","crashed"],[false,false,false]]`)
+	r.start(sourceLine())
+	r.report(r.window("-n", "new"), "blocked", "Again?")
+	wantJSON(t, r.ok("agent-state", "digest", "--format", "json"), "agents.#.[pane,events.0.message]",
+		`[["","No key"],["","It ended in the middle of a turn."],["`+asks+`","Again?"],["","Deploy?"]]`)
+}
+
+func TestTheHistoryKeepsTheTaskAndTheStartOfTheAnswer(t *testing.T) {
+	r := newRig(t)
+	long := strings.Repeat("x", 5000)
+	for _, claim := range []string{`"State":2`, `"State":1,"Outcome":"limited","ResetsAt":2000000000,"Answer":"\u001b` + long + `"`} { // working, then idle
+		r.ok("env", `AGENT_STATE_HANDOVER={"Pane":"%0","Agent":"job","Conversation":{"ID":"s1","Prompt":"Mend it"},`+claim+`}`, "agent-report")
+	}
+	r.wantHistory("working unseen")
+	wantJSON(t, r.read(historyFile), "..1.[outcome,resets_at,task,session_id,answer]", `["limited",2000000000,"Mend it","s1","`+long[:200]+`"]`)
+	mentions(t, r.ok("agent-state", "digest"), "task: Mend it", "limited until ")
+}
+
+func TestStatsCountsARepositorysWorktreesTogether(t *testing.T) {
+	r := newRig(t)
+	r.write("api/.git/modules/lib/HEAD", "")
+	r.write("api/lib/.git", "gitdir: ../.git/modules/lib\n")
+	for _, tree := range []string{"old", "removed"} {
+		r.write("api/.git/worktrees/"+tree+"/commondir", "../..\n")
+		r.write(tree+"/.git", "gitdir: "+r.path("api/.git/worktrees/"+tree)+"\n")
+	}
+	r.write(historyFile, fmt.Sprintf(`{"v":1,"at":%d,"state":"blocked","was":"gone","server":1,"pane":"%%1","directory":%q}`+"\n", time.Now().UnixMilli(), r.path("old")))
+	for _, dir := range []string{"api", "removed", "api/lib"} {
+		pane := r.window("-c", r.path(dir))
+		r.want(pane, "#{pane_current_path}", r.path(dir))
+		r.report(pane, "blocked")
+	}
+	r.stop()
+	must(t, os.RemoveAll(r.path("removed")))
+	wantJSON(t, r.ok("agent-state", "stats", "--format", "json"), "projects.#.[project,dialogs]", fmt.Sprintf("[[%q,3],[%q,1]]", r.path("api"), r.path("api/lib")))
+}
+
+func TestTheLastReleaseAndThisOneReadEachOthersHistory(t *testing.T) {
+	r, release := bareRig(t), t.TempDir()
+	if err := export(lastRelease, release); err != nil {
+		t.Skip("the last release is not in git's history here: ", err)
+	}
+	must(t, build(release, release))
+	r.start("set -g status off")
+	for _, state := range []string{"working", "blocked", "working", "idle"} {
+		r.ok(release+"/bin/agent-report", "%0", state)
+	}
+	r.wantHistory("working blocked working unseen")
+	r.stop()
+	r.start(sourceLine())
+	for _, outcome := range []string{"failed", "limited"} {
+		r.report("--outcome", outcome, "%0", "idle", "No key")
+	}
+	r.report("%0", "blocked")
+	r.wantHistory("working blocked working unseen unseen unseen blocked")
+	r.stop()
+
+	wantJSON(t, r.ok("agent-state", "digest", "--format", "json"), "agents.#.events.#.kind", `[["failed","limited","dialog"],["dialog","ended"]]`)
+	old := strings.NewReplacer("PROMPTS", "DIALOGS", "prompt", "dialog").Replace(r.ok(release+"/bin/agent-state", "stats"))
+	mentions(t, old, "waited for you 5 times")
+	if got := r.ok("agent-state", "stats"); got != old {
+		t.Errorf("stats:\n%s\nthe release's:\n%s", got, old)
+	}
+	mentions(t, r.ok(release+"/bin/agent-state", "digest"), "2 agents, 3 turns ended, 2 prompts")
+	mentions(t, r.ok("agent-state", "digest"), "2 agents, 3 turns ended, 2 dialogs")
+}
+
 func TestHistoryCanBeTurnedOff(t *testing.T) {
 	r := newRig(t)
 	r.configure("history = false")
+	r.report("--outcome", "failed", "%0", "idle", "No key")
 	r.report("%0", "blocked")
+	wantJSON(t, r.ok("agent-state", "digest", "--format", "json"), "[recording,agents]", "[false,[]]")
 	if got := r.ok("agent-state", "stats"); r.read(historyFile) != "" || !strings.Contains(got, "history = false") {
 		t.Errorf("history: %q, stats: %q", r.read(historyFile), got)
 	}

@@ -2,11 +2,14 @@ package cli
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
+	"os"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 
 	"tmux-agent-state/cmd/agent-state/internal/format"
@@ -18,32 +21,46 @@ import (
 )
 
 func statsCommand() *cobra.Command {
-	return recapCommand("stats", "Show by project how often and how long agents waited for you", "7d", recap.Past.Stats)
+	return recapCommand("stats", "Show by project how often and how long agents waited for you", "7d", recap.Past.Stats, recap.Past.StatsJSON)
 }
 
 func digestCommand() *cobra.Command {
-	return recapCommand("digest", "Say what happened while you were away", "4h", recap.Past.Digest)
+	digest := func(past recap.Past) []string {
+		width, _, _ := term.GetSize(os.Stdout.Fd())
+		return past.Digest(width)
+	}
+	return recapCommand("digest", "Say what failed, what waits, and what each agent did", "12h", digest, recap.Past.DigestJSON)
 }
 
-func recapCommand(name, short, since string, tell func(recap.Past) []string) *cobra.Command {
+func recapCommand(name, short, since string, tell func(recap.Past) []string, data func(recap.Past) any) *cobra.Command {
+	var form string
 	command := &cobra.Command{
 		Use:     name,
 		Short:   short,
-		Example: fmt.Sprintf("  agent-state %s\n  agent-state %[1]s --since 1d", name),
+		Example: fmt.Sprintf("  agent-state %s\n  agent-state %[1]s --since 1d --format json", name),
 		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
+			if form != "text" && form != "json" {
+				return fmt.Errorf("unknown format %q: use text or json", form)
+			}
 			past, err := readPast(since)
 			if err != nil {
 				return err
 			}
+			if form == "json" {
+				encoder := json.NewEncoder(os.Stdout)
+				encoder.SetEscapeHTML(false)
+				return encoder.Encode(data(past))
+			}
 			fmt.Println(strings.Join(tell(past), "\n"))
-			if settings, _ := config.Read(paths.Config()); !settings.History {
+			if !past.Recording {
 				fmt.Printf("Nothing is being recorded: %s has history = false.\n", format.Path(paths.Config()))
 			}
 			return nil
 		},
 	}
 	command.Flags().StringVar(&since, "since", since, "how far to look back, such as 90m, 4h or 7d")
+	command.Flags().StringVar(&form, "format", "text", "text or json")
 	return command
 }
 
@@ -57,7 +74,8 @@ func readPast(since string) (recap.Past, error) {
 	if err != nil || period <= 0 {
 		return recap.Past{}, fmt.Errorf("--since %q is not a length of time: write it like 90m, 4h or 7d", since)
 	}
-	past := recap.Past{Period: since}
+	settings, _ := config.Read(paths.Config())
+	past := recap.Past{Period: since, Recording: settings.History}
 	_ = withRoster(func(_ context.Context, agents roster.Roster) error { // with no server, nothing still waits
 		past.Server, past.Agents = agents.Server.PID, agents.Agents
 		return nil

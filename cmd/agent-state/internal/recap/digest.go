@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"tmux-agent-state/cmd/agent-state/internal/format"
 	"tmux-agent-state/core"
 )
@@ -14,110 +16,127 @@ import (
 // maxEvents is how many of an agent's latest events a digest tells.
 const maxEvents = 5
 
-// story is what one agent did in one pane.
-type story struct {
-	last           stretch
-	dir            string
-	worked         time.Duration
-	turns, prompts int
-	events         []string
+// wording is for the kinds of event that do not read well as they are.
+var wording = map[string]string{
+	string(core.Done): "finished",
+	ended:             "turn ended",
+	left:              "quit or was suspended in mid-turn",
+	unfinished:        "was working, and nothing later is known",
 }
 
-// Digest returns what each agent did and how it stands now, those that wait first.
-func (p Past) Digest() []string {
+// DigestJSON returns the agents of Digest with all their events, to be encoded.
+func (p Past) DigestJSON() any {
+	return struct {
+		header
+		Agents []*story `json:"agents"`
+	}{p.header(), p.stories()}
+}
+
+// Digest returns what failed, what waits, and what each agent was asked and answered. It wraps to a width other than 0.
+func (p Past) Digest(width int) []string {
 	stories := p.stories()
 	if len(stories) == 0 {
 		return []string{"Nothing happened in the last " + p.Period + "."}
 	}
-	var lines []string
-	turns, prompts, waiting := 0, 0, 0
+	var failed, waits, each []string
+	turns, dialogs, waiting := 0, 0, 0
 	for _, s := range stories {
-		turns, prompts = turns+s.turns, prompts+s.prompts
-		if s.last.open && s.last.State.Waits() {
+		turns, dialogs = turns+s.Turns, dialogs+s.Dialogs
+		if s.Failure != nil {
+			who := s.who()
+			if s.WentOn {
+				who += " (went on later)"
+			}
+			failed = append(failed, p.tellEvent(*s.Failure, who+": ", width)...)
+		}
+		if s.Waiting {
 			waiting++
+			if !s.last().Outcome.IsFailure() {
+				waits = append(waits, p.tellEvent(s.Events[len(s.Events)-1], s.who()+": ", width)...)
+			}
 		}
-		lines = append(append(lines, ""), p.tell(s)...)
+		each = append(append(each, ""), p.tell(s, width)...)
 	}
-	return slices.Insert(lines, 0, fmt.Sprintf("In the last %s: %s, %s ended, %s. Waiting for you now: %d.",
-		p.Period, format.Count(len(stories), "agent"), format.Count(turns, "turn"), format.Count(prompts, "prompt"), waiting))
+	summary := fmt.Sprintf("In the last %s: %s, %s ended, %s. Waiting for you now: %d.",
+		p.Period, format.Count(len(stories), "agent"), format.Count(turns, "turn"), format.Count(dialogs, "dialog"), waiting)
+	return slices.Concat(wrap("", summary, width), section("FAILED", failed), section("WAITING", waits), section("AGENTS", each[1:]))
 }
 
-func (p Past) stories() []*story {
-	var stories []*story
-	current := map[paneKey]*story{}
-	for _, s := range p.stretches() {
-		told := current[s.key()]
-		if told == nil || told.last.Agent != s.Agent {
-			told = &story{}
-			current[s.key()], stories = told, append(stories, told)
-		}
-		told.last, told.dir = s, cmp.Or(told.dir, s.Dir)
-		p.add(told, s)
+func section(heading string, lines []string) []string {
+	if len(lines) == 0 {
+		return nil
 	}
-	stories = slices.DeleteFunc(stories, func(s *story) bool { return len(s.events) == 0 && s.worked == 0 })
-	rank := func(s *story) int {
-		if !s.last.open {
-			return len(core.Statuses)
-		}
-		return slices.Index(core.Statuses, s.last.State)
-	}
-	slices.SortStableFunc(stories, func(a, b *story) int { return cmp.Or(rank(a)-rank(b), cmp.Compare(a.last.At, b.last.At)) })
-	return stories
+	return append([]string{"", heading}, lines...)
 }
 
-func (p Past) add(told *story, s stretch) {
-	wasActive := s.Was == core.StatusWorking || s.Was == core.StatusBlocked
-	var event string
+func (s *story) who() string {
+	if s.Pane == "" {
+		return cmp.Or(s.Name, s.Agent)
+	}
+	return cmp.Or(s.Name, s.Agent) + " in " + s.Pane
+}
+
+func (p Past) tell(s *story, width int) []string {
+	now, last := string(s.State), s.last()
 	switch {
-	case s.State == core.StatusWorking:
-		told.worked += p.length(s)
-		return
-	case s.State == core.StatusBlocked:
-		event, told.prompts = "asked", told.prompts+1
-	case s.State == core.StatusUnseen:
-		event, told.turns = "finished", told.turns+1
-	case s.State == core.StatusIdle && wasActive && s.At >= p.From.UnixMilli():
-		event, told.turns = "finished or was stopped", told.turns+1
-	case s.State == core.StatusGone && wasActive:
-		event = "ended or was suspended while " + string(s.Was)
+	case s.State == core.StatusGone:
+	case s.Pane == "":
+		now = "last known as " + now
 	default:
-		return
+		now += fmt.Sprintf(" for %s in %s", format.Span(p.Now.Sub(time.UnixMilli(last.At))), s.Pane)
+		if s.State == core.StatusWorking && last.ResetsAt != 0 {
+			now += ", " + core.Ending{ResetsAt: last.ResetsAt}.Limit(p.Now)
+		}
 	}
-	if s.State.Waits() && !s.open && !s.lost {
-		event += " and waited " + format.Span(time.Duration(s.end-s.At)*time.Millisecond)
+	who := slices.DeleteFunc([]string{s.Name, s.Agent, format.Path(s.Dir)}, func(part string) bool { return part == "" })
+	lines := wrap("", strings.Join(who, " · ")+": "+now, width)
+	if s.Task != "" {
+		lines = append(lines, wrap("  task: ", s.Task, width)...)
 	}
-	if s.Message != "" {
-		event += ": " + core.SanitizeLine(s.Message)
-	}
-	told.events = append(told.events, p.clock(s.At)+"  "+event)
-}
-
-func (p Past) tell(s *story) []string {
-	now := "gone"
-	switch {
-	case s.last.open:
-		now = fmt.Sprintf("%s for %s in %s", s.last.State, format.Span(p.Now.Sub(time.UnixMilli(s.last.At))), s.last.Pane)
-	case s.last.State != core.StatusGone:
-		now = "last known as " + core.SanitizeLine(string(s.last.State))
-	}
-	who := slices.DeleteFunc([]string{core.SanitizeLine(s.last.Name), core.SanitizeLine(s.last.Agent), format.Path(s.dir)}, func(part string) bool { return part == "" })
-	lines := []string{
-		strings.Join(who, " · ") + ": " + now,
-		fmt.Sprintf("  worked %s, %s ended, %s", format.Span(s.worked), format.Count(s.turns, "turn"), format.Count(s.prompts, "prompt")),
-	}
-	earlier := max(0, len(s.events)-maxEvents)
+	lines = append(lines, fmt.Sprintf("  worked %s, %s ended, %s", span(s.Worked), format.Count(s.Turns, "turn"), format.Count(s.Dialogs, "dialog")))
+	earlier := max(0, len(s.Events)-maxEvents)
 	if earlier > 0 {
 		lines = append(lines, "  … "+format.Count(earlier, "earlier event"))
 	}
-	for _, event := range s.events[earlier:] {
-		lines = append(lines, "  "+event)
+	for _, e := range s.Events[earlier:] {
+		lines = append(lines, p.tellEvent(e, "", width)...)
 	}
 	return lines
 }
 
+func (p Past) tellEvent(e event, who string, width int) []string {
+	text, detail := cmp.Or(wording[e.Kind], e.Kind), cmp.Or(e.Message, e.Answer)
+	switch limit := (core.Ending{ResetsAt: e.ResetsAt}).Limit(p.Now); {
+	case e.Kind == string(core.Limited):
+		text = cmp.Or(limit, text)
+	case limit != "":
+		text += ", " + limit
+	case e.Kind == string(core.Done):
+		detail = cmp.Or(e.Answer, e.Message)
+	}
+	if e.Waited != nil {
+		text += ", waited " + span(*e.Waited)
+	}
+	if detail != "" {
+		text += ": " + detail
+	}
+	return wrap("  "+p.clock(e.At)+"  ", who+text, width)
+}
+
+// wrap returns text that is safe to print, in lines that hang from a label.
+func wrap(label, text string, width int) []string {
+	const leastWidth = 20
+	if text = core.StripControls(text); width-len(label) >= leastWidth {
+		text = ansi.Wrap(text, width-len(label), "")
+	}
+	return strings.Split(label+strings.ReplaceAll(text, "\n", "\n"+strings.Repeat(" ", len(label))), "\n")
+}
+
+func span(seconds int64) string { return format.Span(time.Duration(seconds) * time.Second) }
+
 // clock returns a time of day, with the date unless that is today.
-func (p Past) clock(milliseconds int64) string {
-	at := time.UnixMilli(milliseconds).In(p.Now.Location())
+func (p Past) clock(seconds int64) string {
+	at := time.Unix(seconds, 0).In(p.Now.Location())
 	if at.Format(time.DateOnly) == p.Now.Format(time.DateOnly) {
 		return at.Format("15:04")
 	}

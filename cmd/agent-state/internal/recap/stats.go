@@ -11,13 +11,13 @@ import (
 
 	"tmux-agent-state/cmd/agent-state/internal/format"
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/git"
+	"tmux-agent-state/core/history"
 )
 
 // waits are a project's.
 type waits struct {
 	project                  string
-	prompts, finishes        int
+	dialogs, finishes        int
 	blocked, unseen, longest time.Duration
 }
 
@@ -29,18 +29,18 @@ func (p Past) Stats() []string {
 	if len(projects) == 0 {
 		return []string{"No agent waited for you in the last " + p.Period + "."}
 	}
-	rows := [][]string{{"PROJECT", "PROMPTS", "BLOCKED", "FINISHES", "UNSEEN", "LONGEST", ""}}
+	rows := [][]string{{"PROJECT", "DIALOGS", "BLOCKED", "FINISHES", "UNSEEN", "LONGEST", ""}}
 	var total time.Duration
 	count := 0
 	for _, w := range projects {
-		total, count = total+w.total(), count+w.prompts+w.finishes
+		total, count = total+w.total(), count+w.dialogs+w.finishes
 		rows = append(rows, []string{
-			w.project, fmt.Sprint(w.prompts), format.Span(w.blocked), fmt.Sprint(w.finishes), format.Span(w.unseen), format.Span(w.longest),
+			cmp.Or(format.Path(w.project), "(unknown)"), fmt.Sprint(w.dialogs), format.Span(w.blocked), fmt.Sprint(w.finishes), format.Span(w.unseen), format.Span(w.longest),
 			bar(w, projects[0].total()),
 		})
 	}
 	lines := []string{fmt.Sprintf("In the last %s agents waited for you %s, %s in all.", p.Period, format.Count(count, "time"), format.Span(total)), ""}
-	lines = append(append(lines, format.Table(rows)...), "", "█ blocked on a prompt   ░ finished and not yet seen")
+	lines = append(append(lines, format.Table(rows)...), "", "█ blocked on a dialog   ░ finished and not yet seen")
 	if lost > 0 {
 		lines = append(lines, fmt.Sprintf("Counted, but with no known end and so no time: %s.", format.Count(lost, "wait")))
 	}
@@ -50,22 +50,49 @@ func (p Past) Stats() []string {
 	return lines
 }
 
+// StatsJSON returns the figures of Stats, to be encoded.
+func (p Past) StatsJSON() any {
+	type project struct {
+		Project  string `json:"project"`
+		Dialogs  int    `json:"dialogs"`
+		Blocked  int64  `json:"blocked_seconds"`
+		Finishes int    `json:"finishes"`
+		Unseen   int64  `json:"unseen_seconds"`
+		Longest  int64  `json:"longest_seconds"`
+	}
+	all, lost := p.waitsByProject()
+	projects := []project{}
+	for _, w := range all {
+		projects = append(projects, project{w.project, w.dialogs, seconds(w.blocked), w.finishes, seconds(w.unseen), seconds(w.longest)})
+	}
+	return struct {
+		header
+		Lost     int       `json:"waits_without_end"`
+		Projects []project `json:"projects"`
+	}{p.header(), lost, projects}
+}
+
+func seconds(d time.Duration) int64 { return int64(d / time.Second) }
+
 // waitsByProject returns the projects that waited longest first, and how many waits have no known end.
 func (p Past) waitsByProject() (projects []*waits, lost int) {
 	byProject, projectOf := map[string]*waits{}, map[string]string{}
+	for _, entry := range p.Entries { // one line that knows serves the older lines of its folder
+		projectOf[entry.Dir] = cmp.Or(projectOf[entry.Dir], entry.Repository)
+	}
 	for _, s := range p.stretches() {
-		if !s.State.Waits() {
+		if !s.State.Waits() || !p.covers(s) {
 			continue
 		}
 		if projectOf[s.Dir] == "" {
-			projectOf[s.Dir] = cmp.Or(format.Path(cmp.Or(git.Top(s.Dir), s.Dir)), "(unknown)")
+			projectOf[s.Dir] = cmp.Or(history.Repository(s.Dir), s.Dir)
 		}
-		project := projectOf[s.Dir]
+		project := cmp.Or(s.Repository, projectOf[s.Dir])
 		w := cmp.Or(byProject[project], &waits{project: project})
 		byProject[project] = w
 		length := p.length(s)
 		if w.longest = max(w.longest, length); s.State == core.StatusBlocked {
-			w.prompts, w.blocked = w.prompts+1, w.blocked+length
+			w.dialogs, w.blocked = w.dialogs+1, w.blocked+length
 		} else {
 			w.finishes, w.unseen = w.finishes+1, w.unseen+length
 		}

@@ -2,7 +2,7 @@
 package recap
 
 import (
-	"slices"
+	"cmp"
 	"time"
 
 	"tmux-agent-state/core"
@@ -20,7 +20,19 @@ type Past struct {
 	From, Now time.Time
 	// Period is the time between them, as the person wrote it.
 	Period string
+	// Recording is the history setting.
+	Recording bool
 }
+
+// header begins each JSON form. Those are a promise: fields may be added, but none may change. Their times are in seconds.
+type header struct {
+	Version   int   `json:"version"`
+	From      int64 `json:"from"`
+	To        int64 `json:"to"`
+	Recording bool  `json:"recording"`
+}
+
+func (p Past) header() header { return header{1, p.From.Unix(), p.Now.Unix(), p.Recording} }
 
 type paneKey struct {
 	server int
@@ -34,11 +46,13 @@ type stretch struct {
 	end int64
 	// open means that it still lasts. One that is lost ended with its pane or server, and nobody knows when.
 	open, lost bool
+	// marked means that the pane still shows the mark of a failure.
+	marked bool
 }
 
 func (s stretch) key() paneKey { return paneKey{s.Server, s.Pane} }
 
-// stretches returns those that reach into the recap's time, each pane's in their order.
+// stretches returns those of the whole history, each pane's in their order.
 func (p Past) stretches() []stretch {
 	var all []stretch
 	latest := map[paneKey]int{}
@@ -49,19 +63,30 @@ func (p Past) stretches() []stretch {
 		} else if entry.Since != 0 && entry.Was != core.StatusIdle { // its beginning is not in the history
 			begun := entry
 			begun.At, begun.State, begun.Was, begun.Message = entry.Since, entry.Was, "", ""
+			begun.Outcome, begun.Answer, begun.ResetsAt = "", "", 0
 			all = append(all, stretch{Entry: begun, end: entry.At})
 		}
 		latest[key], all = len(all), append(all, stretch{Entry: entry, end: entry.At, lost: true})
 	}
 	for _, pane := range p.Agents {
 		i, ok := latest[paneKey{p.Server, pane.ID}]
-		if ok && all[i].State == pane.Status() && (all[i].At == pane.Changed.Time().UnixMilli() || all[i].Was == core.StatusUnseen) {
-			all[i].end, all[i].open, all[i].lost = p.Now.UnixMilli(), true, false
-			all[i].Name, all[i].Message = pane.Name(), pane.Message
+		if !ok {
+			continue
+		}
+		s, changed := &all[i], pane.Changed.Time().UnixMilli()
+		if s.State == pane.Status() && (s.At == changed || s.Was == core.StatusUnseen && s.Since == changed) {
+			s.end, s.open, s.lost, s.marked = p.Now.UnixMilli(), true, false, pane.Failure
+			s.Name, s.Message, s.ResetsAt = pane.Name(), pane.Message, pane.ResetsAt
+			if pane.Conversation.ID == s.Session || s.Session == "" { // a title can come after the last line
+				s.Task = cmp.Or(pane.Conversation.Task(), s.Task)
+			}
 		}
 	}
-	return slices.DeleteFunc(all, func(s stretch) bool { return s.end < p.From.UnixMilli() })
+	return all
 }
+
+// covers reports whether a stretch reaches into the recap's time.
+func (p Past) covers(s stretch) bool { return s.end >= p.From.UnixMilli() }
 
 // length returns how much of a stretch lies in the recap's time. A clock that was set back gives none.
 func (p Past) length(s stretch) time.Duration {
