@@ -37,6 +37,7 @@ type Agent struct {
 	// Titles are patterns for tmux, which wakes the heartbeat when a title moves from one to another.
 	Titles []string
 	Setup  Setup
+	Typing Typing
 }
 
 // Hookable reports whether the installer can hook the agent.
