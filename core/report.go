@@ -65,6 +65,9 @@ func Apply(pane Pane, report Report, now Clock) (Change, error) {
 		return Change{Before: pane}, nil
 	}
 	claim := report.sanitized()
+	if claim.State == Idle && record.starting(now) { // the turn was too short for the title to show it
+		record = record.enter(record.Last, ByReport, pane.Watched, now)
+	}
 	if report.DeferToTitle && claim.State == record.Last.State {
 		claim.Message = cmp.Or(claim.Message, record.Last.Message)
 	}
@@ -92,6 +95,11 @@ func (r Record) waitsForAuthority(report Report) bool {
 		return true
 	}
 	return r.Tracked && (report.DeferToTitle || r.State == Blocked) // a prompt can be queued under an open dialog
+}
+
+// starting reports whether a hook has just told of a turn that the authority does not show yet.
+func (r Record) starting(now Clock) bool {
+	return r.State == Idle && r.HookActive && r.Last.State == Working && r.Last.At > r.Changed && r.Last.At.Within(reasonLifetime, now.UnixMicro)
 }
 
 // admit returns why a report may not change a record, or nil.

@@ -23,3 +23,6 @@ type Capture struct {
 	CursorX, CursorY int
 	CursorShown      bool
 }
+
+// TakesPrompt reports whether the agent is between turns. Only then may a prompt be typed.
+func (r Record) TakesPrompt() bool { return r.State == Idle || r.State == Blocked && r.Question }

@@ -37,8 +37,13 @@ func (s Server) Source(ctx context.Context, text string) (string, error) {
 	if text == "" {
 		return "", nil
 	}
-	return s.call(ctx, []Command{sourceStdin}, func(client *exec.Cmd) ([]byte, error) {
-		client.Stdin = strings.NewReader(text)
+	return s.RunWith(ctx, text, sourceStdin)
+}
+
+// RunWith is Run for commands of which one reads "-".
+func (s Server) RunWith(ctx context.Context, stdin string, commands ...Command) (string, error) {
+	return s.call(ctx, commands, func(client *exec.Cmd) ([]byte, error) {
+		client.Stdin = strings.NewReader(stdin)
 		return client.Output()
 	})
 }

@@ -27,7 +27,10 @@ const obstacle = "#{?pane_in_mode,the pane is in copy mode or a menu," +
 	"#{?#{&&:#{pane_synchronized},#{!=:#{window_panes},1}},synchronize-panes would send the key to other panes too,}}}"
 
 type captureRow struct {
-	ShownHash string `tmux:"@agent_listed"`
+	ShownHash   string `tmux:"@agent_listed"`
+	CursorX     int    `tmux:"cursor_x"`
+	CursorY     int    `tmux:"cursor_y"`
+	CursorShown bool   `tmux:"cursor_flag"`
 }
 
 // capture is a pane and its screen at one moment.
@@ -46,8 +49,28 @@ func (t Target) capture(ctx context.Context) (capture, error) {
 
 // press sends a key to the program in the pane, unless it would go somewhere else.
 func (t Target) press(ctx context.Context, key string) error {
-	printed, err := t.Server.Run(ctx, tmux.Command{"display-message", "-p", "-t", t.ID, obstacle},
-		tmux.Require(t.ID, "#{==:"+obstacle+",}"), tmux.Command{"send-keys", "-t", t.ID, key})
+	return t.guarded(ctx, "1", "", nil, tmux.Command{"send-keys", "-t", t.ID, key})
+}
+
+// pressIn is press for a key that must not reach the agent in another state than the one it was seen in.
+func (t Target) pressIn(ctx context.Context, state core.State, key string) error {
+	return t.guarded(ctx, tmux.Equals("@agent_state", state.String()), "", nil, tmux.Command{"send-keys", "-t", t.ID, key})
+}
+
+// paste pastes text as a terminal would. Its buffer has a name, so that it pushes out none of the user's.
+func (t Target) paste(ctx context.Context, text string) error {
+	buffer := "agent-state-" + tmux.Nonce + t.ID
+	err := t.guarded(ctx, "1", text, []tmux.Command{{"load-buffer", "-b", buffer, "-"}}, tmux.Command{"paste-buffer", "-dp", "-b", buffer, "-t", t.ID})
+	if err != nil {
+		_ = t.Server.Exec(ctx, tmux.Command{"delete-buffer", "-b", buffer})
+	}
+	return err
+}
+
+// guarded runs the first commands, and then the one that types, if in that same step there is no obstacle and the condition holds.
+func (t Target) guarded(ctx context.Context, condition, stdin string, first []tmux.Command, types tmux.Command) error {
+	why := "#{?" + obstacle + "," + obstacle + ",#{?#{==:" + condition + ",1},,the agent's state has changed}}"
+	printed, err := t.Server.RunWith(ctx, stdin, append(first, tmux.Command{"display-message", "-p", "-t", t.ID, why}, tmux.Require(t.ID, "#{==:"+why+",}"), types)...)
 	if reason, _, _ := strings.Cut(printed, "\n"); reason != "" {
 		return errors.New(reason)
 	}

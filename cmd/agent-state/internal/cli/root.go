@@ -3,6 +3,7 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"runtime/debug"
@@ -27,6 +28,7 @@ func Run(version string, args []string) int {
 	}
 	cobra.EnableCommandSorting = false
 	addGroup(root, "Agents:", listCommand(), boardCommand(), nextCommand(), focusCommand(), replyCommand(), statsCommand(), digestCommand())
+	addGroup(root, "Scripts:", sendCommand(), waitCommand(), interruptCommand())
 	addGroup(root, "Alerts:", quietCommand(), muteCommand(), alertCommand())
 	addGroup(root, "Setting up:", installCommand(), uninstallCommand(), demoCommand(), configCommand(), doctorCommand(), explainCommand(), keysCommand())
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
@@ -34,6 +36,9 @@ func Run(version string, args []string) int {
 	})
 	root.SetArgs(args)
 	if err := root.Execute(); err != nil {
+		if code, ok := errors.AsType[exitCode](err); ok {
+			return int(code)
+		}
 		fmt.Fprintln(os.Stderr, "agent-state:", err)
 		return 1
 	}
@@ -47,3 +52,8 @@ func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
 	}
 	root.AddCommand(commands...)
 }
+
+// exitCode ends a command that has said all there is to say.
+type exitCode int
+
+func (c exitCode) Error() string { return fmt.Sprint("exit status ", int(c)) }

@@ -1,0 +1,175 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"tmux-agent-state/cmd/agent-state/internal/roster"
+	"tmux-agent-state/core"
+	"tmux-agent-state/core/input"
+	"tmux-agent-state/tmux"
+)
+
+// The exit statuses of send and wait, beside 0 and 1.
+const (
+	exitBlocked     = 3
+	exitFailed      = 4
+	exitGone        = 5
+	exitUnconfirmed = 6
+	exitTimeout     = 124
+)
+
+// driving is what send and wait share: they work on several agents at once, and tell how it went for each.
+type driving struct {
+	timeout time.Duration
+	format  string
+	// first ends the work on all when it has ended for one.
+	first bool
+}
+
+// result is how it went for one agent. Its JSON is a promise.
+type result struct {
+	Pane    string `json:"pane"`
+	Name    string `json:"name"`
+	Exit    int    `json:"exit"`
+	Error   string `json:"error"`
+	State   string `json:"state"`
+	Message string `json:"message"`
+	Text    string `json:"text"`
+	core.TurnFields
+}
+
+func (d *driving) addFlags(command *cobra.Command) {
+	command.Flags().DurationVar(&d.timeout, "timeout", 0, "give up after so long, such as 90s or 10m")
+	command.Flags().StringVar(&d.format, "format", "text", "text or json")
+}
+
+func (d *driving) drive(wanted []string, work func(context.Context, input.Target, *result)) error {
+	if d.format != "text" && d.format != "json" {
+		return fmt.Errorf("--format is text or json, not %q", d.format)
+	}
+	var agents roster.Roster
+	if err := withRoster(func(_ context.Context, read roster.Roster) error { agents = read; return nil }); err != nil {
+		return err
+	}
+	results, found := findAll(agents, wanted)
+	if !found {
+		return d.print(agents, slices.DeleteFunc(results, func(r *result) bool { return r.Exit == 0 }))
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), cmp.Or(d.timeout, 1<<62))
+	defer cancel()
+	done := make(chan *result, len(results))
+	for _, r := range results {
+		go func() {
+			work(ctx, agents.Target(core.Pane{ID: r.Pane}), r)
+			done <- r
+		}()
+	}
+	for range results {
+		if r := <-done; d.first {
+			return d.print(agents, []*result{r})
+		}
+	}
+	return d.print(agents, results)
+}
+
+// findAll returns a result for each agent that is meant, once. A comma divides targets, unless it is part of a name.
+func findAll(agents roster.Roster, wanted []string) (results []*result, found bool) {
+	found = true
+	for _, argument := range wanted {
+		names := []string{argument}
+		if _, err := agents.Find(argument); err != nil {
+			names = strings.Split(argument, ",")
+		}
+		for _, name := range names {
+			pane, err := agents.Find(name)
+			r := &result{Pane: pane.ID, Name: cmp.Or(pane.Name(), core.SanitizeLine(name))}
+			if r.describe(pane); err != nil {
+				r.fail(err)
+				found = false
+			} else if slices.ContainsFunc(results, func(other *result) bool { return other.Pane == pane.ID }) {
+				continue
+			}
+			results = append(results, r)
+		}
+	}
+	return results, found
+}
+
+func (r *result) describe(pane core.Pane) {
+	r.State, r.Message, r.TurnFields = pane.AsListed().State.String(), pane.Message, pane.TurnFields()
+}
+
+func (r *result) fail(err error) {
+	r.Exit, r.Error = 1, strings.Replace(err.Error(), context.DeadlineExceeded.Error(), "the time is up", 1)
+	for cause, code := range map[error]int{
+		input.ErrDialog: exitBlocked, input.ErrGone: exitGone, core.ErrUnknown: exitGone, input.ErrUnconfirmed: exitUnconfirmed, context.DeadlineExceeded: exitTimeout,
+	} {
+		if errors.Is(err, cause) {
+			r.Exit = code
+		}
+	}
+}
+
+// await waits for the turn's end, and notes how it was.
+func (r *result) await(ctx context.Context, target input.Target) core.Pane {
+	pane, err := target.Wait(ctx)
+	switch r.describe(pane); {
+	case pane.Crashed():
+		r.Exit, r.Error = exitGone, "the agent crashed in the middle of a turn"
+	case err != nil:
+		r.fail(err)
+	case pane.State == core.Blocked:
+		r.Exit = exitBlocked
+	case pane.Outcome != "" && pane.Outcome != core.Done:
+		r.Exit, r.Error = exitFailed, strings.TrimSuffix(cmp.Or(pane.Limit(time.Now()), string(pane.Outcome))+": "+pane.Message, ": ")
+	}
+	return pane
+}
+
+// print tells how it went, and returns the first exit status that is not 0.
+func (d *driving) print(agents roster.Roster, results []*result) error {
+	if d.format == "json" {
+		encoder := json.NewEncoder(os.Stdout)
+		encoder.SetEscapeHTML(false)
+		_ = encoder.Encode(map[string]any{"agents": results})
+	}
+	code := 0
+	for _, r := range results {
+		code = cmp.Or(code, r.Exit)
+		switch {
+		case d.format == "json":
+		case r.Error != "":
+			fmt.Fprintf(os.Stderr, "agent-state: %s: %s\n", r.Name, r.Error)
+		case r.Exit == exitBlocked:
+			printBlocked(agents.Target(core.Pane{ID: r.Pane}), r)
+		case r.Text != "" && len(results) > 1 && !strings.HasPrefix(r.Text, r.Name+": "):
+			fmt.Printf("== %s ==\n%s\n\n", r.Name, r.Text)
+		case r.Text != "":
+			fmt.Println(r.Text)
+		}
+	}
+	if code != 0 {
+		return exitCode(code)
+	}
+	return nil
+}
+
+func printBlocked(target input.Target, r *result) {
+	ctx, cancel := context.WithTimeout(context.Background(), tmux.Deadline)
+	defer cancel()
+	if prompt, err := target.Dialog(ctx); err == nil {
+		_ = printPrompt(ctx, target, prompt)
+	} else {
+		fmt.Println(strings.TrimSuffix(r.Name+" needs you: "+r.Message, ": "))
+	}
+}

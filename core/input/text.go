@@ -1,0 +1,62 @@
+package input
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+	"unicode"
+
+	"tmux-agent-state/core"
+)
+
+// MaxText is the size of the longest prompt.
+const MaxText = 1 << 20
+
+var (
+	slashCommand = core.NewPattern(`\A\s*/[\w:.-]+(\s|\z)`)
+	// folded is how an agent shows a long paste, or one that names a picture.
+	folded = core.NewPattern(`(?is)\[[^\[\]]*(paste|truncated|image)[^\[\]]*\]`)
+)
+
+// prepare returns a prompt as it must be pasted to stay text, or says why it cannot be sent.
+func (t Target) prepare(agent core.Agent, text string) (string, error) {
+	if len(text) > MaxText {
+		return "", errors.New("the text is over 1 MiB; put it in a file, and name that in the prompt")
+	}
+	text = strings.TrimRightFunc(strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && r != '\n' && r != '\t' || r == '\ufeff' { // an escape could end the paste
+			return -1
+		}
+		return r
+	}, strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)), unicode.IsSpace)
+	shell := strings.HasPrefix(strings.TrimSpace(text), "!")
+	switch {
+	case text == "":
+		return "", errors.New("the text is empty")
+	case agent.Typing.Box == nil:
+		return "", fmt.Errorf("agent-state cannot read the input box of %q, so it does not type there", agent.Name)
+	case shell && agent.Typing.Escape == "":
+		return "", fmt.Errorf("%s would run a text that starts with ! as a shell command; put a word before it", agent.Name)
+	case shell:
+		text = agent.Typing.Escape + text
+	case slashCommand.Match(text) && len(strings.Fields(text)) == 1: // with a space, opencode would send it to the model
+		return text, nil
+	}
+	return text + " ", nil // else Enter would complete a last @word, or follow a backslash
+}
+
+// shows reports whether a box holds the pasted text and nothing else. The box may have wrapped, scrolled or folded it.
+func shows(box, text string) bool {
+	// Terminals and agents differ in how they draw all other characters.
+	plain := func(text string) string { return notPlain.ReplaceAllString(text, "") }
+	whole, pieces := plain(text), folded().Split(box, -1)
+	for _, piece := range pieces {
+		if !strings.Contains(whole, plain(piece)) {
+			return false
+		}
+	}
+	return box != "" && strings.HasSuffix(whole, plain(pieces[len(pieces)-1]))
+}
+
+var notPlain = regexp.MustCompile(`[^0-9A-Za-z]+`)
