@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"tmux-agent-state/adapters/box"
 	"tmux-agent-state/adapters/claude"
 	"tmux-agent-state/adapters/codex"
 	"tmux-agent-state/adapters/gemini"
@@ -19,13 +20,16 @@ import (
 	"tmux-agent-state/core/paths"
 )
 
-// code and dialogs are the Go that a description can name.
+// code, dialogs and boxes are the Go that a description can name.
 var (
 	code = map[string]func(*core.Agent){
 		"claude": claude.Extend, "codex": codex.Extend, "gemini": gemini.Extend, "opencode": opencode.Extend, "pi": pi.Extend,
 	}
 	dialogs = map[string]func(string) (core.Dialog, bool){
 		"boxed": menu.Boxed, "claude": claude.Dialog, "codex": codex.Dialog, "opencode": opencode.Dialog, "pi": pi.Dialog,
+	}
+	boxes = map[string]func(core.Capture) (string, error){
+		"claude": box.Claude, "codex": box.Codex, "gemini": box.Gemini, "opencode": box.Opencode, "pi": box.Pi,
 	}
 )
 
@@ -42,6 +46,10 @@ func build(description config.Agent) core.Agent {
 		Name: core.SanitizeLine(d.Name), Runs: d.runs, Folder: d.folder, Hook: d.hook, Setup: d.setup(),
 		TitleStates: states(d.BlockedTitle, d.WorkingTitle, d.IdleTitle), StartQuestion: core.NewPattern(d.StartQuestion),
 		Titles: []string{d.WorkingTitle, d.BlockedTitle, d.IdleTitle, d.StartTitle},
+		Typing: core.Typing{
+			Box: boxes[d.Typing.Box], EnterDelay: d.Typing.EnterDelay.Length(),
+			Escape: d.Typing.Escape, Interrupt: d.Typing.Interrupt, Compact: d.Typing.Compact,
+		},
 	}
 	agent.Titles = slices.DeleteFunc(agent.Titles, func(title string) bool { return title == "" })
 	if dialogs[d.Dialog] != nil {

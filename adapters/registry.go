@@ -91,6 +91,8 @@ func fault(own config.Agent, others core.Registry) string {
 		return fmt.Sprintf("code must be one of %q", slices.Sorted(maps.Keys(code)))
 	case own.Dialog != "" && dialogs[own.Dialog] == nil:
 		return fmt.Sprintf("dialog must be one of %q", slices.Sorted(maps.Keys(dialogs)))
+	case own.Typing.Box != "" && boxes[own.Typing.Box] == nil:
+		return fmt.Sprintf("typing.box must be one of %q", slices.Sorted(maps.Keys(boxes)))
 	case own.Hooks.File != "" && others.Hookable().Find(own.Name).Hookable():
 		return "an agent of that name has hooks already; give this one another name"
 	}
@@ -109,6 +111,9 @@ func add(registry core.Registry, later core.Agent) core.Registry {
 	}
 	if earlier.Dialog != nil {
 		both.Dialog = earlier.Dialog
+	}
+	if earlier.Typing.Box != nil {
+		both.Typing = earlier.Typing
 	}
 	both.Titles = slices.Concat(earlier.Titles, later.Titles)
 	both.Runs = func(process core.Process) bool { return earlier.Runs(process) || later.Runs(process) }

@@ -27,6 +27,7 @@ type Agent struct {
 	TypedOptions  []string `toml:"typed_options,omitempty"`
 	StartQuestion string   `toml:"start_question,omitempty"`
 
+	Typing     Typing     `toml:"typing,omitempty"`
 	Turn       Turn       `toml:"turn,omitempty"`
 	Transcript Transcript `toml:"transcript,omitempty"`
 	Usage      Usage      `toml:"usage,omitempty"`
@@ -49,6 +50,15 @@ type Hooks struct {
 	Off          []Off    `toml:"off,omitempty"`
 	Payload      Payload  `toml:"payload,omitempty"`
 	Events       []Event  `toml:"event,omitempty"`
+}
+
+// Typing says how to type into an agent. Box names the reader of its input box.
+type Typing struct {
+	Box        string   `toml:"box,omitempty"`
+	EnterDelay Duration `toml:"enter_delay,omitempty"`
+	Escape     string   `toml:"escape,omitempty"`
+	Interrupt  []string `toml:"interrupt,omitempty"`
+	Compact    string   `toml:"compact,omitempty"`
 }
 
 // Turn has patterns for what stands in a conversation on the screen.

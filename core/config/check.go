@@ -36,6 +36,8 @@ func (a Agent) check() (f faults) {
 		`the name of an agent with hooks names a program, so give it at most 64 of a-z, 0-9, "-" and "_", and not "generic"`)
 	f.oneOf("otherwise", a.Otherwise, "idle", "working", "unchanged")
 	f.need(a.ScreenLines >= 0, "screen_lines", "screen_lines must not be negative")
+	f.need(a.Typing.EnterDelay == "" || a.Typing.EnterDelay.valid(), "typing.enter_delay",
+		`typing.enter_delay must be a length of time with its unit, such as "150ms"`)
 	titles := map[string]string{"blocked_title": a.BlockedTitle, "working_title": a.WorkingTitle, "idle_title": a.IdleTitle}
 	if a.TitleFirst {
 		f.compile("", regexp.CompilePOSIX, titles) // only tmux tells of a new title then

@@ -1,0 +1,70 @@
+package box
+
+import (
+	"strings"
+
+	"tmux-agent-state/adapters/menu"
+	"tmux-agent-state/core"
+)
+
+var (
+	rule = core.NewPattern(`^─`)
+
+	claude = layout{
+		top: core.NewPattern(`^─| ─+$`), bottom: rule, indent: 2, // a long session name can fill the top rule
+		mark: core.NewPattern(`^❯\x{a0}`), shell: core.NewPattern(`^!`), // a menu's mark has a plain space
+		placeholder: core.NewPattern(`^(Try ".*["…]|(Once fixed, s|S)end a message( to try again)?|Press up to edit queued messages)$`),
+	}
+	codex = layout{
+		top: rule, bottom: rule, indent: 2,
+		mark: core.NewPattern(`^› `), shell: core.NewPattern(`^!`),
+		placeholder: core.NewPattern(`^Ask Codex to do anything$`),
+	}
+	gemini = layout{
+		top: core.NewPattern(`^[▄─]`), bottom: core.NewPattern(`^[▀─]`), indent: 3,
+		mark: core.NewPattern(`^ [>*] `), shell: core.NewPattern(`^ !`), // * is for YOLO mode
+		placeholder: core.NewPattern(`^(Type your message or @path/to/file|Press 'Esc' for NORMAL mode\.)$`),
+	}
+)
+
+// Claude reads Claude Code's box.
+func Claude(capture core.Capture) (string, error) {
+	f, err := claude.find(capture)
+	if err != nil {
+		return "", err
+	}
+	if strings.Contains(f.above, "Send or clear your message") { // typing at a dialog opens a box under it
+		return "", errDialog
+	}
+	// A suggested prompt can be any text. It is dim, but for the letter under the cursor.
+	// Without colours, only the fixed placeholders are known.
+	if lines, end := bright(capture.Text), capture.CursorY+len(f.rows); f.atStart && end <= len(lines) && style.Match(capture.Text) {
+		lit := []rune(menu.Join([]string{from(strings.Join(lines[capture.CursorY:end], " "), claude.indent)}))
+		f.placeholder = len(lit) <= 1 && len([]rune(menu.Join(f.rows))) > 1
+	}
+	return f.text()
+}
+
+// Codex reads Codex's box, which is still drawn while the transcript has the keys.
+func Codex(capture core.Capture) (string, error) {
+	if !capture.CursorShown {
+		return "", errDialog
+	}
+	f, err := codex.find(capture)
+	if err != nil {
+		return "", err
+	}
+	return f.text()
+}
+
+// Gemini reads Gemini CLI's box.
+func Gemini(capture core.Capture) (string, error) {
+	f, err := gemini.find(capture)
+	if err != nil {
+		return "", err
+	}
+	if strings.Contains(f.above, "Resuming session...") {
+		return "", errResuming
+	}
+	return f.text()
+}
