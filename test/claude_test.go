@@ -104,9 +104,10 @@ func TestTheProcessOutranksTheSessionFile(t *testing.T) {
 	r.keepsState(claude.pane, "")
 	claude.signal(syscall.SIGCONT)
 	r.wantState(claude.pane, "working")
+	r.wantSounds(0)
 	claude.signal(syscall.SIGKILL)
 	r.keepsState(claude.pane, "")
-	r.wantSounds(0)
+	r.wantSounds(1)
 }
 
 func TestANestedAgentLeavesThePaneAlone(t *testing.T) {

@@ -1,6 +1,7 @@
 package test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 )
@@ -19,7 +20,7 @@ func TestTheDemoShowsEachMarkPlaysEachSoundAndTidiesUp(t *testing.T) {
 	})
 	r.write(r.root+"/seen", "")
 	r.want("%0", "#{session_windows}", "1")
-	if sounds := r.sounds(); len(sounds) != 2 || sounds[0] == sounds[1] {
+	if sounds := r.sounds(); len(slices.Compact(slices.Sorted(slices.Values(sounds)))) != 3 || len(sounds) != 3 {
 		t.Errorf("sounds: %q", sounds)
 	}
 }

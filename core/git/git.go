@@ -2,6 +2,7 @@
 package git
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"strings"
@@ -30,12 +31,7 @@ func Branch(dir string) string {
 	if top == "" {
 		return ""
 	}
-	git := filepath.Join(top, ".git")
-	if linked, ok := strings.CutPrefix(onlyLine(git), "gitdir: "); ok { // a worktree or a submodule
-		if git = linked; !filepath.IsAbs(linked) {
-			git = filepath.Join(top, linked)
-		}
-	}
+	git := cmp.Or(pathIn(top, ".git"), filepath.Join(top, ".git")) // a worktree or a submodule has a file there
 	head := onlyLine(filepath.Join(git, "HEAD"))
 	name, named := strings.CutPrefix(head, "ref: refs/heads/")
 	switch {
@@ -46,6 +42,28 @@ func Branch(dir string) string {
 	}
 	const shortCommit = 7
 	return core.SanitizeLine(head[:min(len(head), shortCommit)])
+}
+
+// Repository returns the main work tree of the repository that holds a directory, the repository itself if it is bare, or "".
+func Repository(dir string) string {
+	top := Top(dir)
+	common := pathIn(pathIn(top, ".git"), "commondir") // a submodule has none, and stays a repository of its own
+	if name := filepath.Base(common); name == ".git" || name == ".bare" {
+		return filepath.Dir(common)
+	}
+	return cmp.Or(common, top)
+}
+
+// pathIn returns the path that one of git's one-line files holds, or "".
+func pathIn(dir, file string) string {
+	if dir == "" {
+		return ""
+	}
+	path := strings.TrimPrefix(onlyLine(filepath.Join(dir, file)), "gitdir: ")
+	if path == "" || filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(dir, path)
 }
 
 // Cached returns Top or Branch with a memory, so that it reads each directory once.

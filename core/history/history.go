@@ -13,6 +13,7 @@ import (
 	"syscall"
 
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/git"
 	"tmux-agent-state/core/paths"
 )
 
@@ -94,7 +95,7 @@ func entry(server int, change core.Change, now core.UnixMicro) Entry {
 		entry.ResetsAt = after.ResetsAt
 	}
 	if entry.State.Waits() {
-		entry.Repository = Repository(before.Dir)
+		entry.Repository = git.Repository(before.Dir)
 	}
 	return entry
 }

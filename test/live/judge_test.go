@@ -113,15 +113,16 @@ func (h history) wrongOptions() []string {
 	return faults
 }
 
-// dueSounds returns the truths that call for a sound: a dialog, and the end
-// of a turn that the user did not bring about.
+// dueSounds returns the truths that call for a sound: a dialog, the end
+// of a turn that the user did not bring about, and a death in mid-turn.
 func (h history) dueSounds() []span {
 	var due []span
 	truths := h.spans("truth")[1:]
 	for i := 1; i < len(truths); i++ {
 		_, acted := h.lastAction(truths[i-1])
 		finished := truths[i].State == idle && truths[i-1].State == working && !acted
-		if finished || truths[i].State == blocked {
+		crashed := truths[i].State == gone && truths[i-1].State == working
+		if finished || crashed || truths[i].State == blocked {
 			due = append(due, truths[i])
 		}
 	}

@@ -2,7 +2,10 @@
 
 package live
 
-import "time"
+import (
+	"strings"
+	"time"
+)
 
 // scenario is something that a user does. Its name is also that of its recording.
 type scenario struct {
@@ -32,6 +35,19 @@ var scenarios = []scenario{
 		p.awaitPermission(shortCommand)
 		p.reply("1")
 		p.finish(lastWords)
+	}},
+	{name: "send-and-wait", applies: func(*agent) bool { return !*record }, play: func(p *pane) {
+		p.start()
+		p.send("command")
+		p.awaitPermission(shortCommand)
+		p.agentState(3, "wait", p.id)
+		p.agentState(3, "send", p.id, "1")
+		p.reply("1")
+		p.agentState(0, "wait", "--timeout", "1m", p.id)
+		p.finish(lastWords)
+		if answer := p.agentState(0, "last", p.id); !strings.Contains(answer, lastWords) && !*noHooks {
+			p.t.Errorf("the last answer is %q", answer)
+		}
 	}},
 	{name: "deny", play: func(p *pane) {
 		p.start()

@@ -82,11 +82,27 @@ func (p *pane) accept() {
 // reply chooses an option through the plugin.
 func (p *pane) reply(option string) {
 	p.note(event{Type: "keys", Keys: []string{option}})
-	command := exec.Command(p.env["HOME"]+"/.local/bin/agent-state", "reply", p.id, option)
-	command.Env = append(p.environ(), "TMUX="+p.format("#{socket_path},#{pid},0"))
-	_, err := output(command)
-	must(p.t, err)
+	p.agentState(0, "reply", p.id, option)
 	p.resume()
+}
+
+// agentState runs a command of the plugin, which must exit with a status, and returns what it printed.
+func (p *pane) agentState(status int, args ...string) string {
+	command := exec.Command(p.env["HOME"]+"/.local/bin/agent-state", args...)
+	command.Env = append(p.environ(), "TMUX="+p.format("#{socket_path},#{pid},0"))
+	printed, err := command.CombinedOutput()
+	if command.ProcessState.ExitCode() != status {
+		p.t.Fatalf("agent-state %q: %v, want status %d: %s\n%s", args, err, status, printed, p.text())
+	}
+	return string(printed)
+}
+
+// send is ask through the plugin.
+func (p *pane) send(script string) {
+	p.note(event{Type: "prompt"})
+	p.agentState(0, "send", "--timeout", "1m", p.id, "play:"+script)
+	p.await(p.agent.screen.busy)
+	p.is(working, holdForDot)
 }
 
 // resume follows an answer after which the turn goes on.

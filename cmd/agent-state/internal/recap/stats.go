@@ -11,7 +11,7 @@ import (
 
 	"tmux-agent-state/cmd/agent-state/internal/format"
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/history"
+	"tmux-agent-state/core/git"
 )
 
 // waits are a project's.
@@ -85,7 +85,7 @@ func (p Past) waitsByProject() (projects []*waits, lost int) {
 			continue
 		}
 		if projectOf[s.Dir] == "" {
-			projectOf[s.Dir] = cmp.Or(history.Repository(s.Dir), s.Dir)
+			projectOf[s.Dir] = cmp.Or(git.Repository(s.Dir), s.Dir)
 		}
 		project := cmp.Or(s.Repository, projectOf[s.Dir])
 		w := cmp.Or(byProject[project], &waits{project: project})
