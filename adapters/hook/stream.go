@@ -36,7 +36,7 @@ func Stream(agent core.Agent) {
 			self = ancestors[at]
 		}
 		latest := make(chan queue, 1)
-		go guard(agent, func() error { return follow(os.Stdin, agent, agent.Stream(self), latest) })
+		go guard(agent, func() error { return follow(os.Stdin, agent, agent.Stream(self), transcripts{server}, latest) })
 		deliver(latest, func(report core.Report) bool {
 			report.Owner, report.At = parent.Owner, core.At(time.Now())
 			report, placed := place(report, agent, ancestors, server)
@@ -75,7 +75,7 @@ func (q queue) with(reports ...core.Report) queue {
 }
 
 // follow reads events without ever waiting for tmux. It offers the new states, together with those that were not yet taken.
-func follow(stdin io.Reader, agent core.Agent, read func(string) (core.Report, bool), latest chan queue) error {
+func follow(stdin io.Reader, agent core.Agent, read func(string) (core.Report, bool), kept transcripts, latest chan queue) error {
 	defer close(latest)
 	var newest *core.Report
 	var fresh queue
@@ -85,9 +85,17 @@ func follow(stdin io.Reader, agent core.Agent, read func(string) (core.Report, b
 		line, err := readLine(lines)
 		if mark := gjson.Get(line, "replay"); mark.IsBool() {
 			replay = mark.Bool()
+		} else if said := gjson.Get(line, "said"); said.IsArray() && gjson.Valid(line) { // it is on disk before a later event is reported
+			if err := kept.keep(gjson.Get(line, "session").Str, said.Array()); err != nil {
+				errlog.Error(agent.Name+" hook", err)
+			}
 		} else if line != "" && gjson.Valid(line) {
 			errlog.Payload(agent.Name, line)
-			if report, ok := read(line); ok && (newest == nil || !same(report, *newest)) {
+			report, ok := read(line)
+			if report.Usage.Transcript == "" {
+				report.Usage.Transcript = kept.find(report.Conversation.ID)
+			}
+			if ok && (newest == nil || !same(report, *newest)) {
 				if replay { // an earlier adapter has told of these turns
 					fresh = nil
 				}

@@ -32,7 +32,7 @@ func TestEventsAtHandKeepTheirTurnsAndLoseTheirFlicker(t *testing.T) {
 		latest := make(chan queue, 1)
 		_ = follow(strings.NewReader(strings.Join(lines, "")), core.Agent{}, func(line string) (core.Report, bool) {
 			return core.Report{Claim: core.Claim{State: core.ParseState(gjson.Get(line, "state").Str)}}, true
-		}, latest)
+		}, transcripts{}, latest)
 		deliver(latest, func(report core.Report) bool {
 			sent = append(sent, report.State.String())
 			return true

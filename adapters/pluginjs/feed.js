@@ -22,15 +22,18 @@ function start() {
   adapter.stdin.write(`{"replay":true}\n${state.recent.join("")}{"replay":false}\n`)
 }
 
-/** @param {object} [event] */
-function feed(event) {
+/**
+ * @param {object} [event]
+ * @param {boolean} [whole] Long texts are not shortened.
+ */
+function feed(event, whole) {
   try {
     if (!process.env.TMUX) return
     const short = (_key, value) => (typeof value === "string" && value.length > 2000 ? value.slice(0, 1000) + value.slice(-1000) : value)
-    const line = event ? JSON.stringify(event, short) + "\n" : ""
+    const line = event ? JSON.stringify(event, whole ? undefined : short) + "\n" : ""
     state.recent = [...state.recent.slice(-200), line]
     if (!state.adapter) start()
-    else if (!(state.adapter.stdin.writableLength > 1 << 20)) state.adapter.stdin.write(line)
+    else if (!(state.adapter.stdin.writableLength > 16 << 20)) state.adapter.stdin.write(line)
   } catch {}
 }
 

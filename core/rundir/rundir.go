@@ -1,4 +1,5 @@
-// Package rundir holds the files that live as long as a tmux server: locks, the heartbeat's socket, and the sounds.
+// Package rundir holds the files that live as long as a tmux server: locks, the heartbeat's socket, the sounds,
+// and the transcripts of agents that have none of their own.
 package rundir
 
 import (
@@ -94,7 +95,7 @@ func Lock(ctx context.Context, server tmux.Server, name string) (*os.File, error
 // Clean removes the files of the servers that have gone, and of this one too if all is true.
 func Clean(server tmux.Server, all bool) {
 	// A file with any other name is never removed.
-	ours := regexp.MustCompile(`^(\d+)\.(lock|sock|fifo|alert|reply|speaker|%\d+|(blocked|idle|failed)\.wav)$`)
+	ours := regexp.MustCompile(`^(\d+)\.(lock|sock|fifo|alert|reply|speaker|%\d+|(blocked|idle|failed)\.wav|[\w-]+\.jsonl(\.new)?)$`)
 	for _, folder := range folders(server) {
 		dir, ok := open(folder)
 		if !ok {

@@ -1,0 +1,92 @@
+package roster
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+	"unicode"
+
+	"tmux-agent-state/core"
+	"tmux-agent-state/core/proc"
+	"tmux-agent-state/core/tail"
+)
+
+const (
+	// answerTail is how far back in a transcript the last message is looked for.
+	answerTail = 16 << 20
+	// answerLag is how long after a turn's end the agent may still be writing its transcript.
+	answerLag = 2 * time.Second
+	// beganSlack is how long after its true start a turn may have been noticed.
+	beganSlack = time.Second
+)
+
+// LastAnswer returns the answer of an agent's latest turn, safe to print. A turn that has not ended or gave none is an error.
+// Without a transcript, it is the one line that the record has, which ends in … if it was cut.
+func LastAnswer(pane core.Pane) (string, error) {
+	switch {
+	case pane.State.Active() && !pane.Question:
+		return "", fmt.Errorf("%s has no answer yet: it is %s", pane.Name(), pane.State)
+	case pane.Outcome != "" && pane.Outcome != core.Done:
+		return "", noAnswer(pane, string(pane.Outcome)+": "+pane.Message)
+	}
+	last, found := lastMessage(pane)
+	for found && pane.Answer != "" && !matches(last, pane) && pane.Changed.Within(answerLag, core.At(time.Now())) {
+		time.Sleep(50 * time.Millisecond)
+		last, _ = lastMessage(pane)
+	}
+	switch {
+	case last.Who == core.WhoAnswer:
+		return printable(last.Text), nil
+	case core.SanitizeLine(pane.Answer+"..") != pane.Answer+"..": // it is as long as a line can be
+		return core.SanitizeLine(pane.Answer) + "…", nil
+	case pane.Answer != "":
+		return pane.Answer, nil
+	case last.Who == core.WhoError:
+		return "", noAnswer(pane, "failed: "+last.Text)
+	case pane.Turn == 0:
+		return "", errors.New(pane.Name() + " has given no answer yet")
+	case !found:
+		return "", errors.New(pane.Name() + " has reported no answer, and has no transcript that can be read")
+	}
+	return "", noAnswer(pane, "it ended without words")
+}
+
+func noAnswer(pane core.Pane, why string) error {
+	return fmt.Errorf("the last turn of %s gave no answer (%s)", pane.Name(), strings.TrimSuffix(core.SanitizeLine(why), ":"))
+}
+
+// matches reports whether a message is the answer whose start the record has.
+func matches(message core.Message, pane core.Pane) bool {
+	return message.Who == core.WhoAnswer && core.SanitizeLine(message.Text) == pane.Answer
+}
+
+// lastMessage returns the transcript's last message, unless that is older than the turn, and whether it has any.
+func lastMessage(pane core.Pane) (core.Message, bool) {
+	agent := Adapter(pane)
+	if agent.Transcript == nil || pane.Origin != (core.Origin{}) {
+		return core.Message{}, false
+	}
+	for line := range tail.Lines(agent.Transcript(pane, proc.Env(pane.Owner.PID)), answerTail) {
+		if message, ok := agent.Message(line); ok {
+			if message.At != 0 && message.At.Time().Before(pane.Began.Time().Add(-beganSlack)) && !matches(message, pane) {
+				return core.Message{}, true
+			}
+			return message, true
+		}
+	}
+	return core.Message{}, false
+}
+
+// printable removes what a terminal would obey. Line breaks and tabs stay, since code needs them.
+func printable(text string) string {
+	return strings.Trim(strings.Map(func(r rune) rune {
+		switch {
+		case r == '\n' || unicode.In(r, unicode.Zl, unicode.Zp):
+			return '\n'
+		case r != '\t' && unicode.In(r, unicode.Cc, unicode.Bidi_Control):
+			return -1
+		}
+		return r
+	}, text), "\n")
+}
