@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"tmux-agent-state/cmd/agent-state/internal/roster"
+	"tmux-agent-state/tmux"
 )
 
 func listCommand() *cobra.Command {
@@ -23,13 +25,17 @@ func listCommand() *cobra.Command {
   agent-state list --format json | jq -r '.agents[] | select(.state == "blocked") | .pane'`,
 		Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			if !slices.Contains([]string{"table", "oneline", "json"}, format) {
-				return fmt.Errorf("unknown format %q: use table, oneline or json", format)
+			if !slices.Contains([]string{"table", "oneline", "json", "waybar"}, format) {
+				return fmt.Errorf("unknown format %q: use table, oneline, json or waybar", format)
 			}
-			return withRoster(func(_ context.Context, agents roster.Roster) error { return printList(agents, format) })
+			err := withRoster(func(_ context.Context, agents roster.Roster) error { return printList(agents, format) })
+			if gone := tmux.GoneError(""); format == "waybar" && errors.As(err, &gone) { // a bar runs before tmux does
+				return printList(roster.Roster{}, format)
+			}
+			return err
 		},
 	}
-	command.Flags().StringVar(&format, "format", "table", "table, oneline or json")
+	command.Flags().StringVar(&format, "format", "table", "table, oneline, json or waybar")
 	return command
 }
 
@@ -37,6 +43,8 @@ func printList(agents roster.Roster, format string) error {
 	switch {
 	case format == "json":
 		return agents.WriteJSON(os.Stdout)
+	case format == "waybar":
+		return agents.WriteWaybar(os.Stdout, time.Now())
 	case format == "oneline":
 		fmt.Println(agents.OneLine(time.Now()))
 	case len(agents.Agents) == 0:

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"html"
 	"io"
 	"strings"
 	"time"
@@ -106,20 +107,46 @@ func (r Roster) WriteJSON(out io.Writer) error {
 		counts[status] = 0
 	}
 	for _, pane := range r.Agents {
-		pane.Record = pane.AsListed()
-		counts[pane.Status()]++
-		detail := details[pane.ID]
-		agents = append(agents, listed{
-			Pane: pane.ID, Agent: pane.Agent, Name: pane.Name(), State: pane.State.String(), Unseen: pane.Status() == core.StatusUnseen,
-			Muted: pane.Muted, Since: pane.Since, Message: pane.Message, Session: pane.Session, Window: pane.Window, WindowIndex: pane.WindowIndex,
-			Directory: pane.Dir, Branch: detail.Branch, Model: detail.Model, ContextUsed: detail.Used, ContextWindow: detail.Window,
-			TurnFields: pane.TurnFields(),
-		})
+		counts[pane.AsListed().Status()]++
+		agents = append(agents, list(pane, details[pane.ID]))
 	}
-	encoder := json.NewEncoder(out)
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(struct {
+	return writeJSON(out, struct {
 		Counts map[core.Status]int `json:"counts"`
 		Agents []listed            `json:"agents"`
 	}{counts, agents})
+}
+
+func list(pane core.Pane, detail Detail) listed {
+	pane.Record = pane.AsListed()
+	return listed{
+		Pane: pane.ID, Agent: pane.Agent, Name: pane.Name(), State: pane.State.String(), Unseen: pane.Status() == core.StatusUnseen,
+		Muted: pane.Muted, Since: pane.Since, Message: pane.Message, Session: pane.Session, Window: pane.Window, WindowIndex: pane.WindowIndex,
+		Directory: pane.Dir, Branch: detail.Branch, Model: detail.Model, ContextUsed: detail.Used, ContextWindow: detail.Window,
+		TurnFields: pane.TurnFields(),
+	}
+}
+
+// WriteWaybar writes what a custom module of waybar reads. Its texts are Pango markup, and an empty text hides the module.
+func (r Roster) WriteWaybar(out io.Writer, now time.Time) error {
+	var class core.Status
+	var lines []string
+	for _, pane := range r.Agents {
+		class = cmp.Or(class, pane.Mark())
+		line := strings.TrimSpace(pane.Name() + " " + State(pane) + " " + Age(pane, now))
+		if text := cmp.Or(Message(pane, now), Task(pane)); text != "" {
+			line += ": " + format.Cut(text, 80)
+		}
+		lines = append(lines, line)
+	}
+	return writeJSON(out, struct {
+		Text    string      `json:"text"`
+		Tooltip string      `json:"tooltip"`
+		Class   core.Status `json:"class"`
+	}{html.EscapeString(r.OneLine(now)), html.EscapeString(strings.Join(lines, "\n")), class})
+}
+
+func writeJSON(out io.Writer, value any) error {
+	encoder := json.NewEncoder(out)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
 }

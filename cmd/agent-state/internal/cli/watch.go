@@ -1,0 +1,52 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/sys/unix"
+
+	"tmux-agent-state/cmd/agent-state/internal/roster"
+	"tmux-agent-state/tmux"
+)
+
+func watchCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "watch",
+		Short:   "Print a line of JSON for each change, until stopped",
+		Long:    "Print a line of JSON for each agent, and then one for each change, until stopped.",
+		Example: `  agent-state watch | jq -r --unbuffered '"\(.name) \(.state)"'`,
+		Args:    cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			var server tmux.Server
+			if err := withRoster(func(_ context.Context, agents roster.Roster) error { server = agents.Server; return nil }); err != nil {
+				return err
+			}
+			ctx, stop := context.WithCancel(context.Background())
+			defer stop()
+			signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // a write fails instead
+			go whenUnread(stop)
+			if err := roster.Watch(ctx, server, os.Stdout); ctx.Err() == nil && !errors.Is(err, syscall.EPIPE) {
+				return err
+			}
+			return nil
+		},
+	}
+}
+
+// whenUnread calls stop once the reader of standard output has left. The next write, which would tell too, may be hours away.
+func whenUnread(stop func()) {
+	out := []unix.PollFd{{Fd: int32(unix.Stdout)}}
+	for {
+		if _, err := unix.Poll(out, -1); !errors.Is(err, unix.EINTR) {
+			break
+		}
+	}
+	if out[0].Revents&(unix.POLLERR|unix.POLLHUP) != 0 {
+		stop()
+	}
+}
