@@ -32,7 +32,7 @@ func TestAControlClientWithNoTerminalIsNobody(t *testing.T) {
 	input, err := tool.StdinPipe()
 	must(t, err)
 	must(t, tool.Start())
-	defer tool.Wait()
+	defer func() { _ = tool.Wait() }()
 	defer input.Close()
 	r.want("%0", "#{session_attached}", "1")
 	r.report("%0", "working")

@@ -16,7 +16,7 @@ func TestAnUpgradeFromTheLastReleaseKeepsEverything(t *testing.T) {
 		t.Skip("the last release is not in git's history here: ", err)
 	}
 	must(t, build(release, release))
-	installed := func(program string, args ...string) string { return r.ok(r.path(installedBin+"/"+program), args...) }
+	installed := func(program string, args ...string) { r.ok(r.path(installedBin+"/"+program), args...) }
 
 	dotfiles := map[string]string{
 		".tmux.conf":            "set -g status-left ''\nset -g status-right ''\nset -g automatic-rename off\nset -g @agent_glyph_blocked B\n",

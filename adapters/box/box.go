@@ -68,7 +68,7 @@ func (f frame) text() (string, error) {
 	case strings.TrimSpace(text) == "":
 		return "", errBlank
 	}
-	return strings.TrimRight(text, "\n"), nil
+	return text, nil
 }
 
 // from returns a line without its first n characters.

@@ -59,6 +59,13 @@ func Codex(capture core.Capture) (string, error) {
 
 // Gemini reads Gemini CLI's box.
 func Gemini(capture core.Capture) (string, error) {
+	// In a pane that has no focus, the cursor rests below the footer. An earlier prompt would lie further up.
+	const footerRows = 5
+	if lines := menu.Lines(capture.Text); capture.CursorX == 0 {
+		if end := menu.Last(lines, gemini.bottom.Match); end > 0 && end >= capture.CursorY-footerRows && end < capture.CursorY {
+			capture.CursorX, capture.CursorY = gemini.indent, menu.Last(lines[:end], gemini.top.Match)+1
+		}
+	}
 	f, err := gemini.find(capture)
 	if err != nil {
 		return "", err

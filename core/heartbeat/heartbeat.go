@@ -90,7 +90,7 @@ func (h *heartbeat) serve(notices <-chan string) error {
 }
 
 func (h *heartbeat) busy() bool {
-	return h.schedule.pending() || h.deliveries > 0 || h.system.followed() || slices.ContainsFunc(h.panes, h.watchers.Has)
+	return h.pending() || h.deliveries > 0 || h.system.followed() || slices.ContainsFunc(h.panes, h.watchers.Has)
 }
 
 func (h *heartbeat) hear(call stream.Call) {

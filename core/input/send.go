@@ -129,7 +129,7 @@ func (t Target) emptyBox(ctx context.Context) (capture, error) {
 
 // submit presses Enter once the box has shown the text for a while, and waits for the agent's own sign that a turn began.
 func (t Target) submit(ctx context.Context, before capture, typing core.Typing, text string) (turn int, err error) {
-	var pressed *capture
+	pressed, pressedAt := false, "" // pressedAt is the box at that time
 	var showing, taken core.Debounce
 	for deadline := time.Now().Add(showsIn); time.Now().Before(deadline); time.Sleep(pollEvery) {
 		seen, err := t.capture(ctx)
@@ -138,12 +138,12 @@ func (t Target) submit(ctx context.Context, before capture, typing core.Typing, 
 		}
 		box, unfit := t.box(seen)
 		now, shown := core.At(time.Now()), unfit == nil && shows(box, text)
-		// A cursor that has moved in the same text shows that Enter was taken for a line break.
-		due := shown && (pressed == nil || seen.CursorX < pressed.CursorX && seen.screen != pressed.screen && typing.EnterDelay > 0)
-		commandLeft := pressed != nil && !shown && slashCommand.Match(text)
+		// A new, empty row shows that Enter was taken for a line break.
+		due := shown && (!pressed || box != pressedAt && strings.HasSuffix(box, "\n"))
+		commandLeft := pressed && !shown && slashCommand.Match(text)
 		early, starting := showing.Pending(due, typing.EnterDelay+pollEvery, now), taken.Pending(commandLeft, commandStartsIn, now)
 		switch {
-		case pressed != nil && seen.Turn > before.Turn:
+		case pressed && seen.Turn > before.Turn:
 			return before.Turn + 1, nil
 		case commandLeft && strings.Count(seen.screen, "Unknown command") > strings.Count(before.screen, "Unknown command"):
 			return 0, errors.New("the agent does not know that command")
@@ -155,10 +155,10 @@ func (t Target) submit(ctx context.Context, before capture, typing core.Typing, 
 			if err := t.pressIn(ctx, seen.State, "Enter"); err != nil {
 				return 0, err
 			}
-			pressed, showing, deadline = &seen, core.Debounce{}, time.Now().Add(takesIn)
+			pressed, pressedAt, showing, deadline = true, box, core.Debounce{}, time.Now().Add(takesIn)
 		}
 	}
-	if pressed == nil {
+	if !pressed {
 		return 0, errors.New("the input box did not show it, so Enter was not pressed")
 	}
 	return 0, errors.New("no turn began after Enter")

@@ -46,7 +46,7 @@ With --wait it goes on as wait does, and prints the answer.`,
 					r.fail(fmt.Errorf("nothing was typed: %w", err))
 				case wait && turn > 0:
 					if pane := r.await(ctx, target); r.Exit == 0 {
-						r.Text = pane.Answer
+						r.Text, _ = roster.LastAnswer(pane) // a command may end with none
 					}
 				default:
 					r.State, r.Outcome, r.Answer, r.Message = map[bool]string{true: "working", false: "idle"}[turn > 0], "", "", ""
