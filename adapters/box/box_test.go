@@ -43,7 +43,7 @@ func recorded(t *testing.T, file string) (capture core.Capture) {
 
 // wants has what each screen holds, by agent and name or by name. Any other has an empty box.
 var wants = map[string]string{
-	"draft": "half typed", "draft-cursor-at-start": "half typed", "draft-multi-line": "first line\nsecond line",
+	"draft": "half typed", "draft-cursor-at-start": "half typed", "draft-multi-line": "first line\nsecond line\n",
 	"draft-after-interrupt": "demo:silent", "menu-file": "see @not", "menu-slash": "/", "shell-mode": shell,
 	"claude/draft-long-paste": "[Pasted text #4 +400 lines]", "codex/draft-long-paste": "[Pasted Content 20407 chars]",
 	"gemini/draft-long-paste": "[Pasted Text: 401 lines]", "opencode/draft-long-paste": "[Pasted ~401 lines]",
@@ -104,11 +104,13 @@ func TestDrawnScreens(t *testing.T) {
 		{"blank rows", "codex", rule + "›\n\n" + rule, 2, 1, refused},
 		{"no bottom edge", "codex", rule + "›\n", 2, 1, refused},
 		{"resuming", "gemini", " ⠋ Resuming session...\n\n" + rule + " hint\n▄▄▄\n >   Type your message or @path/to/file\n▀▀▀", 3, 5, refused},
+		{"no focus", "gemini", "▄▄▄\n >   Type your message or @path/to/file\n▀▀▀\n workspace\n ~/project\n", 0, 5, ""},
+		{"an earlier prompt", "gemini", "▄▄▄\n > hello\n▀▀▀\n╭──\n│ Allow?\n│\n│ 1. Allow once\n│ 2. No\n╰──\n", 0, 9, refused},
 		{"a wrapped placeholder", "gemini", "▄▄▄\n *   Type your message or\n   @path/to/file\n▀▀▀", 3, 1, ""},
 		{"a sidebar", "opencode", "  ┃                 Files\n  ┃                 a.go\n" + foot, 5, 1, ""},
 		{"wide text by a sidebar", "opencode", "  ┃\n  ┃  日本語日本語   a.go\n" + foot, 17, 1, "日本語日本語"},
 		{"a scrolled paste", "pi", "─── ↑ 9 more ───────\n!b\nc\n" + rule, 1, 2, "!b\nc"},
-		{"a rule in the draft", "pi", rule + "────\n\n" + rule, 0, 2, "────"},
+		{"a rule in the draft", "pi", rule + "────\n\n" + rule, 0, 2, "────\n"},
 		{"a search field", "pi", rule + ">\n\n→ one\n" + rule, 2, 1, refused},
 	} {
 		if got := read(c.agent, core.Capture{Text: c.screen, CursorX: c.x, CursorY: c.y, CursorShown: true}); got != c.want {
