@@ -9,6 +9,8 @@ type Dialog struct {
 	// Text is all that stands above the options, without frames and blank lines.
 	Text    []string
 	Options []Option
+	// Marked is the number, from 1, of the option that has the mark, or 0 if the reader does not tell.
+	Marked int
 }
 
 // Option is one answer to a Dialog.
@@ -18,6 +20,8 @@ type Option struct {
 	// Keys, by their tmux names, choose it: the last one answers, and those before it only move the mark.
 	// There are none if it takes typing, or if the screen does not tell where the mark is.
 	Keys []string
+	// Field says that it is an empty text field. With the mark on it, a paste replaces the Label's start, and Enter sends that.
+	Field bool
 }
 
 // Same reports whether two dialogs ask the same and offer the same, wherever their marks are.

@@ -40,7 +40,13 @@ func Dialog(screen string) (core.Dialog, bool) {
 	if mark == "" || strings.HasPrefix(text[len(text)-1], "Do you want to ") && strings.HasPrefix(options[0].Label, "Yes, ") {
 		options = list.Options("")
 	}
-	return core.Dialog{Subject: core.SanitizeLine(subject(body)), Text: text, Options: options}, true
+	dialog := core.Dialog{Subject: core.SanitizeLine(subject(body)), Text: text, Options: options}
+	if mark != "" {
+		last := &options[len(options)-1]
+		placeholder, _, _ := strings.Cut(last.Label, "  ")
+		dialog.Marked, last.Field = list.Marked(), placeholder == "Type something else" || placeholder == "Tell Claude what to change"
+	}
+	return dialog, true
 }
 
 // firstQuestion reads a list with no numbers, such as the one that asks whether to trust a folder.

@@ -39,7 +39,11 @@ func Boxed(screen string) (core.Dialog, bool) {
 	if len(text) == 0 {
 		return core.Dialog{}, false
 	}
-	return core.Dialog{Subject: core.SanitizeLine(boxedSubject(text, boxed)), Text: text, Options: list.Options()}, true
+	options := list.Options()
+	if last := &options[len(options)-1]; last.Label == "Enter a custom value" {
+		last.Keys, last.Field = nil, true
+	}
+	return core.Dialog{Subject: core.SanitizeLine(boxedSubject(text, boxed)), Text: text, Options: options, Marked: list.Marked()}, true
 }
 
 func unframe(line string) string {

@@ -83,6 +83,9 @@ func (l List) Options(typed ...string) []core.Option {
 	return options
 }
 
+// Marked returns the number, from 1, of the option that has the mark. The list must have been read with one.
+func (l List) Marked() int { return l.marked + 1 }
+
 // Arrowed returns options that are chosen by moving the mark and pressing Enter. They have no keys if marked is -1.
 func Arrowed(labels []string, marked int, back, forth string) []core.Option {
 	options := make([]core.Option, len(labels))

@@ -14,7 +14,10 @@ func (p Prompt) Lines() (text, options []string) {
 	}
 	for i, option := range p.Options {
 		line := fmt.Sprintf("%d. %s", i+1, core.StripControls(option.Label))
-		if len(option.Keys) == 0 {
+		switch {
+		case option.Field:
+			line += "  (takes text)"
+		case len(option.Keys) == 0:
 			line += "  (only in the pane)"
 		}
 		options = append(options, line)

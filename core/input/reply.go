@@ -24,6 +24,8 @@ const (
 // ErrChanged means that another dialog has taken the place of the one that was shown.
 var ErrChanged = errors.New("the dialog has changed since it was shown")
 
+var errStuck = errors.New("the dialog's mark did not move")
+
 // Prompt is a dialog that is open in a pane.
 type Prompt struct {
 	core.Dialog
@@ -75,6 +77,13 @@ func (p Prompt) same(other Prompt) bool {
 	return p.Pane.Owner == other.Pane.Owner && p.Same(other.Dialog)
 }
 
+func (p Prompt) has(number int) error {
+	if number < 1 || number > len(p.Options) {
+		return fmt.Errorf("the dialog has no option %d, only 1 to %d", number, len(p.Options))
+	}
+	return nil
+}
+
 // Choose chooses an option, counted from 1, of a prompt that was shown, and waits for the dialog to go.
 // It returns the dialog that follows at once, if one does.
 func (t Target) Choose(ctx context.Context, shown Prompt, number int) (*Prompt, error) {
@@ -87,12 +96,17 @@ func (t Target) Choose(ctx context.Context, shown Prompt, number int) (*Prompt, 
 	if err != nil {
 		return nil, fmt.Errorf("no answer was sent: %w", err)
 	}
+	return t.awaitAnswered(ctx, last)
+}
+
+// awaitAnswered waits for a dialog to go after its last key, and returns the one that follows at once, if one does.
+func (t Target) awaitAnswered(ctx context.Context, last Prompt) (*Prompt, error) {
 	// A key that was only typed into an option changes its label, and that is no answer.
 	next, gone := t.await(ctx, func(now *Prompt) bool {
 		return now == nil || !slices.Equal(now.Text, last.Text) || now.Pane.Changed != last.Pane.Changed
 	})
 	if !gone {
-		return nil, fmt.Errorf("the key was sent, but %s still shows the dialog, or asks the same again", shown.Pane.Name())
+		return nil, fmt.Errorf("the key was sent, but %s still shows the dialog, or asks the same again", last.Pane.Name())
 	}
 	if next != nil {
 		time.Sleep(opensIn)
@@ -102,8 +116,8 @@ func (t Target) Choose(ctx context.Context, shown Prompt, number int) (*Prompt, 
 
 // pressOption sends an option's keys one by one, each after a fresh look, and returns what it saw before the last.
 func (t Target) pressOption(ctx context.Context, shown Prompt, number int) (Prompt, error) {
-	if number < 1 || number > len(shown.Options) {
-		return shown, fmt.Errorf("the dialog has no option %d, only 1 to %d", number, len(shown.Options))
+	if err := shown.has(number); err != nil {
+		return shown, err
 	}
 	for {
 		now, err := t.look(ctx)
@@ -114,6 +128,9 @@ func (t Target) pressOption(ctx context.Context, shown Prompt, number int) (Prom
 			return now, ErrChanged
 		}
 		keys := now.Options[number-1].Keys
+		if now.Options[number-1].Field {
+			return now, fmt.Errorf("option %d takes text", number)
+		}
 		if len(keys) == 0 {
 			return now, fmt.Errorf("option %d can only be chosen in the pane", number)
 		}
@@ -123,7 +140,7 @@ func (t Target) pressOption(ctx context.Context, shown Prompt, number int) (Prom
 		if _, moved := t.await(ctx, func(now *Prompt) bool {
 			return now != nil && (!now.same(shown) || slices.Equal(now.Options[number-1].Keys, keys[1:]))
 		}); !moved {
-			return now, errors.New("the dialog's mark did not move")
+			return now, errStuck
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -13,33 +14,48 @@ import (
 	"tmux-agent-state/core/input"
 )
 
+// textWaits is how long a reply's text waits for the agent to be idle.
+const textWaits = 10 * time.Minute
+
 func replyCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:   "reply PANE|NAME [N]",
+	var text string
+	command := &cobra.Command{
+		Use:   "reply PANE|NAME [N [--text TEXT]]",
 		Short: "Answer an agent's dialog without going there",
 		Long: `With no N, prints the dialog and its options. With N, chooses that option and checks that the dialog went away.
 Read the options first: their numbers vary, and one may switch off all prompts.
-Nothing is sent if there is no dialog that agent-state recognises, or if it is not the one last printed.`,
-		Example: "  agent-state reply %3\n  agent-state reply %3 1",
-		RunE: func(_ *cobra.Command, args []string) error {
+Nothing is sent if there is no dialog that agent-state recognises, or if it is not the one last printed.
+With --text, an option that takes text gets the words in the dialog. After any other option they are sent as
+the next prompt, once the agent is idle.`,
+		Example: "  agent-state reply %3\n  agent-state reply %3 1\n  agent-state reply %3 4 --text 'Use the staging database'",
+		RunE: func(command *cobra.Command, args []string) error {
 			if len(args) != 1 && len(args) != 2 {
 				return errors.New("name one agent, as in: agent-state reply %3; agent-state list shows them")
+			}
+			var words *string
+			if command.Flags().Changed("text") {
+				if len(args) == 1 {
+					return errors.New("--text needs the number of an option; to see them, run: agent-state reply " + args[0])
+				}
+				words = &text
 			}
 			return withRoster(func(ctx context.Context, agents roster.Roster) error {
 				pane, err := agents.Find(args[0])
 				if err != nil {
 					return err
 				}
-				if err := replyTo(ctx, agents.Target(pane), args[1:]); err != nil {
+				if err := replyTo(ctx, agents.Target(pane), args[1:], words); err != nil {
 					return fmt.Errorf("%w; to look, run: agent-state focus %s", err, pane.ID)
 				}
 				return nil
 			})
 		},
 	}
+	command.Flags().StringVar(&text, "text", "", "words to go with the option, such as an answer or a reason")
+	return command
 }
 
-func replyTo(ctx context.Context, target input.Target, choice []string) error {
+func replyTo(ctx context.Context, target input.Target, choice []string, text *string) error {
 	prompt, err := target.Dialog(ctx)
 	if err != nil {
 		return fmt.Errorf("nothing was sent: %w", err)
@@ -54,6 +70,9 @@ func replyTo(ctx context.Context, target input.Target, choice []string) error {
 	if prompt.ShownHash != "" && prompt.ShownHash != prompt.Hash() {
 		return errors.Join(printPrompt(ctx, target, prompt), fmt.Errorf("nothing was sent: %w", input.ErrChanged))
 	}
+	if text != nil {
+		return replyInWords(ctx, target, prompt, number, *text)
+	}
 	next, err := target.Choose(ctx, prompt, number)
 	if err != nil {
 		return err
@@ -66,6 +85,26 @@ func replyTo(ctx context.Context, target input.Target, choice []string) error {
 	}
 	fmt.Println()
 	return printPrompt(ctx, target, *next)
+}
+
+func replyInWords(ctx context.Context, target input.Target, prompt input.Prompt, number int, text string) error {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), textWaits)
+	defer cancel()
+	if err := target.ChooseWithText(ctx, prompt, number, text); err != nil {
+		return err
+	}
+	if _, options := prompt.Lines(); prompt.Options[number-1].Field {
+		fmt.Printf("Answered %s with your text\n", prompt.Pane.Name())
+	} else {
+		fmt.Printf("Answered %s: %s\nSent your text as the next prompt\n", prompt.Pane.Name(), options[number-1])
+	}
+	next, err := target.Dialog(ctx)
+	if err != nil {
+		_ = target.NoteShown(ctx, "") // the answer may have closed the pane
+		return nil
+	}
+	fmt.Println()
+	return printPrompt(ctx, target, next)
 }
 
 func printPrompt(ctx context.Context, target input.Target, prompt input.Prompt) error {

@@ -1,0 +1,146 @@
+package input
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"tmux-agent-state/core"
+)
+
+// fieldHolds is the most characters that go into a dialog's field, where all of them must show.
+const fieldHolds = 500
+
+// ChooseWithText answers a prompt that was shown with an option, counted from 1, and with words.
+// An option that is a text field gets them there. After any other they are the next prompt, which waits for the agent to be idle.
+func (t Target) ChooseWithText(ctx context.Context, shown Prompt, number int, text string) error {
+	if err := shown.has(number); err != nil {
+		return fmt.Errorf("no answer was sent: %w", err)
+	}
+	if shown.Options[number-1].Field {
+		return t.answerInField(ctx, shown, number, text)
+	}
+	if _, err := t.prepare(t.Agents.Find(shown.Pane.Agent), text); err != nil {
+		return fmt.Errorf("no answer was sent: %w", err)
+	}
+	next, err := t.Choose(ctx, shown, number)
+	switch {
+	case err != nil:
+		return fmt.Errorf("%w; the text was not sent", err)
+	case next != nil:
+		err = errors.New("another dialog followed")
+	default:
+		t.awaitUnblocked(ctx)
+		_, err = t.Send(ctx, text)
+	}
+	if err != nil {
+		return fmt.Errorf("option %d was chosen, but the text did not go through: %w", number, err)
+	}
+	return nil
+}
+
+// awaitUnblocked gives the pane's state time to follow its screen, since Send refuses a blocked agent.
+func (t Target) awaitUnblocked(ctx context.Context) {
+	for deadline := time.Now().Add(reactsIn); time.Now().Before(deadline); time.Sleep(pollEvery) {
+		if now, err := t.capture(ctx); err != nil || now.State != core.Blocked {
+			return
+		}
+	}
+}
+
+func (t Target) answerInField(ctx context.Context, shown Prompt, number int, text string) error {
+	text, err := fieldText(text)
+	if err != nil {
+		return fmt.Errorf("no answer was sent: %w", err)
+	}
+	lock, err := t.lock(ctx)
+	if err != nil {
+		return err
+	}
+	defer lock.Close()
+	last, err := t.fillField(ctx, shown, number, text)
+	if err != nil {
+		return fmt.Errorf("no answer was sent: %w", err)
+	}
+	_, err = t.awaitAnswered(ctx, last)
+	return err
+}
+
+// fieldText cleans a text for a field, or says why it cannot go there.
+func fieldText(text string) (string, error) {
+	if strings.ContainsAny(strings.TrimSpace(text), "\r\n") {
+		return "", errors.New("a dialog's field takes only one line")
+	}
+	text = strings.TrimSpace(core.StripControls(text))
+	switch {
+	case text == "":
+		return "", errors.New("the text is empty")
+	case utf8.RuneCountInString(text) > fieldHolds:
+		return "", fmt.Errorf("a dialog's field takes at most %d characters", fieldHolds)
+	case strings.HasSuffix(text, `\`): // Enter would make a new line
+		text += " "
+	}
+	return text, nil
+}
+
+// fillField pastes into a field and presses Enter once the text shows there. It returns what it saw before Enter.
+func (t Target) fillField(ctx context.Context, shown Prompt, number int, text string) (Prompt, error) {
+	if err := t.mark(ctx, shown, number); err != nil {
+		return shown, err
+	}
+	if err := t.paste(ctx, text); err != nil {
+		return shown, err
+	}
+	filled := func(now *Prompt) bool { return now != nil && now.filled(shown, number, text) }
+	if _, seen := t.await(ctx, filled); !seen {
+		return shown, errors.New("the text was pasted but did not show in the field, so Enter was not pressed")
+	}
+	time.Sleep(t.Agents.Find(shown.Pane.Agent).Typing.EnterDelay)
+	now, err := t.look(ctx)
+	if err != nil || !filled(&now) {
+		return now, errors.New("the dialog changed after the text was pasted, so Enter was not pressed")
+	}
+	if err := t.pressIn(ctx, core.Blocked, "Enter"); err != nil {
+		return now, fmt.Errorf("the text is in the field, but Enter was not pressed: %w", err)
+	}
+	return now, nil
+}
+
+// mark moves a dialog's mark to an option, one step after each fresh look.
+func (t Target) mark(ctx context.Context, shown Prompt, number int) error {
+	for {
+		now, err := t.look(ctx)
+		switch {
+		case err != nil:
+			return err
+		case !now.same(shown) || !now.Options[number-1].Field:
+			return ErrChanged
+		case now.Marked == number:
+			return nil
+		}
+		if err := t.press(ctx, "Down"); err != nil { // a field is the last option
+			return err
+		}
+		if _, moved := t.await(ctx, func(next *Prompt) bool {
+			return next != nil && (!next.same(shown) || next.Marked == now.Marked+1)
+		}); !moved {
+			return errStuck
+		}
+	}
+}
+
+// filled reports whether p is the prompt that was shown, with the mark on a field that now holds the text.
+func (p Prompt) filled(shown Prompt, number int, text string) bool {
+	if p.Marked != number || len(p.Options) != len(shown.Options) || p.same(shown) {
+		return false
+	}
+	label := p.Options[number-1].Label
+	p.Options = slices.Clone(p.Options)
+	p.Options[number-1] = shown.Options[number-1]
+	unwrapped := func(s string) string { return strings.Join(strings.Fields(s), "") }
+	return p.same(shown) && strings.HasPrefix(unwrapped(label), unwrapped(text))
+}
