@@ -26,6 +26,8 @@ type Pane struct {
 	// Muted and Label are set by the person, and outlive the agent.
 	Muted bool
 	Label string
+	// Hidden means that the person has put the agent aside, and that it has not changed since.
+	Hidden bool
 	// Alias is the name that Named has worked out, where the pane alone does not give it.
 	Alias string
 	Record

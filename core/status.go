@@ -90,7 +90,7 @@ func Ranked(panes []Pane) []Pane {
 // Summary is a server's marked agents in a few numbers.
 type Summary struct {
 	Blocked, Failed, Unseen, Working int
-	// First is the name of the first agent that waits, if one does, and Since is when it began to.
+	// First is the name of the first agent that waits and is not hidden, if one does, and Since is when it began to.
 	First string
 	Since int64
 }
@@ -102,8 +102,8 @@ func Summarize(panes []Pane) Summary {
 		counts[pane.Mark()]++
 	}
 	summary := Summary{Blocked: counts[StatusBlocked], Failed: counts[StatusFailed], Unseen: counts[StatusUnseen], Working: counts[StatusWorking]}
-	if len(ranked) > 0 && ranked[0].Mark().Waits() {
-		summary.First, summary.Since = ranked[0].Name(), ranked[0].Since
+	if i := slices.IndexFunc(ranked, func(pane Pane) bool { return pane.Mark().Waits() && !pane.Hidden }); i >= 0 {
+		summary.First, summary.Since = ranked[i].Name(), ranked[i].Since
 	}
 	return summary
 }

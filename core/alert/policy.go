@@ -126,7 +126,7 @@ func (d *decision) advance(pane core.Pane) Entry {
 	entry := d.Ledger.Panes[pane.ID]
 	announced, wasAnnounced := d.Announced[pane.ID]
 	switch {
-	case d.quietEnded && pane.Changed != 0 && (pane.State == core.Blocked || pane.Unseen):
+	case d.quietEnded && pane.Changed != 0 && (pane.State == core.Blocked || pane.Unseen && pane.NoAlert != core.NoAlertQuiet):
 		entry = Entry{Full: entry.Full}.reopen(pane.Changed)
 	case pane.Changed != entry.Changed && pane.DueAlert():
 		entry = entry.reopen(pane.Changed)

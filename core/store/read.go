@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"tmux-agent-state/core"
@@ -67,6 +68,7 @@ type paneRow struct {
 	TabState    string `tmux:"@win_agent_state"`
 	Muted       bool   `tmux:"@agent_muted"`
 	Label       string `tmux:"@agent_label"`
+	Hidden      string `tmux:"@agent_hidden"`
 	Alias       string `tmux:"@agent_alias"`
 	options
 }
@@ -120,10 +122,12 @@ func parse(server tmux.Server, printed string) Snapshot {
 			continue
 		}
 		s.stored[row.ID] = row.options
+		record := row.record()
 		s.Panes = append(s.Panes, core.Pane{
 			ID: row.ID, PID: row.PID, Dead: row.Dead, TTY: row.TTY, Title: row.Title, Dir: row.Dir,
 			Session: row.Session, WindowID: row.WindowID, WindowIndex: row.WindowIndex, Window: row.Window, TabState: row.TabState,
-			Muted: row.Muted, Label: row.Label, Alias: row.Alias, AutoNamed: row.autoNamed(), Record: row.record(),
+			Muted: row.Muted, Label: row.Label, Alias: row.Alias, AutoNamed: row.autoNamed(), Record: record,
+			Hidden:  row.Hidden == strconv.FormatInt(int64(record.Changed), 10),
 			Watched: slices.ContainsFunc(clients, func(c tmux.Client) bool { return c.Shows(row.WindowID, row.ID) }),
 		})
 	}

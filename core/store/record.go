@@ -13,6 +13,8 @@ import (
 const (
 	MutedOption = "@agent_muted"
 	LabelOption = "@agent_label"
+	// HiddenOption holds the Changed of the record that the person hid, so the next change ends the hiding.
+	HiddenOption = "@agent_hidden"
 	// AlertOption says, in a sentence, what became of a pane's last alert.
 	AlertOption = "@agent_alert"
 	// ShownOption holds the hash of the dialog that the person was last shown.
@@ -45,7 +47,7 @@ type private struct {
 // Options returns the names of all the options that the store sets, by scope.
 func Options() (global, window, pane []string) {
 	return []string{QuietOption, LedgerOption, numberOption}, []string{tabOption, markOption},
-		append(tmux.Variables[options](), MutedOption, LabelOption, aliasOption, AlertOption, ShownOption)
+		append(tmux.Variables[options](), MutedOption, LabelOption, HiddenOption, aliasOption, AlertOption, ShownOption)
 }
 
 // encode writes the private part in base64, which every tmux prints back unchanged.

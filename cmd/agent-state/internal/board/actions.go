@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
+	"strings"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -12,6 +14,7 @@ import (
 	"tmux-agent-state/cmd/agent-state/internal/roster"
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/store"
+	"tmux-agent-state/tmux"
 )
 
 // The messages by which the actions report back, beside roster.Roster and input.Prompt.
@@ -20,8 +23,16 @@ type (
 	previewDue struct{}
 	detailsDue struct{}
 	details    map[string]roster.Detail
-	preview    struct{ pane, text string }
-	notice     string
+	preview    struct {
+		pane  string
+		lines []string
+		// history means that the lines begin with the scrollback.
+		history bool
+	}
+	sent draftKey
+	// answered ends the wait for a dialog's answer, and holds the message that says how it went.
+	answered struct{ tea.Msg }
+	notice   string
 	// lost means that the server has gone.
 	lost struct{ error }
 )
@@ -77,13 +88,16 @@ func (m model) readDetails() tea.Cmd {
 	return func() tea.Msg { return details(roster.Details(m.roster.Agents)) }
 }
 
+// capture reads the scrollback only once, so that the text stands still while it is scrolled.
 func (m model) capture() tea.Cmd {
-	if m.selected == "" {
+	history := m.scroll > 0
+	if m.selected == "" || history && m.preview.history && m.preview.pane == m.selected {
 		return nil
 	}
 	return action(func(ctx context.Context) (tea.Msg, error) {
-		screens := store.Screens(ctx, m.server, m.selected) // a pane that has gone leaves the list in a moment
-		return preview{m.selected, screens[m.selected].Text}, nil
+		start := map[bool]string{false: "0", true: "-"}[history]
+		text, _ := m.server.Run(ctx, tmux.Command{"capture-pane", "-p", "-S", start, "-t", m.selected}) // a pane that has gone leaves the list in a moment
+		return preview{m.selected, strings.Split(core.LastLines(text, math.MaxInt), "\n"), history}, nil
 	})
 }
 
@@ -116,16 +130,50 @@ func (m model) toggleMute(pane core.Pane) tea.Cmd {
 
 func (m model) saveName() tea.Cmd {
 	return atOnce(func(ctx context.Context) (tea.Msg, error) {
-		return notice(""), roster.SetName(ctx, m.server, m.subject, m.name)
+		return notice(""), roster.SetName(ctx, m.server, m.subject.ID, m.line.Value())
 	})
+}
+
+func (m model) toggleHidden(pane core.Pane) tea.Cmd {
+	return atOnce(func(ctx context.Context) (tea.Msg, error) {
+		return notice(""), roster.SetHidden(ctx, m.server, pane, !pane.Hidden)
+	})
+}
+
+func (m model) editRecord(pane core.Pane, edit func(context.Context, tmux.Server, core.Pane) error) tea.Cmd {
+	return atOnce(func(ctx context.Context) (tea.Msg, error) {
+		if err := edit(ctx, m.server, pane); err != nil {
+			return nil, fmt.Errorf("%s: %w", pane.Name(), err)
+		}
+		return notice(""), nil
+	})
+}
+
+// toTheEnd starts an action that types into a pane, and that quitting must wait for.
+func (m model) toTheEnd(work tea.Cmd) tea.Cmd {
+	result := make(chan tea.Msg, 1)
+	m.typing.Go(func() { result <- work() })
+	return func() tea.Msg { return <-result }
+}
+
+func (m model) interrupt(pane core.Pane) tea.Cmd {
+	return m.toTheEnd(action(func(ctx context.Context) (tea.Msg, error) {
+		return notice("Interrupted " + pane.Name() + "."), m.roster.Target(pane).Interrupt(ctx)
+	}))
 }
 
 func (m model) readPrompt(pane core.Pane) tea.Cmd {
 	return action(func(ctx context.Context) (tea.Msg, error) { return m.roster.Target(pane).Dialog(ctx) })
 }
 
-// send does not open a dialog that follows: a key pressed twice would answer it unread.
-func (m model) send(number int) tea.Cmd {
+// answering holds the keys back while work answers the dialog, and keeps its agent selected.
+func (m model) answering(work tea.Cmd) (tea.Model, tea.Cmd) {
+	m.mode, m.selected, m.answered = sending, m.prompt.Pane.ID, m.prompt.Pane.ID
+	return m, m.toTheEnd(func() tea.Msg { return answered{work()} })
+}
+
+// answer does not open a dialog that follows: a key pressed twice would answer it unread.
+func (m model) answer(number int) tea.Cmd {
 	return action(func(ctx context.Context) (tea.Msg, error) {
 		next, err := m.roster.Target(m.prompt.Pane).Choose(ctx, m.prompt, number)
 		if next != nil {

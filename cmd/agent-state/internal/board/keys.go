@@ -2,26 +2,69 @@ package board
 
 import (
 	"strconv"
-	"unicode/utf8"
 
 	tea "charm.land/bubbletea/v2"
 
+	"tmux-agent-state/cmd/agent-state/internal/roster"
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/store"
 )
 
+// wheelLines is how far one notch of the wheel scrolls the preview.
+const wheelLines = 3
+
+// allKeys is what ? shows.
+var allKeys = [][2]string{
+	{"j k ↓ ↑", "Move; also PgDn, PgUp, g, G, a click and the wheel"},
+	{"J K", "Scroll the preview; also ctrl+d, ctrl+u and the wheel"},
+	{"enter", "Jump to the agent"},
+	{"p", "Write the next prompt, or take back one that waits"},
+	{"r", "Reply to its dialog; t there adds your words"},
+	{"x", "Interrupt its turn"},
+	{"u", "Mark as seen or unseen"},
+	{"d", "Dismiss its failure"},
+	{"h H", "Hide it until it changes; show the hidden"},
+	{"n", "Name it"},
+	{"m", "Mute or unmute its alerts"},
+	{"/", "Filter"},
+	{"esc", "Go back, clear the filter, or quit"},
+	{"q", "Quit"},
+}
+
 func (m model) press(key tea.KeyPressMsg) (tea.Model, tea.Cmd) {
-	m.notice = ""
+	name, warned := key.String(), m.warned
+	m.notice, m.warned = "", ""
 	switch {
-	case m.mode == sending: // leaving now could cut an answer off between two keys
+	case m.mode == sending: // a key now would act on what the person has not seen yet
 		return m, nil
-	case key.String() == "ctrl+c":
+	case m.leaves(name) && name != warned && m.promptWaits():
+		m.notice, m.warned = "A prompt still waits, and is sent only while the board is open. Press "+name+" again to leave.", name
+		return m, nil
+	case name == "ctrl+c":
 		return m, tea.Quit
+	case m.mode == helping:
+		m.mode = browsing
+		return m, nil
 	case m.mode == browsing:
-		return m.browse(key.String())
-	case m.mode == replying:
-		return m.choose(key.String())
+		return m.browse(name)
+	case m.mode == replying || m.mode == picking:
+		return m.choose(name)
+	case m.mode == prompting || m.mode == explaining:
+		return m.writeText(key)
 	}
-	return m.write(key)
+	return m.writeLine(key)
+}
+
+// leaves reports whether a key closes the board.
+func (m model) leaves(key string) bool {
+	switch key {
+	case "enter":
+		_, inside := store.Current()
+		return inside && (m.mode == browsing || m.mode == replying)
+	case "q", "esc":
+		return m.mode == browsing && (key == "q" || m.filter == "" && m.scroll == 0)
+	}
+	return key == "ctrl+c"
 }
 
 func (m model) browse(key string) (tea.Model, tea.Cmd) {
@@ -31,7 +74,12 @@ func (m model) browse(key string) (tea.Model, tea.Cmd) {
 		"down": 1, "j": 1, "ctrl+n": 1, "up": -1, "k": -1, "ctrl+p": -1, "pgdown": page, "pgup": -page,
 		"end": len(panes), "G": len(panes), "home": -len(panes), "g": -len(panes),
 	}
+	half := max(1, m.previewHeight()/2)
+	scrolls := map[string]int{"K": 1, "J": -1, "ctrl+u": half, "ctrl+d": -half, "esc": -m.scroll}
 	switch {
+	case scrolls[key] != 0:
+		m = m.scrolled(scrolls[key])
+		return m, m.capture()
 	case key == "esc" && m.filter != "":
 		m.filter = ""
 		m = m.withRoster(m.roster)
@@ -39,7 +87,13 @@ func (m model) browse(key string) (tea.Model, tea.Cmd) {
 	case key == "esc" || key == "q":
 		return m, tea.Quit
 	case key == "/":
-		m.mode = filtering
+		m = m.withLine(filtering, "  /", m.filter)
+	case key == "?":
+		m.mode = helping
+	case key == "H":
+		m.showHidden = !m.showHidden
+		m = m.withRoster(m.roster)
+		return m, m.capture()
 	case at < 0:
 	case steps[key] != 0:
 		m = m.selecting(at + steps[key])
@@ -49,7 +103,19 @@ func (m model) browse(key string) (tea.Model, tea.Cmd) {
 	case key == "r":
 		return m, m.readPrompt(panes[at])
 	case key == "n":
-		m.mode, m.subject, m.name = naming, panes[at].ID, core.SanitizeLine(panes[at].Label)
+		m.subject = panes[at]
+		m = m.withLine(naming, "  Name: ", core.SanitizeLine(panes[at].Label))
+	case key == "p":
+		m = m.withText(prompting, panes[at])
+	case key == "x":
+		return m, m.interrupt(panes[at])
+	case key == "u":
+		return m, m.editRecord(panes[at], roster.ToggleSeen)
+	case key == "d":
+		return m, m.editRecord(panes[at], roster.Dismiss)
+	case key == "h":
+		m.answered = ""
+		return m, m.toggleHidden(panes[at])
 	case key == "m":
 		return m, m.toggleMute(panes[at])
 	}
@@ -62,50 +128,49 @@ func (m model) choose(key string) (tea.Model, tea.Cmd) {
 	switch {
 	case key == "esc" || key == "q":
 		m.mode = browsing
-	case key == "enter":
+	case key == "enter" && m.mode == replying:
 		m.mode = browsing
 		return m, m.jump(m.prompt.Pane)
-	case number >= 1 && number <= len(m.prompt.Options) && m.optionsFit():
-		m.mode = sending
-		return m, m.send(number)
+	case key == "t":
+		m.mode = picking
+	case number < 1 || number > len(m.prompt.Options) || !m.optionsFit():
+	case m.mode == picking || m.prompt.Options[number-1].Field:
+		m.option = number
+		m = m.withText(explaining, m.prompt.Pane)
+	default:
+		return m.answering(m.answer(number))
 	}
 	return m, nil
 }
 
-// write handles a key while the filter or a name is being typed.
-func (m model) write(key tea.KeyPressMsg) (tea.Model, tea.Cmd) {
-	switch name := key.String(); {
-	case name == "enter" && m.mode == naming:
-		m.mode = browsing
-		return m, m.saveName()
-	case name == "enter" || name == "esc" && (m.mode == naming || m.filter == ""):
-		m.mode = browsing
+// point handles the mouse. It only ever selects and scrolls.
+func (m model) point(msg tea.MouseMsg) (tea.Model, tea.Cmd) {
+	panes, at := m.shown()
+	mouse, top := msg.Mouse(), m.listTop()
+	row, rows := mouse.Y-headLines, min(len(panes), m.listHeight())
+	_, click := msg.(tea.MouseClickMsg)
+	step := map[tea.MouseButton]int{tea.MouseWheelDown: 1, tea.MouseWheelUp: -1}[mouse.Button]
+	switch {
+	case step != 0 && row >= rows:
+		m = m.scrolled(-step * wheelLines)
+	case m.mode != browsing && m.mode != filtering:
 		return m, nil
-	case name == "esc":
-		m.mode = browsing
-		return m.browse(name)
-	case (name == "up" || name == "down") && m.mode == filtering:
-		return m.browse(name)
-	case name == "ctrl+u":
-		return m.edit(func(string) string { return "" })
-	case name == "backspace" || name == "ctrl+h":
-		return m.edit(func(text string) string {
-			_, size := utf8.DecodeLastRuneInString(text)
-			return text[:len(text)-size]
-		})
+	case step != 0:
+		m = m.selecting(at + step)
+	case click && mouse.Button == tea.MouseLeft && row >= 0 && row < rows:
+		m = m.selecting(top + row)
+	default:
+		return m, nil
 	}
-	return m.edit(func(text string) string { return text + key.Text })
+	return m, m.capture()
 }
 
-// edit changes the text that is being typed, if one is.
-func (m model) edit(change func(string) string) (tea.Model, tea.Cmd) {
-	switch m.mode {
-	case naming:
-		m.name = change(m.name)
-	case filtering:
-		m.filter = change(m.filter)
-		m = m.selecting(0)
-		return m, m.capture()
+// scrolled moves the preview back by so many lines, as far as there are any.
+func (m model) scrolled(lines int) model {
+	m.scroll = max(0, m.scroll+lines)
+	if m.preview.history && m.preview.pane == m.selected {
+		m.scroll = min(m.scroll, max(0, len(m.preview.lines)-m.previewHeight()))
 	}
-	return m, nil
+	m.preview.history = m.preview.history && m.scroll > 0
+	return m
 }

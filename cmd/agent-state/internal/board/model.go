@@ -3,11 +3,17 @@ package board
 
 import (
 	"context"
+	"errors"
 	"os"
+	"os/signal"
 	"slices"
 	"strings"
+	"sync"
+	"syscall"
 	"time"
 
+	"charm.land/bubbles/v2/textarea"
+	"charm.land/bubbles/v2/textinput"
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"
 
@@ -30,8 +36,12 @@ const (
 	browsing mode = iota
 	filtering
 	naming
+	prompting
 	replying
-	sending
+	picking    // the option that is to get words
+	explaining // writing those words
+	sending    // an answer to a dialog
+	helping
 )
 
 type model struct {
@@ -44,11 +54,26 @@ type model struct {
 
 	// selected is a pane's id, so that it stays with its agent as the list is sorted anew.
 	selected string
-	filter   string
-	mode     mode
-	// subject is the pane that is being named, and name what has been typed so far.
-	subject, name string
-	prompt        input.Prompt
+	// answered stays listed, whatever the filter, until another agent is selected: it may await words now.
+	answered   string
+	filter     string
+	showHidden bool
+	// scroll is how many lines of the selected pane lie below the preview.
+	scroll int
+	mode   mode
+	// subject is the agent that a name or a text is being written for.
+	subject core.Pane
+	// line edits the filter or a name, and text a prompt or the words for an option.
+	line   textinput.Model
+	text   textarea.Model
+	prompt input.Prompt
+	option int
+	// drafts are the texts that no agent has taken yet.
+	drafts map[draftKey]*draft
+	// typing counts the actions that type into a pane. The board outlives them all.
+	typing *sync.WaitGroup
+	// warned is the last key, if that would have dropped a waiting prompt.
+	warned string
 	// notice tells how the last action went, until the next key.
 	notice string
 	err    error
@@ -56,15 +81,18 @@ type model struct {
 
 // Run shows the board until the person leaves it.
 func Run(agents roster.Roster) error {
-	ctx, stop := context.WithCancel(context.Background())
+	// A popup that is closed from outside hangs up, which must not cut a send short.
+	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGHUP)
 	defer stop()
-	start := model{server: agents.Server, changes: stream.Follow(ctx, agents.Server)}.withRoster(agents)
+	start := model{
+		server: agents.Server, changes: stream.Follow(ctx, agents.Server), drafts: map[draftKey]*draft{}, typing: &sync.WaitGroup{},
+	}.withRoster(agents)
 	// Left to itself, Bubble Tea would run tmux to ask about colours, and draw its first frame 16 ms late.
-	end, err := tea.NewProgram(start, tea.WithColorProfile(colorprofile.Env(os.Environ())), tea.WithFPS(120)).Run()
-	if err != nil {
-		return err
+	end, err := tea.NewProgram(start, tea.WithContext(ctx), tea.WithColorProfile(colorprofile.Env(os.Environ())), tea.WithFPS(120)).Run()
+	if err == nil {
+		err = end.(model).err
 	}
-	return end.(model).err
+	return errors.Join(err, start.settle())
 }
 
 func (m model) Init() tea.Cmd {
@@ -75,10 +103,13 @@ func (m model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	switch msg := msg.(type) {
 	case tea.WindowSizeMsg:
 		m.width, m.height = msg.Width, msg.Height
+		m.fitField()
 	case tea.KeyPressMsg:
 		return m.press(msg)
 	case tea.PasteMsg:
-		return m.edit(func(text string) string { return text + core.SanitizeLine(msg.Content) })
+		return m.paste(msg.Content)
+	case tea.MouseMsg:
+		return m.point(msg)
 	case changed:
 		return m, tea.Sequence(m.readRoster(), m.awaitChange)
 	case previewDue:
@@ -92,17 +123,21 @@ func (m model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		m.details = msg
 		return m, after(detailsEvery, detailsDue{})
 	case preview:
-		if msg.pane == m.selected {
+		if msg.pane == m.selected && msg.history == (m.scroll > 0) {
 			m.preview = msg
+			m = m.scrolled(0)
 		}
 	case input.Prompt:
 		if m.mode == browsing && msg.Pane.ID == m.selected {
 			m.mode, m.prompt = replying, msg
 		}
+	case sent:
+		return m.afterSend(draftKey(msg))
+	case answered:
+		m.mode = browsing
+		return m.Update(msg.Msg)
 	case notice:
-		if m.notice = string(msg); m.mode == sending {
-			m.mode = browsing
-		}
+		m.notice = string(msg)
 		return m, m.readRoster()
 	case lost:
 		m.err = msg.error
@@ -123,17 +158,24 @@ func (m model) withRoster(agents roster.Roster) model {
 
 func (m model) selecting(index int) model {
 	panes, _ := m.shown()
-	if m.selected = ""; len(panes) > 0 {
-		m.selected = panes[max(0, min(index, len(panes)-1))].ID
+	id := ""
+	if len(panes) > 0 {
+		id = panes[max(0, min(index, len(panes)-1))].ID
+	}
+	if id != m.selected {
+		m.selected, m.answered, m.scroll = id, "", 0
 	}
 	return m
 }
 
-// shown returns the agents that pass the filter, and the index of the selected one or -1.
+// shown returns the agents that are listed, and the index of the selected one or -1.
 func (m model) shown() ([]core.Pane, int) {
 	wanted := strings.Fields(strings.ToLower(m.filter))
 	panes := slices.DeleteFunc(slices.Clone(m.roster.Agents), func(pane core.Pane) bool {
-		return slices.ContainsFunc(wanted, func(word string) bool { return !strings.Contains(m.searchable(pane), word) })
+		if pane.ID == m.answered {
+			return false
+		}
+		return pane.Hidden && !m.showHidden || slices.ContainsFunc(wanted, func(word string) bool { return !strings.Contains(m.searchable(pane), word) })
 	})
 	return panes, slices.IndexFunc(panes, func(pane core.Pane) bool { return pane.ID == m.selected })
 }

@@ -20,29 +20,40 @@ const (
 	maxDetail   = 18
 	// frameLines are the counts, the heading, the preview's rule and the help line.
 	frameLines = 4
+	// headLines are the two of them above the first row.
+	headLines = 2
 	// leastPreview is how many lines of an agent's screen its task and message must leave.
 	leastPreview = 3
 )
 
 func (m model) View() tea.View {
 	var lines []string
+	foot := m.foot()
 	switch {
-	case m.mode == replying || m.mode == sending:
+	case m.mode == helping:
+		lines = []string{m.rule("Keys")}
+		for _, key := range allKeys {
+			lines = append(lines, "  "+bold.Width(9).Render(key[0])+key[1])
+		}
+	case m.mode == replying || m.mode == picking || m.mode == explaining || m.mode == sending:
 		lines = m.dialog()
 	case len(m.roster.Agents) == 0:
 		lines = m.wrap(strings.Split(roster.Empty(), "\n"))
 	default:
-		lines = slices.Concat([]string{m.counts()}, m.list())
-		lines = append(lines, m.screen(m.height-1-len(lines))...)
+		lines = m.abovePreview()
+		if m.preview.pane == m.selected {
+			height := max(0, m.height-len(foot)-len(lines))
+			end := max(min(height, len(m.preview.lines)), len(m.preview.lines)-m.scroll)
+			lines = append(lines, m.preview.lines[max(0, end-height):end]...)
+		}
 	}
-	foot := m.foot()
 	room := max(0, m.height-len(foot))
 	lines = append(append(lines, make([]string, room)...)[:room], foot...)
 	for i, line := range lines {
 		lines[i] = format.Cut(line, m.width)
 	}
 	view := tea.NewView(strings.Join(lines, "\n"))
-	view.AltScreen = true
+	view.AltScreen, view.MouseMode = true, tea.MouseModeCellMotion
 	return view
 }
 
@@ -54,21 +65,42 @@ func (m model) counts() string {
 			parts = append(parts, strings.TrimLeft(fmt.Sprintf("%s %d %s", m.mark(status), counts[status], status), " "))
 		}
 	}
+	if hidden := m.hidden(); hidden > 0 {
+		parts = append(parts, faint.Render(fmt.Sprint(hidden, " hidden (H)")))
+	}
 	if panes, at := m.shown(); m.filter != "" || len(panes) > m.listHeight() {
 		parts = append(parts, faint.Render(strings.TrimSuffix(fmt.Sprintf("%d of %d /%s", at+1, len(panes), m.filter), " /")))
 	}
 	return "  " + strings.Join(parts, "   ")
 }
 
+func (m model) hidden() (count int) {
+	for _, pane := range m.roster.Agents {
+		if pane.Hidden {
+			count++
+		}
+	}
+	return count
+}
+
 // listHeight is how many agents are shown at once. The preview gets the other half of the screen.
 func (m model) listHeight() int { return max(1, (m.height-frameLines)/2) }
 
-func (m model) list() []string {
+// listTop is the index of the agent in the first row.
+func (m model) listTop() int {
 	panes, at := m.shown()
-	if len(panes) == 0 {
+	return max(0, min(at-m.listHeight()/2, len(panes)-m.listHeight()))
+}
+
+func (m model) list() []string {
+	panes, _ := m.shown()
+	switch {
+	case len(panes) == 0 && m.filter == "":
+		return []string{"", "  Every agent is hidden. H shows them."}
+	case len(panes) == 0:
 		return []string{"", "  No agent matches. Esc clears the filter."}
 	}
-	top := max(0, min(at-m.listHeight()/2, len(panes)-m.listHeight()))
+	top := m.listTop()
 	rows := [][]string{{"    NAME", "STATE", "FOR", "AGENT", "WINDOW", "BRANCH", "MODEL", "CONTEXT", "TASK", "MESSAGE"}}
 	if m.width < roster.Wide {
 		rows[0][len(rows[0])-1] = "MESSAGE OR TASK"
@@ -97,6 +129,12 @@ func (m model) row(pane core.Pane, name string) []string {
 	if pane.Muted {
 		name += faint.Render(" muted")
 	}
+	if pane.Hidden {
+		name += faint.Render(" hidden")
+	}
+	if draft := m.drafts[draftKey{pane: pane.ID}]; draft != nil {
+		message = draft.String()
+	}
 	if detail.Window > 0 && detail.Used*100 >= detail.Window*fullPercent {
 		context = red.Render(context)
 	}
@@ -107,22 +145,25 @@ func (m model) row(pane core.Pane, name string) []string {
 	}
 }
 
-// screen returns a rule that says where the selected agent is, its task and message, and the end of its screen.
-func (m model) screen(height int) []string {
+// abovePreview returns the list, a rule that says where the selected agent is, and its task and message.
+func (m model) abovePreview() []string {
+	lines := slices.Concat([]string{m.counts()}, m.list())
 	panes, at := m.shown()
-	if at < 0 || height < 1 {
-		return nil
+	if at < 0 {
+		return lines
 	}
-	pane, detail := panes[at], m.details[m.selected]
-	lines := []string{m.rule(pane.ID, core.SanitizeLine(pane.Agent), pane.Place(), format.Path(pane.Dir), detail.Branch, detail.Model)}
-	if about := m.about(pane); len(about) > 0 && len(about)+2 < height-leastPreview {
+	pane, detail, scrolled := panes[at], m.details[m.selected], ""
+	if m.scroll > 0 {
+		scrolled = fmt.Sprint("↑ ", m.scroll, " (esc)")
+	}
+	lines = append(lines, m.rule(scrolled, pane.ID, core.SanitizeLine(pane.Agent), pane.Place(), format.Path(pane.Dir), detail.Branch, detail.Model))
+	if about := m.about(pane); len(about) > 0 && len(about)+leastPreview < m.height-len(m.foot())-len(lines) {
 		lines = slices.Concat(lines, about, []string{faint.Render(strings.Repeat("─", m.width))})
-	}
-	if m.preview.pane == pane.ID {
-		lines = append(lines, strings.Split(core.LastLines(m.preview.text, height-len(lines)), "\n")...)
 	}
 	return lines
 }
+
+func (m model) previewHeight() int { return max(1, m.height-len(m.abovePreview())-len(m.foot())) }
 
 // about returns the task and the message, for which a row has too little room. A dialog shows in the preview itself.
 func (m model) about(pane core.Pane) []string {
@@ -132,6 +173,9 @@ func (m model) about(pane core.Pane) []string {
 	}
 	if message := roster.Message(pane, time.Now()); message != "" && pane.State != core.Blocked {
 		lines = append(lines, m.wrap([]string{message})...)
+	}
+	if draft := m.drafts[draftKey{pane: pane.ID}]; draft != nil && draft.refusal != "" {
+		lines = append(lines, m.wrap([]string{"Your prompt: " + draft.refusal})...)
 	}
 	return lines
 }
@@ -150,7 +194,7 @@ func (m model) dialog() []string {
 	}
 	text, options := m.prompt.Lines()
 	text, options = m.wrap(text), m.wrap(options)
-	if room := m.height - frameLines - len(options); len(text) > room {
+	if room := max(1, m.height-frameLines-len(options)-len(m.foot())+1); len(text) > room {
 		text = append(text[:room-1], red.Render(fmt.Sprintf("  … %d more lines: Enter goes to the pane", len(text)-room+1)))
 	}
 	for i, option := range options {
@@ -180,23 +224,34 @@ func (m model) wrap(lines []string) []string {
 func (m model) foot() []string {
 	var lines []string
 	if m.notice != "" {
-		for _, line := range m.wrap([]string{core.SanitizeLine(m.notice)}) {
+		for _, line := range m.wrap([]string{core.StripControls(m.notice)}) {
 			lines = append(lines, bold.Render(line))
 		}
 	}
-	switch {
+	switch digits := fmt.Sprint("1-", min(9, len(m.prompt.Options))); {
 	case m.mode == filtering:
-		return append(lines, "  /"+m.filter+field.Render(" ")+help("enter", "done", "esc", "clear"))
+		return append(lines, m.line.View()+help("enter", "done", "esc", "clear"))
 	case m.mode == naming:
-		return append(lines, "  Name: "+m.name+field.Render(" ")+help("enter", "save", "esc", "cancel"))
+		return append(lines, m.line.View()+help("enter", "save", "esc", "cancel"))
+	case m.mode == prompting || m.mode == explaining:
+		title := "Prompt for " + m.subject.Name()
+		if m.mode == explaining {
+			title = fmt.Sprint("Your words for option ", m.option)
+		}
+		return slices.Concat(lines, []string{m.rule(title)}, strings.Split(m.text.View(), "\n"),
+			[]string{help("enter", "send", "ctrl+j", "new line", "esc", "back")})
 	case m.mode == replying:
-		return append(lines, help(fmt.Sprint("1-", min(9, len(m.prompt.Options))), "answer", "enter", "jump", "esc", "back"))
+		return append(lines, help(digits, "answer", "t", "with words", "enter", "jump", "esc", "back"))
+	case m.mode == picking:
+		return append(lines, help(digits, "the option that gets your words", "esc", "back"))
+	case m.mode == helping:
+		return append(lines, help("any key", "back"))
 	case m.mode == sending:
 		return append(lines, "  Answering…")
 	case len(m.roster.Agents) == 0:
 		return append(lines, help("q", "quit"))
 	}
-	return append(lines, help("j/k", "move", "enter", "jump", "r", "reply", "n", "name", "m", "mute", "/", "filter", "q", "quit"))
+	return append(lines, help("enter", "jump", "p", "prompt", "r", "reply", "x", "interrupt", "/", "filter", "?", "keys", "q", "quit"))
 }
 
 // help takes keys and what they do, in turn.

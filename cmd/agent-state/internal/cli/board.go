@@ -17,7 +17,7 @@ func boardCommand() *cobra.Command {
 		Use:   "board",
 		Short: "Watch all agents, jump to one or answer it (prefix A)",
 		Long: `Shows the agents of every session, live, with the screen of the selected one.
-Arrows or j and k move, Enter jumps, r replies, n names, m mutes, / filters and q quits.`,
+Arrows or j and k move, Enter jumps, p writes a prompt, r replies, ? shows all keys and q quits.`,
 		Example: "  agent-state board\n  tmux display-popup -E agent-state board",
 		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {

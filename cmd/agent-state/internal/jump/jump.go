@@ -45,5 +45,5 @@ func To(ctx context.Context, agents roster.Roster, client Client, target core.Pa
 }
 
 func waiting(agents roster.Roster) []core.Pane {
-	return slices.DeleteFunc(slices.Clone(agents.Agents), func(pane core.Pane) bool { return !pane.Mark().Waits() })
+	return slices.DeleteFunc(slices.Clone(agents.Agents), func(pane core.Pane) bool { return !pane.Mark().Waits() || pane.Hidden })
 }

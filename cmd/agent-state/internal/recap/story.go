@@ -169,7 +169,7 @@ func (p Past) eventOf(s, before stretch) event {
 		e.Kind = unfinished
 	case s.State == core.StatusBlocked:
 		e.Kind = dialog
-	case s.State == core.StatusUnseen || s.State == core.StatusIdle && inTurn:
+	case s.State == core.StatusUnseen && s.Was != core.StatusIdle || s.State == core.StatusIdle && inTurn: // from idle, the person marked it
 		e.Kind = ended
 	case s.State == core.StatusGone && inTurn:
 		e.Kind = left

@@ -2,8 +2,11 @@ package roster
 
 import (
 	"context"
+	"errors"
+	"strconv"
 
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/report"
 	"tmux-agent-state/core/store"
 	"tmux-agent-state/core/stream"
 	"tmux-agent-state/tmux"
@@ -17,6 +20,50 @@ func SetMuted(ctx context.Context, server tmux.Server, pane string, muted bool) 
 // SetName gives a pane the person's name for it, or with "" takes that away.
 func SetName(ctx context.Context, server tmux.Server, pane, name string) error {
 	return set(ctx, server, tmux.SetOnPane(pane, store.LabelOption, core.SanitizeLine(name)))
+}
+
+// SetHidden puts an agent aside until it is no longer as pane has it, or brings it back.
+func SetHidden(ctx context.Context, server tmux.Server, pane core.Pane, hidden bool) error {
+	return set(ctx, server, tmux.SetOnPane(pane.ID, store.HiddenOption, map[bool]string{true: strconv.FormatInt(int64(pane.Changed), 10)}[hidden]))
+}
+
+// ToggleSeen marks an idle agent as seen, or as unseen with no alert.
+func ToggleSeen(ctx context.Context, server tmux.Server, shown core.Pane) error {
+	return edit(ctx, server, shown, func(pane core.Pane) (core.Record, error) {
+		switch {
+		case pane.Unseen:
+			pane.Unseen = false
+		case pane.State != core.Idle:
+			return pane.Record, errors.New("only an idle agent can be marked as unseen")
+		case pane.Watched:
+			return pane.Record, errors.New("its pane is in front of you, so it counts as seen")
+		default:
+			pane.Unseen, pane.NoAlert = true, core.NoAlertQuiet
+		}
+		return pane.Record, nil
+	})
+}
+
+// Dismiss takes away the mark of a failure.
+func Dismiss(ctx context.Context, server tmux.Server, shown core.Pane) error {
+	return edit(ctx, server, shown, func(pane core.Pane) (core.Record, error) {
+		if !pane.Failure {
+			return pane.Record, errors.New("it has no failure to dismiss")
+		}
+		return pane.Dismissed(), nil
+	})
+}
+
+// edit changes a record, unless that has news which the person was not shown.
+func edit(ctx context.Context, server tmux.Server, shown core.Pane, decide func(core.Pane) (core.Record, error)) error {
+	var refusal error
+	err := report.Change(ctx, server, store.Request{Target: shown.ID}, func(pane core.Pane, _ core.Clock) core.Record {
+		if refusal = errors.New("it has just changed"); pane.Changed == shown.Changed {
+			pane.Record, refusal = decide(pane)
+		}
+		return pane.Record
+	})
+	return errors.Join(err, refusal)
 }
 
 // set tells the heartbeat, since the summary or another board may show the option.
