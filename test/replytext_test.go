@@ -37,6 +37,16 @@ func TestReplyAnswersInADialogsField(t *testing.T) {
 	agent.wantTyped("\x1b[Bdark green\r")
 }
 
+func TestReplyAnswersInAFieldThatScrolls(t *testing.T) {
+	r := newRig(t)
+	agent := r.asking()
+	agent.show(claudeQuestion(true, emptyField))
+	agent.onKey(len("dark green"), claudeQuestion(true, "green"))
+	agent.onKey(1, "Answered")
+	r.ok("agent-state", "reply", agent.pane, "2", "--text", "dark green")
+	agent.wantTyped("dark green\r")
+}
+
 func TestReplyPastesOnlyOnceTheMarkIsOnTheField(t *testing.T) {
 	r := newRig(t)
 	agent := r.asking()

@@ -12,7 +12,7 @@ import (
 	"tmux-agent-state/core"
 )
 
-// fieldHolds is the most characters that go into a dialog's field, where all of them must show.
+// fieldHolds is the most characters that go into a dialog's field. An agent may fold a longer paste, which then cannot be seen.
 const fieldHolds = 500
 
 // ChooseWithText answers a prompt that was shown with an option, counted from 1, and with words.
@@ -142,5 +142,7 @@ func (p Prompt) filled(shown Prompt, number int, text string) bool {
 	p.Options = slices.Clone(p.Options)
 	p.Options[number-1] = shown.Options[number-1]
 	unwrapped := func(s string) string { return strings.Join(strings.Fields(s), "") }
-	return p.same(shown) && strings.HasPrefix(unwrapped(label), unwrapped(text))
+	label, text = unwrapped(label), unwrapped(text)
+	// A hint may follow the text, and a field that has scrolled shows only its end.
+	return p.same(shown) && label != "" && (strings.HasPrefix(label, text) || strings.HasSuffix(text, label))
 }
