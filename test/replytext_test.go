@@ -97,3 +97,17 @@ func TestReplySaysSoIfOnlyTheChoiceWentThrough(t *testing.T) {
 	r.refusesText(agent.pane, "3", "not now", "option 3 was chosen, but the text did not go through")
 	agent.wantTyped("3")
 }
+
+func TestReplyDeniesAndThenSendsTheReason(t *testing.T) {
+	r := newRig(t)
+	agent := r.asking()
+	agent.onKey(1, "Interrupted")
+	replied := r.meanwhile("reply", agent.pane, "3", "--text", "not now")
+	agent.do(drawBox("❯", ""))
+	agent.status("idle", "")
+	agent.takePrompt()
+	r.exits(0, "3. No\nSent your text", replied())
+	if got, want := r.read(agent.dir+"/keys")+agent.prompts(), "3not now \r"; got != want {
+		t.Errorf("the agent got %q, want %q", got, want)
+	}
+}
