@@ -66,6 +66,7 @@ type paneRow struct {
 	Command     string `tmux:"=80:pane_start_command"`
 	Shell       string `tmux:"default-shell"`
 	TabState    string `tmux:"@win_agent_state"`
+	Auto        bool   `tmux:"@agent_auto"`
 	Muted       bool   `tmux:"@agent_muted"`
 	Label       string `tmux:"@agent_label"`
 	Hidden      string `tmux:"@agent_hidden"`
@@ -126,7 +127,7 @@ func parse(server tmux.Server, printed string) Snapshot {
 		s.Panes = append(s.Panes, core.Pane{
 			ID: row.ID, PID: row.PID, Dead: row.Dead, TTY: row.TTY, Title: row.Title, Dir: row.Dir,
 			Session: row.Session, WindowID: row.WindowID, WindowIndex: row.WindowIndex, Window: row.Window, TabState: row.TabState,
-			Muted: row.Muted, Label: row.Label, Alias: row.Alias, AutoNamed: row.autoNamed(), Record: record,
+			Auto: row.Auto, Muted: row.Muted, Label: row.Label, Alias: row.Alias, AutoNamed: row.autoNamed(), Record: record,
 			Hidden:  row.Hidden == strconv.FormatInt(int64(record.Changed), 10),
 			Watched: slices.ContainsFunc(clients, func(c tmux.Client) bool { return c.Shows(row.WindowID, row.ID) }),
 		})

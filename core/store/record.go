@@ -11,6 +11,7 @@ import (
 
 // The options that are no part of a record.
 const (
+	AutoOption  = "@agent_auto"
 	MutedOption = "@agent_muted"
 	LabelOption = "@agent_label"
 	// HiddenOption holds the Changed of the record that the person hid, so the next change ends the hiding.
@@ -47,7 +48,7 @@ type private struct {
 // Options returns the names of all the options that the store sets, by scope.
 func Options() (global, window, pane []string) {
 	return []string{QuietOption, LedgerOption, numberOption}, []string{tabOption, markOption},
-		append(tmux.Variables[options](), MutedOption, LabelOption, HiddenOption, aliasOption, AlertOption, ShownOption)
+		append(tmux.Variables[options](), AutoOption, MutedOption, LabelOption, HiddenOption, aliasOption, AlertOption, ShownOption)
 }
 
 // encode writes the private part in base64, which every tmux prints back unchanged.
