@@ -24,7 +24,8 @@ type Pane struct {
 	// Watched means that an attached, focused client shows the pane.
 	Watched bool
 	// Auto means that the person has switched auto-continue on. It ends with the agent.
-	Auto bool
+	Auto      bool
+	AutoState AutoState
 	// Muted and Label are set by the person, and outlive the agent.
 	Muted bool
 	Label string

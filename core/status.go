@@ -67,11 +67,11 @@ type TurnFields struct {
 	Auto      bool    `json:"auto"`
 }
 
-// TurnFields returns them for the record.
-func (r Record) TurnFields() TurnFields {
+// TurnFields returns them for the pane.
+func (p Pane) TurnFields() TurnFields {
 	return TurnFields{
-		Outcome: r.Outcome, ResetsAt: r.ResetsAt, Task: SanitizeLine(r.Conversation.Task()), Answer: SanitizeLine(r.Answer),
-		SessionID: SanitizeLine(r.Conversation.ID), Turn: r.Turn, Host: SanitizeLine(r.Origin.Host),
+		Outcome: p.Outcome, ResetsAt: p.ResetsAt, Task: SanitizeLine(p.Conversation.Task()), Answer: SanitizeLine(p.Answer),
+		SessionID: SanitizeLine(p.Conversation.ID), Turn: p.Turn, Host: SanitizeLine(p.Origin.Host), Auto: p.Auto,
 	}
 }
 

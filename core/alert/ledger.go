@@ -85,6 +85,7 @@ const (
 	watched   Status = "watched"
 	muted     Status = "muted"
 	short     Status = "short"
+	continued Status = "continued"
 	overruled Status = "overruled"
 )
 
@@ -102,6 +103,7 @@ var sentences = map[Status]string{
 	movedOn:      "The alert was dropped, because the state moved on first.",
 	watched:      "The alert was dropped, because the pane was looked at first.",
 	muted:        "The alert was dropped, because the pane is muted.",
+	continued:    "There was no alert, because auto-continue began the turn and will go on.",
 	short:        "The alert was dropped, because the turn was shorter than min_turn.",
 	overruled:    "The alert was dropped, because the agent itself kept showing another state.",
 }

@@ -116,9 +116,14 @@ func (d *decision) arrange(alert *Alert) {
 	alert.Sessions = slices.ContainsFunc(d.Panes, func(p core.Pane) bool { return p.Session != d.Panes[0].Session })
 }
 
-// tooShort reports whether a turn has ended well, and sooner than min_turn.
+// goesOn reports whether a turn has ended well that auto-continue began, and will follow with another.
+func goesOn(pane core.Pane) bool {
+	return EventOf(pane) == Finished && pane.AutoTurn() && !pane.AutoState.Last
+}
+
+// tooShort reports whether a turn has ended well, and sooner than min_turn. The last one of auto-continue is news all the same.
 func (d *decision) tooShort(pane core.Pane) bool {
-	return EventOf(pane) == Finished && pane.Began.Within(d.settings.MinTurn.Length(), pane.Changed)
+	return EventOf(pane) == Finished && !pane.AutoTurn() && pane.Began.Within(d.settings.MinTurn.Length(), pane.Changed)
 }
 
 // advance returns a pane's entry as it should be now, and adds the pane to the alert if its time has come.
@@ -157,6 +162,8 @@ func (d *decision) judge(pane core.Pane, entry *Entry) Status {
 		return movedOn
 	case pane.Muted:
 		return muted
+	case goesOn(pane):
+		return continued
 	case d.tooShort(pane):
 		return short
 	case d.holds(pane.Changed, Settle):

@@ -176,6 +176,9 @@ func (a Alert) sentence(pane core.Pane) string {
 	case pane.Outcome.IsFailure():
 		what = string(pane.Outcome)
 	}
+	if a.Kind != Context && pane.State == core.Idle && pane.AutoTurn() && pane.AutoState.Last {
+		what += ", and auto-continue has stopped"
+	}
 	return fmt.Sprintf("%s in %s %s", who, a.place(pane), what)
 }
 

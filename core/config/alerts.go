@@ -84,7 +84,7 @@ func (w *Words) UnmarshalText(text []byte) error {
 	return nil
 }
 
-// checkAlerts returns what is wrong with the values under [sound] and [alerts].
+// checkAlerts returns what is wrong with the values under [sound], [alerts] and [auto].
 // No fault repeats a value, since a URL or a token is a secret.
 func (c *Config) checkAlerts() []fieldError {
 	const (
@@ -112,6 +112,9 @@ func (c *Config) checkAlerts() []fieldError {
 	check(alerts.Cooldown.valid(), "alerts.cooldown", duration)
 	check(alerts.MinTurn.valid(), "alerts.min_turn", duration)
 	check(rising(alerts.RemindAfter), "alerts.remind_after", `list times that each are longer than the last, such as ["30s", "2m"]`)
+	check(c.Auto.After.Length() >= time.Second, "auto.after", `be a length of time of a second or more, such as "10m"`)
+	check(c.Auto.MaxTurns >= 1, "auto.max_turns", "be 1 or more")
+	check(c.Auto.CompactAbove >= 0 && c.Auto.CompactAbove <= 100, "auto.compact_above", "be a percentage from 0 to 100")
 	return faults
 }
 

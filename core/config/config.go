@@ -10,12 +10,20 @@ type Config struct {
 	History           bool    `toml:"history"`
 	Sound             Sound   `toml:"sound"`
 	Alerts            Alerts  `toml:"alerts"`
+	Auto              Auto    `toml:"auto"`
 	Agents            []Agent `toml:"agent,omitempty"`
+}
+
+// Auto is the [auto] table.
+type Auto struct {
+	After        Duration `toml:"after"`
+	MaxTurns     int      `toml:"max_turns"`
+	CompactAbove int      `toml:"compact_above"` // per cent
 }
 
 // Default returns the settings of a user with no config.toml.
 func Default() Config {
-	return Config{Discover: true, History: true, Sound: defaultSound(), Alerts: defaultAlerts()}
+	return Config{Discover: true, History: true, Sound: defaultSound(), Alerts: defaultAlerts(), Auto: Auto{After: "10m", MaxTurns: 10, CompactAbove: 70}}
 }
 
 // Cache holds the config for a long-lived program.

@@ -12,6 +12,7 @@ import (
 
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/alert"
+	"tmux-agent-state/core/auto"
 	"tmux-agent-state/core/config"
 	"tmux-agent-state/core/store"
 	"tmux-agent-state/core/stream"
@@ -185,4 +186,10 @@ func (w *world) costs() (runs, looks int) {
 func (w *world) option(name string) (value string) {
 	w.set(func() { value = w.options[name] })
 	return value
+}
+
+func (w *world) usage(core.Pane) core.Usage { return core.Usage{} }
+
+func (w *world) autoType(core.Pane, auto.Action) func() (int, error) {
+	return func() (int, error) { return 0, errors.New("no box") }
 }

@@ -12,6 +12,7 @@ import (
 
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/alert"
+	"tmux-agent-state/core/auto"
 	"tmux-agent-state/core/config"
 	"tmux-agent-state/core/errlog"
 	"tmux-agent-state/core/store"
@@ -31,6 +32,9 @@ type system interface {
 	followed() bool
 	// deliver sends an alert, and returns a sentence on how that went. A click on it works until ctx ends.
 	deliver(ctx context.Context, job alert.Job, sounds []string) string
+	// usage reads a pane's Usage from its agent's files. autoType returns a call of auto.Type that may run beside the heartbeat.
+	usage(core.Pane) core.Usage
+	autoType(core.Pane, auto.Action) func() (turn int, refusal error)
 }
 
 // watchers is watch.Set.
@@ -50,6 +54,7 @@ type heartbeat struct {
 	settings config.Config
 	schedule
 	alerts
+	autos
 
 	// panes are as last read, with the changes that were heard of since. numbers holds each one's latest, by id.
 	panes   []core.Pane
@@ -61,7 +66,8 @@ type heartbeat struct {
 }
 
 func newHeartbeat(system system, watchers watchers, calls <-chan stream.Call) *heartbeat {
-	h := &heartbeat{system: system, watchers: watchers, calls: calls, alerts: newAlerts(), numbers: map[string]int{}, requested: map[string]bool{}}
+	h := &heartbeat{system: system, watchers: watchers, calls: calls, alerts: newAlerts(), autos: newAutos(),
+		numbers: map[string]int{}, requested: map[string]bool{}}
 	h.lookAt = map[string]time.Time{}
 	h.discoverSoon()
 	return h
@@ -79,6 +85,9 @@ func (h *heartbeat) serve(notices <-chan string) error {
 		case sent := <-h.delivered:
 			h.finishDelivery(sent)
 			h.readWithin(0)
+		case job := <-h.typed:
+			h.typing[job.pane.ID] = job
+			h.readWithin(0)
 		case <-timer.C:
 			h.beat()
 			if !h.busy() {
@@ -90,7 +99,7 @@ func (h *heartbeat) serve(notices <-chan string) error {
 }
 
 func (h *heartbeat) busy() bool {
-	return h.pending() || h.deliveries > 0 || h.system.followed() || slices.ContainsFunc(h.panes, h.watchers.Has)
+	return h.pending() || h.deliveries > 0 || len(h.typing) > 0 || h.system.followed() || slices.ContainsFunc(h.panes, h.watchers.Has)
 }
 
 func (h *heartbeat) hear(call stream.Call) {

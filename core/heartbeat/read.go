@@ -12,11 +12,13 @@ import (
 	"tmux-agent-state/core/errlog"
 	"tmux-agent-state/core/report"
 	"tmux-agent-state/core/store"
+	"tmux-agent-state/tmux"
 )
 
 // read reads every pane from tmux, and in the same step writes the corrections and what has become of each alert.
 func (h *heartbeat) read(ctx context.Context, discover bool) {
 	var plan alert.Plan
+	var toType []autoJob
 	h.readAt, h.alertAt, h.lastRead = time.Time{}, time.Time{}, time.Now()
 	result, err := h.system.update(ctx, func(snapshot store.Snapshot) store.Edit {
 		h.loadSettings()
@@ -25,6 +27,9 @@ func (h *heartbeat) read(ctx context.Context, discover bool) {
 		h.watchers.ReadQuestions(ctx, found.changes)
 		edit := store.Edit{Changes: append(found.changes, closed...)}
 		plan, edit.Lines = h.decideAlerts(snapshot, h.settings.Alerts, found.unsettled)
+		var lines [][]tmux.Command
+		toType, lines = h.decideAuto(core.After(snapshot.Panes, found.changes), snapshot.Viewers, found.unsettled)
+		edit.Lines = append(lines, edit.Lines...)
 		return edit
 	})
 	if err != nil {
@@ -43,8 +48,11 @@ func (h *heartbeat) read(ctx context.Context, discover bool) {
 	for _, due := range plan.Alerts() {
 		h.startDelivery(h.system, due, result.Snapshot)
 	}
+	for _, job := range toType {
+		h.startTyping(job)
+	}
 	if plan.Wait > 0 {
-		h.alertAt = time.Now().Add(min(plan.Wait, alertRecheck)).Round(0)
+		h.decideWithin(plan.Wait)
 	}
 	switch {
 	case result.Raced:
@@ -89,6 +97,7 @@ func (h *heartbeat) catchUp(snapshot store.Snapshot) (closed []core.Change) {
 			h.system.publish(core.Change{Number: snapshot.Number, Before: before, After: pane.Record})
 			h.numbers[pane.ID] = snapshot.Number
 		}
+		old.AutoState.Key = pane.AutoState.Key
 		old.Title, old.Watched, old.TabState, old.Record = pane.Title, pane.Watched, pane.TabState, pane.Record
 		moved = moved || pane.State != core.None && old != pane
 	}

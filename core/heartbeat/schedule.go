@@ -33,7 +33,7 @@ const (
 // schedule holds when each kind of work is next due. A zero time is never.
 type schedule struct {
 	readAt, discoverAt, checkAt time.Time
-	// alertAt is on the wall clock, which goes on while the machine sleeps.
+	// alertAt is for alerts and auto-continue. It is on the wall clock, which goes on while the machine sleeps.
 	alertAt     time.Time
 	lookAt      map[string]time.Time // by pane id
 	lastRead    time.Time
@@ -45,6 +45,10 @@ type work struct{ read, discover, check bool }
 
 func (s *schedule) readWithin(delay time.Duration) {
 	s.readAt = earliest(s.readAt, time.Now().Add(max(delay, readGap-time.Since(s.lastRead))))
+}
+
+func (s *schedule) decideWithin(delay time.Duration) {
+	s.alertAt = earliest(s.alertAt, time.Now().Add(min(delay, alertRecheck)).Round(0))
 }
 
 func (s *schedule) discoverWithin(delay time.Duration) {

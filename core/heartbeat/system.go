@@ -57,6 +57,7 @@ func Run(server tmux.Server, agents func(config.Config) core.Registry) error {
 type realSystem struct {
 	*listener
 	agents   func(config.Config) core.Registry
+	registry core.Registry
 	watchers *watch.Set
 	config   config.Cache
 	// adopted is true once the server has said where its config is.
@@ -74,9 +75,9 @@ func (s *realSystem) check() error {
 
 func (s *realSystem) settings() (_ config.Config, changed bool) {
 	if changed = s.adopted && s.config.Refresh(paths.Config()); changed {
-		agents := s.agents(s.config.Config)
-		s.watchers.SetAgents(agents)
-		s.titles = display.WatchTitles(agents)
+		s.registry = s.agents(s.config.Config)
+		s.watchers.SetAgents(s.registry)
+		s.titles = display.WatchTitles(s.registry)
 	}
 	return s.config.Config, changed
 }

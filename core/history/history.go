@@ -64,6 +64,14 @@ func Add(server int, changes []core.Change, now core.UnixMicro) {
 	}
 }
 
+// AddTyped notes a text that auto-continue has typed. The line has no "pane", so that no reader takes it for a change of state.
+func AddTyped(server int, pane core.Pane, text string, now core.UnixMicro) {
+	line, _ := json.Marshal(map[string]any{
+		"v": version, "at": now.Time().UnixMilli(), "server": server, "typed_into": pane.ID, "agent": pane.Agent, "name": pane.Name(), "typed": core.SanitizeLine(text),
+	})
+	_ = appendTo(location(), append(line, '\n'), maxSize)
+}
+
 // endsTurn reports whether a change brings an outcome. One failure can follow another while the agent stays idle.
 func endsTurn(change core.Change) bool {
 	before, after := change.Before, change.After

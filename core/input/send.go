@@ -9,6 +9,7 @@ import (
 
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/proc"
+	"tmux-agent-state/core/store"
 )
 
 const (
@@ -44,6 +45,9 @@ func (t Target) Send(ctx context.Context, text string) (turn int, err error) {
 			}
 		}
 		if turn, err = t.SendNow(ctx, text, sameAgent(seen.Pane)); !errors.Is(err, errBusy) {
+			if err == nil && seen.Auto { // this is a word from the person, so the count starts afresh
+				_ = t.Server.Exec(ctx, store.SetAutoState(t.ID, core.AutoState{}))
+			}
 			return turn, err
 		}
 		seen.State = core.Working

@@ -67,6 +67,7 @@ type paneRow struct {
 	Shell       string `tmux:"default-shell"`
 	TabState    string `tmux:"@win_agent_state"`
 	Auto        bool   `tmux:"@agent_auto"`
+	AutoState   string `tmux:"@agent_auto_state"`
 	Muted       bool   `tmux:"@agent_muted"`
 	Label       string `tmux:"@agent_label"`
 	Hidden      string `tmux:"@agent_hidden"`
@@ -127,7 +128,8 @@ func parse(server tmux.Server, printed string) Snapshot {
 		s.Panes = append(s.Panes, core.Pane{
 			ID: row.ID, PID: row.PID, Dead: row.Dead, TTY: row.TTY, Title: row.Title, Dir: row.Dir,
 			Session: row.Session, WindowID: row.WindowID, WindowIndex: row.WindowIndex, Window: row.Window, TabState: row.TabState,
-			Auto: row.Auto, Muted: row.Muted, Label: row.Label, Alias: row.Alias, AutoNamed: row.autoNamed(), Record: record,
+			Auto: row.Auto, AutoState: unpack[core.AutoState](row.AutoState),
+			Muted: row.Muted, Label: row.Label, Alias: row.Alias, AutoNamed: row.autoNamed(), Record: record,
 			Hidden:  row.Hidden == strconv.FormatInt(int64(record.Changed), 10),
 			Watched: slices.ContainsFunc(clients, func(c tmux.Client) bool { return c.Shows(row.WindowID, row.ID) }),
 		})

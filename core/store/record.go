@@ -11,9 +11,10 @@ import (
 
 // The options that are no part of a record.
 const (
-	AutoOption  = "@agent_auto"
-	MutedOption = "@agent_muted"
-	LabelOption = "@agent_label"
+	AutoOption      = "@agent_auto"
+	autoStateOption = "@agent_auto_state"
+	MutedOption     = "@agent_muted"
+	LabelOption     = "@agent_label"
 	// HiddenOption holds the Changed of the record that the person hid, so the next change ends the hiding.
 	HiddenOption = "@agent_hidden"
 	// AlertOption says, in a sentence, what became of a pane's last alert.
@@ -48,18 +49,16 @@ type private struct {
 // Options returns the names of all the options that the store sets, by scope.
 func Options() (global, window, pane []string) {
 	return []string{QuietOption, LedgerOption, numberOption}, []string{tabOption, markOption},
-		append(tmux.Variables[options](), AutoOption, MutedOption, LabelOption, HiddenOption, aliasOption, AlertOption, ShownOption)
+		append(tmux.Variables[options](), AutoOption, autoStateOption, MutedOption, LabelOption, HiddenOption, aliasOption, AlertOption, ShownOption)
 }
 
-// encode writes the private part in base64, which every tmux prints back unchanged.
 func encode(record core.Record) options {
 	if record == (core.Record{}) {
 		return options{}
 	}
-	text, _ := json.Marshal(private{record.Private, record.Ending})
 	encoded := options{
 		Agent: record.Agent, State: record.State.String(), Message: record.Message, Outcome: string(record.Outcome),
-		Private: base64.RawURLEncoding.EncodeToString(text),
+		Private: pack(private{record.Private, record.Ending}),
 	}
 	if record.Failure {
 		encoded.Failure = "1"
@@ -77,9 +76,30 @@ func encode(record core.Record) options {
 func (o options) record() core.Record {
 	record := core.Record{Agent: o.Agent, State: core.ParseState(o.State), Message: o.Message, Unseen: o.Unseen == "1", Failure: o.Failure == "1"}
 	record.Since, _ = strconv.ParseInt(o.Since, 10, 64)
-	var hidden private
-	if text, err := base64.RawURLEncoding.DecodeString(o.Private); err == nil && len(text) > 0 && json.Unmarshal(text, &hidden) == nil {
-		record.Private, record.Ending = hidden.Private, hidden.Ending
-	}
+	hidden := unpack[private](o.Private)
+	record.Private, record.Ending = hidden.Private, hidden.Ending
 	return record
+}
+
+// pack returns a value as JSON in base64, which every tmux prints back unchanged.
+func pack(value any) string {
+	text, _ := json.Marshal(value)
+	return base64.RawURLEncoding.EncodeToString(text)
+}
+
+// unpack undoes pack. It returns the zero value for any other text.
+func unpack[T any](packed string) (zero T) {
+	var value T
+	if text, err := base64.RawURLEncoding.DecodeString(packed); err != nil || len(text) == 0 || json.Unmarshal(text, &value) != nil {
+		return zero
+	}
+	return value
+}
+
+// SetAutoState stores what auto-continue remembers of a pane. With the zero state it starts afresh.
+func SetAutoState(pane string, state core.AutoState) tmux.Command {
+	if state == (core.AutoState{}) {
+		return tmux.SetOnPane(pane, autoStateOption, "")
+	}
+	return tmux.SetOnPane(pane, autoStateOption, pack(state))
 }

@@ -128,6 +128,14 @@ func (m model) toggleMute(pane core.Pane) tea.Cmd {
 	})
 }
 
+func (m model) toggleAuto(pane core.Pane) tea.Cmd {
+	return atOnce(func(ctx context.Context) (tea.Msg, error) {
+		return notice(autoNotices[!pane.Auto]), roster.SetAuto(ctx, m.server, pane, !pane.Auto)
+	})
+}
+
+var autoNotices = map[bool]string{true: "Auto-continue is on.", false: "Auto-continue is off."}
+
 func (m model) saveName() tea.Cmd {
 	return atOnce(func(ctx context.Context) (tea.Msg, error) {
 		return notice(""), roster.SetName(ctx, m.server, m.subject.ID, m.line.Value())

@@ -24,6 +24,7 @@ var allKeys = [][2]string{
 	{"u", "Mark as seen or unseen"},
 	{"d", "Dismiss its failure"},
 	{"h H", "Hide it until it changes; show the hidden"},
+	{"a", "Switch auto-continue on or off"},
 	{"n", "Name it"},
 	{"m", "Mute or unmute its alerts"},
 	{"/", "Filter"},
@@ -107,6 +108,8 @@ func (m model) browse(key string) (tea.Model, tea.Cmd) {
 		m = m.withLine(naming, "  Name: ", core.SanitizeLine(panes[at].Label))
 	case key == "p":
 		m = m.withText(prompting, panes[at])
+	case key == "a":
+		return m, m.toggleAuto(panes[at])
 	case key == "x":
 		return m, m.interrupt(panes[at])
 	case key == "u":

@@ -126,6 +126,9 @@ func (m model) row(pane core.Pane, name string) []string {
 	if pane.ID == m.selected {
 		cursor, name = bold.Render("›"), field.Render(name)
 	}
+	if pane.Auto {
+		name += faint.Render(" auto")
+	}
 	if pane.Muted {
 		name += faint.Render(" muted")
 	}

@@ -48,6 +48,7 @@ func Explain(server tmux.Server, target string) ([]Fact, error) {
 		Fact{"agent", describeOwner(pane, seen)},
 		Fact{"shows", describeState(pane)},
 		Fact{"outcome", describeOutcome(pane)},
+		Fact{"auto", cmp.Or(pane.AutoSays(time.Now()), "off")},
 		Fact{"last report", describeReport(pane.Last)},
 		Fact{"authority", describeAuthority(pane, seen, agents)},
 		Fact{"alert", describeAlert(pane, strings.TrimSpace(note))},

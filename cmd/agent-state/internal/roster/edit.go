@@ -3,6 +3,7 @@ package roster
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strconv"
 
 	"tmux-agent-state/core"
@@ -67,9 +68,17 @@ func edit(ctx context.Context, server tmux.Server, shown core.Pane, decide func(
 }
 
 // set tells the heartbeat, since the summary or another board may show the option.
-func set(ctx context.Context, server tmux.Server, command tmux.Command) error {
-	if err := server.Exec(ctx, command); err != nil {
+func set(ctx context.Context, server tmux.Server, commands ...tmux.Command) error {
+	if err := server.Exec(ctx, commands...); err != nil {
 		return err
 	}
 	return stream.Send(server, stream.Call{Kind: stream.Reread})
+}
+
+// SetAuto switches auto-continue on afresh, or off.
+func SetAuto(ctx context.Context, server tmux.Server, pane core.Pane, on bool) error {
+	if on && (Adapter(pane).Typing.Box == nil || pane.Source != core.FromAgent || pane.Headless || pane.Crashed()) {
+		return fmt.Errorf("agent-state cannot type into %s, so it cannot keep it going", pane.Name())
+	}
+	return set(ctx, server, tmux.SetOnPane(pane.ID, store.AutoOption, map[bool]string{true: "1"}[on]), store.SetAutoState(pane.ID, core.AutoState{}), store.SetMark(pane.ID))
 }

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -82,11 +83,11 @@ func Task(pane core.Pane) string { return core.SanitizeLine(pane.Conversation.Ta
 
 // Message returns when an agent's limit ends, and what it asks, its error or the start of its answer.
 func Message(pane core.Pane, now time.Time) string {
-	limit, text := pane.Limit(now), core.SanitizeLine(cmp.Or(pane.Message, pane.Answer))
-	if limit != "" && text != "" {
-		return limit + " · " + text
+	parts := []string{"", pane.Limit(now), core.SanitizeLine(cmp.Or(pane.Message, pane.Answer))}
+	if pane.State == core.Idle {
+		parts[0] = pane.AutoSays(now)
 	}
-	return limit + text
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · ")
 }
 
 // ShortNames returns each agent's name by pane id, cut to suit a screen's width. No two are the same.

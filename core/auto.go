@@ -1,0 +1,66 @@
+package core
+
+import (
+	"fmt"
+	"time"
+)
+
+// AutoState is what auto-continue remembers of one agent. Only the heartbeat writes it.
+type AutoState struct {
+	Owner ProcessID `json:",omitzero"`
+	// Since is when the countdown began, Key when the pane last had a key, and Typed when we last typed or tried to.
+	Since, Key, Typed UnixMicro `json:",omitzero"`
+	// InFront means that the pane had a client's keys at the last look.
+	InFront bool `json:",omitzero"`
+	// Turn is the latest turn that we began. Turns counts our prompts since the person's last, and Failures those in a row after one.
+	Turn, Turns, Failures int `json:",omitzero"`
+	// Last means that our latest prompt was the last one allowed.
+	Last bool `json:",omitzero"`
+	// Compacted is when we last compacted, and CompactTurn the agent's turn after that. GoOn means that a prompt is to follow at once.
+	Compacted   UnixMicro `json:",omitzero"`
+	CompactTurn int       `json:",omitzero"`
+	GoOn        bool      `json:",omitzero"`
+	// Due is when we type next, unless there is a Hold. Refusal is why the last try typed nothing.
+	Due     UnixMicro `json:",omitzero"`
+	Hold    AutoHold  `json:",omitzero"`
+	Refusal string    `json:",omitzero"`
+}
+
+// AutoHold is why auto-continue has no countdown.
+type AutoHold string
+
+// The holds.
+const (
+	HoldBusy        AutoHold = "busy"
+	HoldAsks        AutoHold = "asks"
+	HoldNew         AutoHold = "new"
+	HoldInterrupted AutoHold = "interrupted"
+	HoldResumes     AutoHold = "resumes"
+	HoldStopped     AutoHold = "stopped"
+)
+
+var holdReasons = map[AutoHold]string{
+	HoldBusy: "waits for the turn to end", HoldAsks: "waits for your answer", HoldNew: "waits for your first prompt",
+	HoldInterrupted: "holds, because you stopped the last turn", HoldResumes: "holds, because the agent goes on by itself",
+	HoldStopped: "has stopped at auto.max_turns, until your next prompt",
+}
+
+// AutoSays returns auto-continue's countdown or its reason for holding, or "" if it is off.
+func (p Pane) AutoSays(now time.Time) string {
+	state := p.AutoState
+	left := max(0, state.Due.Time().Sub(now)).Round(time.Second)
+	switch {
+	case !p.Auto:
+		return ""
+	case state.Hold != "":
+		return "auto " + holdReasons[state.Hold]
+	case state.Refusal != "":
+		return fmt.Sprintf("auto holds, because %s; it tries again in %s", SanitizeLine(state.Refusal), left)
+	case state.Due == 0:
+		return "auto is on"
+	}
+	return fmt.Sprint("auto goes on in ", left)
+}
+
+// AutoTurn reports whether auto-continue began the pane's latest turn.
+func (p Pane) AutoTurn() bool { return p.Auto && p.Turn != 0 && p.AutoState.Turn == p.Turn }
