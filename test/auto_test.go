@@ -1,6 +1,9 @@
 package test
 
-import "testing"
+import (
+	"syscall"
+	"testing"
+)
 
 func TestAutoContinueHoldsForADraftSendsTheUsersWordsAndStops(t *testing.T) {
 	r := newRig(t)
@@ -30,7 +33,7 @@ func TestAutoContinueHoldsForADraftSendsTheUsersWordsAndStops(t *testing.T) {
 	wantText(t, "explain", "has stopped", explained)
 	mentions(t, r.read(".local/state/agent-state/history.jsonl"), `Go on"`)
 
-	agent.hook("SessionEnd", fields{"reason": "prompt_input_exit"})
+	agent.signal(syscall.SIGTERM)
 	r.want(agent.pane, "#{@agent_auto}#{E:@agent_mark}", "")
 }
 
