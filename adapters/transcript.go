@@ -33,7 +33,7 @@ func (d *described) message(text string) (core.Message, bool) {
 			continue
 		}
 		if said := joined(line, row.Text); said != "" && gjson.Valid(text) { // the last line may be half written
-			message := core.Message{Who: core.Who(row.Who), Text: said}
+			message := core.Message{Who: core.Who(row.Who), ID: first(line, d.Transcript.ID), Text: said}
 			if at, err := time.Parse(time.RFC3339, first(line, d.Transcript.Time)); err == nil {
 				message.At = core.At(at)
 			}

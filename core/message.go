@@ -13,6 +13,8 @@ const (
 // Message is what one line of a transcript says.
 type Message struct {
 	Who Who
+	// ID is the same in all the lines of one message. It is "" if the agent gives none.
+	ID string
 	// Text is whole, and not yet safe to show.
 	Text string
 	// At is zero if the line has no time.

@@ -74,6 +74,9 @@ func Apply(pane Pane, report Report, now Clock) (Change, error) {
 	endsTurn := record.visited() && claim.State == Idle && !claim.Quiet
 	waits := record.waitsForAuthority(report)
 	record = record.ownedBy(cmp.Or(SanitizeLine(report.Agent), record.Agent), report.Owner, report.Source)
+	if old, id := record.Conversation.ID, report.Conversation.ID; old != "" && id != "" && id != old {
+		record.Usage.Transcript = "" // it is the old conversation's
+	}
 	record.PanePID, record.Last, record.Usage = pane.PID, claim, record.Usage.With(report.Usage)
 	record.Headless = report.Headless
 	record.HookActive, record.Origin, record.Conversation = claim.State.Active(), report.Origin, record.Conversation.With(report.Conversation)

@@ -75,3 +75,16 @@ func LastMatch(screen string, pattern *regexp.Regexp) string {
 	}
 	return ""
 }
+
+// Printable removes what a terminal would obey. Line breaks and tabs stay, since code needs them.
+func Printable(text string) string {
+	return strings.Trim(strings.Map(func(r rune) rune {
+		switch {
+		case r == '\n' || unicode.In(r, unicode.Zl, unicode.Zp):
+			return '\n'
+		case r != '\t' && unicode.In(r, unicode.Cc, unicode.Bidi_Control):
+			return -1
+		}
+		return r
+	}, text), "\n")
+}

@@ -73,6 +73,7 @@ type Turn struct {
 type Transcript struct {
 	File  string           `toml:"file,omitempty"`
 	Time  string           `toml:"time,omitempty"`
+	ID    string           `toml:"id,omitempty"`
 	Lines []TranscriptLine `toml:"line,omitempty"`
 }
 

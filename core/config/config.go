@@ -8,6 +8,7 @@ type Config struct {
 	Discover          bool    `toml:"discover"`
 	QuestionIsBlocked bool    `toml:"question_is_blocked"`
 	History           bool    `toml:"history"`
+	Transcripts       bool    `toml:"transcripts"`
 	Sound             Sound   `toml:"sound"`
 	Alerts            Alerts  `toml:"alerts"`
 	Auto              Auto    `toml:"auto"`

@@ -16,6 +16,7 @@ import (
 	"tmux-agent-state/core/rundir"
 	"tmux-agent-state/core/store"
 	"tmux-agent-state/core/stream"
+	"tmux-agent-state/core/transcript"
 	"tmux-agent-state/core/watch"
 	"tmux-agent-state/tmux"
 )
@@ -44,6 +45,9 @@ func Run(server tmux.Server, agents func(config.Config) core.Registry) error {
 			err = stream.Send(server, missed)
 		}
 	}
+	if s.transcripts != nil { // before the cleaning, which removes opencode's record
+		s.transcripts.Close()
+	}
 	if !proc.Alive(server.PID) {
 		rundir.Clean(server, true)
 	}
@@ -63,7 +67,9 @@ type realSystem struct {
 	// adopted is true once the server has said where its config is.
 	adopted bool
 	// titles tells tmux of the agents' titles, with the next update.
-	titles tmux.Command
+	titles      tmux.Command
+	registry    core.Registry
+	transcripts *transcript.Keeper
 }
 
 func (s *realSystem) check() error {
@@ -87,6 +93,7 @@ func (s *realSystem) update(ctx context.Context, decide func(store.Snapshot) sto
 		snapshot.AdoptFolders()
 		s.adopted = true
 		edit := decide(snapshot)
+		s.keepTranscripts(snapshot.Panes)
 		edit.Lines = append(edit.Lines, display.Refresh(snapshot.Printed, core.After(snapshot.Panes, edit.Changes))...)
 		if s.titles != nil {
 			edit.Lines, s.titles = append(edit.Lines, []tmux.Command{s.titles}), nil

@@ -56,6 +56,6 @@ func uninstallCommand() *cobra.Command {
 		},
 	}
 	command.Flags().BoolVar(&options.DryRun, "dry-run", false, "show each change as a diff, and make none")
-	command.Flags().BoolVar(&options.Purge, "purge", false, "also remove config.toml, the history, the log and the backups")
+	command.Flags().BoolVar(&options.Purge, "purge", false, "also remove config.toml, the history, the transcripts, the log and the backups")
 	return command
 }

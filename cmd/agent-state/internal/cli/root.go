@@ -29,7 +29,7 @@ func Run(version string, args []string) int {
 	cobra.EnableCommandSorting = false
 	addGroup(root, "Agents:", listCommand(), boardCommand(), nextCommand(), focusCommand(), replyCommand(), statsCommand(), digestCommand())
 	addGroup(root, "Scripts:", sendCommand(), waitCommand(), lastCommand(), interruptCommand(), nameCommand(), watchCommand())
-	addGroup(root, "Unattended:", autoCommand())
+	addGroup(root, "Unattended:", autoCommand(), transcriptCommand())
 	addGroup(root, "Alerts:", quietCommand(), muteCommand(), alertCommand())
 	addGroup(root, "Setting up:", installCommand(), uninstallCommand(), demoCommand(), configCommand(), doctorCommand(), explainCommand(), keysCommand())
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {

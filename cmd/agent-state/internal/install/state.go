@@ -1,6 +1,7 @@
 package install
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -18,6 +19,8 @@ var stateLayout = []struct {
 	// empty is for files whose names are not known, but which hold nothing.
 	empty bool
 }{
+	{folder: "transcripts/????-??-??", names: regexp.MustCompile(`^[\w-]+-[\w-]+\.txt$`)},
+	{folder: "transcripts", names: regexp.MustCompile(`^$`)},
 	{folder: "backups", names: regexp.MustCompile(`^[0-9a-f]{8}-`)},
 	{folder: "reported", names: regexp.MustCompile(``), empty: true},
 	{folder: ".", names: regexp.MustCompile(`^((log|payloads|history\.jsonl)(\.1)?|installed\.json|last-config\.toml)$`)},
@@ -26,13 +29,16 @@ var stateLayout = []struct {
 // StateFiles returns our files in the state folder, and the folders that may hold them, innermost first.
 func StateFiles() (files, folders []string) {
 	for _, kind := range stateLayout {
-		folder := filepath.Join(paths.State(), kind.folder)
-		folders = append(folders, folder)
-		entries, _ := os.ReadDir(folder)
-		for _, entry := range entries {
-			info, err := entry.Info()
-			if err == nil && info.Mode().IsRegular() && kind.names.MatchString(entry.Name()) && (!kind.empty || info.Size() == 0) {
-				files = append(files, filepath.Join(folder, entry.Name()))
+		found, _ := fs.Glob(os.DirFS(paths.State()), kind.folder)
+		for _, name := range found {
+			folder := filepath.Join(paths.State(), name)
+			folders = append(folders, folder)
+			entries, _ := os.ReadDir(folder)
+			for _, entry := range entries {
+				info, err := entry.Info()
+				if err == nil && info.Mode().IsRegular() && kind.names.MatchString(entry.Name()) && (!kind.empty || info.Size() == 0) {
+					files = append(files, filepath.Join(folder, entry.Name()))
+				}
 			}
 		}
 	}

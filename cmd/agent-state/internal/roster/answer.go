@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"strings"
 	"time"
-	"unicode"
 
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/proc"
@@ -37,7 +36,7 @@ func LastAnswer(pane core.Pane) (string, error) {
 	}
 	switch {
 	case last.Who == core.WhoAnswer:
-		return printable(last.Text), nil
+		return core.Printable(last.Text), nil
 	case core.SanitizeLine(pane.Answer+"..") != pane.Answer+"..": // it is as long as a line can be
 		return core.SanitizeLine(pane.Answer) + "…", nil
 	case pane.Answer != "":
@@ -76,17 +75,4 @@ func lastMessage(pane core.Pane) (core.Message, bool) {
 		}
 	}
 	return core.Message{}, false
-}
-
-// printable removes what a terminal would obey. Line breaks and tabs stay, since code needs them.
-func printable(text string) string {
-	return strings.Trim(strings.Map(func(r rune) rune {
-		switch {
-		case r == '\n' || unicode.In(r, unicode.Zl, unicode.Zp):
-			return '\n'
-		case r != '\t' && unicode.In(r, unicode.Cc, unicode.Bidi_Control):
-			return -1
-		}
-		return r
-	}, text), "\n")
 }

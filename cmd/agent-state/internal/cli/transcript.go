@@ -1,0 +1,29 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"tmux-agent-state/cmd/agent-state/internal/roster"
+	"tmux-agent-state/core/transcript"
+)
+
+func transcriptCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "transcript TARGET",
+		Short:   "Print an agent's conversation",
+		Long:    "Print an agent's prompts, answers and errors as plain text. If it has no record that can be read, print its screen and scrollback.",
+		Example: "  agent-state transcript api | less\n  agent-state transcript %3 > handover.md",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			return withRoster(func(_ context.Context, agents roster.Roster) error {
+				pane, err := agents.Find(args[0])
+				if err != nil {
+					return err
+				}
+				return transcript.Print(command.OutOrStdout(), agents.Server, roster.Adapter(pane), pane)
+			})
+		},
+	}
+}

@@ -1,0 +1,28 @@
+package heartbeat
+
+import (
+	"tmux-agent-state/core"
+	"tmux-agent-state/core/transcript"
+)
+
+// keepTranscripts hands the panes to the keeper, which exists only while the config asks for it.
+func (s *realSystem) keepTranscripts(panes []core.Pane) {
+	switch on := s.config.Config.Transcripts; {
+	case on:
+		if s.transcripts == nil {
+			s.transcripts = transcript.Keep(s.server)
+		}
+		s.transcripts.Follow(s.registry, panes)
+	case s.transcripts != nil:
+		go s.transcripts.Close()
+		s.transcripts = nil
+	}
+}
+
+// publish also tells the keeper, since a conversation may begin and end between two reads.
+func (s *realSystem) publish(change core.Change) {
+	s.listener.publish(change)
+	if s.transcripts != nil {
+		s.transcripts.See(change.Pane())
+	}
+}
