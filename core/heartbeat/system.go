@@ -68,7 +68,6 @@ type realSystem struct {
 	adopted bool
 	// titles tells tmux of the agents' titles, with the next update.
 	titles      tmux.Command
-	registry    core.Registry
 	transcripts *transcript.Keeper
 }
 

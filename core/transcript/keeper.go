@@ -162,7 +162,7 @@ func (c *conversation) copy(server tmux.Server, agent core.Agent, pane core.Pane
 			c.record.rewind()
 		}
 		return c.record.read(c.file.add)
-	case agent.Transcript != nil && pane.Conversation.ID != "" && pane.Origin == (core.Origin{}): // its record is yet to come
+	case agent.Transcript != nil && pane.Origin == (core.Origin{}): // its record is yet to come
 		return nil
 	case pane.Turn == 0, pane.State == core.Working && !last, pane.Changed == c.captured: // a screen is kept when the work stops
 		return nil
