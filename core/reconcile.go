@@ -8,6 +8,8 @@ import (
 const (
 	// reportGrace is how long a report stands against older evidence: a session file changes only after the hook returns.
 	reportGrace = 500 * time.Millisecond
+	// startGrace is reportGrace for a turn's start against a file that is known to be older. Other hooks and a busy machine delay that file.
+	startGrace = 3 * time.Second
 	// reasonLifetime is how long a report's reason waits for the authority to show the same state.
 	reasonLifetime = 5 * time.Second
 )
@@ -142,7 +144,11 @@ func (r Record) Contradicts(evidence Evidence) bool {
 
 func (r Record) yieldsTo(evidence Evidence, now Clock) bool {
 	leftToAuthority := r.Last.State != r.State
-	return leftToAuthority || evidence.At > r.Last.At || !r.Last.At.Within(reportGrace, now.UnixMicro)
+	grace := reportGrace
+	if r.State == Working && evidence.State == Idle && evidence.At != 0 {
+		grace = startGrace
+	}
+	return leftToAuthority || evidence.At > r.Last.At || !r.Last.At.Within(grace, now.UnixMicro)
 }
 
 // explain completes an authority's claim with the reason that a hook gave for the same state.

@@ -64,7 +64,7 @@ func TestListReadsBranchModelAndContext(t *testing.T) {
 
 func TestListSaysWhatIsWrong(t *testing.T) {
 	r := bareRig(t)
-	for want, args := range map[string][]string{"start tmux": {"list"}, "oneline or json": {"list", "--format", "xml"}, "needs a terminal": {"board"}, "like 90m": {"stats", "--since", "-1d"}} {
+	for want, args := range map[string][]string{"start tmux": {"list"}, "oneline, json or waybar": {"list", "--format", "xml"}, "needs a terminal": {"board"}, "like 90m": {"stats", "--since", "-1d"}} {
 		if got := r.run("agent-state", args...); got.code != 1 || !strings.Contains(got.stderr, want) {
 			t.Errorf("%q: %+v, want exit 1 and %q", args, got, want)
 		}

@@ -9,11 +9,14 @@ import (
 	"tmux-agent-state/tmux"
 )
 
+// bordersShown is set while pane-border-status is on only because of us.
+const bordersShown = "@agent_borders_shown"
+
 // MarkBorders puts each pane's mark before the format of its border, and shows the borders' text if it was off; or it undoes both.
 func MarkBorders(ctx context.Context, server tmux.Server, on bool) error {
-	const mark, shownByUs = "#{E:@agent_border_mark}", "@agent_borders_shown"
+	const mark = "#{E:@agent_border_mark}"
 	show := func(option string) tmux.Command { return tmux.Command{"show-options", "-gqv", option} }
-	shown, err := server.AskEach(ctx, []tmux.Command{show("pane-border-format"), show("pane-border-status"), show(shownByUs)})
+	shown, err := server.AskEach(ctx, []tmux.Command{show("pane-border-format"), show("pane-border-status"), show(bordersShown)})
 	if err != nil {
 		return err
 	}
@@ -28,9 +31,9 @@ func MarkBorders(ctx context.Context, server tmux.Server, on bool) error {
 	}
 	switch {
 	case on && status == "off":
-		edits = append(edits, tmux.SetGlobal("pane-border-status", "top"), tmux.SetGlobal(shownByUs, "1"))
+		edits = append(edits, tmux.SetGlobal("pane-border-status", "top"), tmux.SetGlobal(bordersShown, "1"))
 	case !on && ours:
-		edits = append(edits, tmux.SetGlobal(shownByUs, ""))
+		edits = append(edits, tmux.SetGlobal(bordersShown, ""))
 		if status == "top" {
 			edits = append(edits, tmux.SetGlobal("pane-border-status", "off"))
 		}

@@ -132,7 +132,7 @@ func (h *heartbeat) look(ctx context.Context, discover, all bool) findings {
 	found, now := findings{unsettled: map[string]bool{}}, report.Now(h.settings)
 	due := h.takeLooks()
 	for _, pane := range h.panes {
-		if !h.watchers.Has(pane) || !all && !discover && !due[pane.ID] {
+		if !h.watchers.Has(pane) && !pane.Crashed() || !all && !discover && !due[pane.ID] {
 			continue
 		}
 		seen := h.watchers.Observe(ctx, pane, now.UnixMicro)

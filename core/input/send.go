@@ -153,12 +153,13 @@ func (t Target) submit(ctx context.Context, before capture, typing core.Typing, 
 			return 0, errors.New("the agent does not know that command")
 		case commandLeft && !starting:
 			return 0, nil
-		case !commandLeft && (seen.Owner != before.Owner || seen.Turn > before.Turn):
-			return 0, errors.New("the agent has gone, or has begun another turn")
+		case !commandLeft && seen.Owner != before.Owner:
+			return 0, ErrGone
 		case due && !early:
 			if err := t.pressIn(ctx, seen.State, "Enter"); err != nil {
 				return 0, err
 			}
+			before.Turn = seen.Turn // the agent may have had a turn of its own since the paste
 			pressed, pressedAt, showing, deadline = true, box, core.Debounce{}, time.Now().Add(takesIn)
 		}
 	}

@@ -140,7 +140,7 @@ func (s *Set) processes(now core.UnixMicro) proc.Tree {
 
 // Has reports whether there is anything to watch in a pane.
 func (s *Set) Has(pane core.Pane) bool {
-	return s.watchers[pane.ID] != nil || pane.State != core.None || pane.Last.State != core.None || pane.Crashed()
+	return s.watchers[pane.ID] != nil || pane.State != core.None || pane.Last.State != core.None
 }
 
 // Observe returns what can be seen of a pane's agent now. It starts no process unless a screen is needed and has changed.
