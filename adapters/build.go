@@ -51,6 +51,7 @@ func build(description config.Agent) core.Agent {
 			Escape: d.Typing.Escape, Interrupt: d.Typing.Interrupt, Compact: d.Typing.Compact,
 		},
 	}
+	agent.Restore = core.Restore(d.Restore)
 	agent.Titles = slices.DeleteFunc(agent.Titles, func(title string) bool { return title == "" })
 	if dialogs[d.Dialog] != nil {
 		agent.Dialog = d.dialog

@@ -38,6 +38,8 @@ type Agent struct {
 	Titles []string
 	Setup  Setup
 	Typing Typing
+
+	Restore Restore
 }
 
 // Hookable reports whether the installer can hook the agent.

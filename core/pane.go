@@ -8,6 +8,7 @@ import (
 // Pane is a tmux pane and what is recorded on it.
 type Pane struct {
 	ID          string
+	Index       int // in its window
 	PID         int // the process that tmux started in it
 	Dead        bool
 	TTY         string

@@ -60,7 +60,7 @@ type Observation struct {
 	// Agent and Process name whom the evidence is about.
 	Agent   string
 	Process ProcessID
-	// Start is the folder and the arguments of that process.
+	// Start is the folder and the arguments of that process, and the session that those resume.
 	Start Conversation
 	Evidence
 }
@@ -85,6 +85,7 @@ func Reconcile(pane Pane, seen Observation, now Clock) Change {
 		seen.Evidence = Evidence{}
 	}
 	if record.Source == FromAgent && seen.Process == record.Owner {
+		seen.Start.ID = cmp.Or(record.Conversation.ID, seen.Start.ID) // it may have moved on since
 		record.Conversation = record.Conversation.With(seen.Start).With(seen.Conversation)
 		record.Headless = record.Headless || seen.Headless
 		if usage := record.Usage.With(seen.Usage); usage.NearlyFull() != record.Usage.NearlyFull() || usage.Transcript != record.Usage.Transcript { // else it is not worth a write

@@ -2,6 +2,7 @@ package hook
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -39,6 +40,7 @@ func Stream(agent core.Agent) {
 		go guard(agent, func() error { return follow(os.Stdin, agent, agent.Stream(self), transcripts{server}, latest) })
 		deliver(latest, func(report core.Report) bool {
 			report.Owner, report.At = parent.Owner, core.At(time.Now())
+			report.Conversation.ID = cmp.Or(report.Conversation.ID, agent.Restore.SessionIn(self.Args))
 			report, placed := place(report, agent, ancestors, server)
 			if !inside || !placed {
 				return true

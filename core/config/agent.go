@@ -32,6 +32,7 @@ type Agent struct {
 	Transcript Transcript `toml:"transcript,omitempty"`
 	Usage      Usage      `toml:"usage,omitempty"`
 	Hooks      Hooks      `toml:"hooks,omitempty"`
+	Restore    Restore    `toml:"restore,omitempty"`
 
 	// Line is where the table begins in config.toml.
 	Line int `toml:"-"`
@@ -59,6 +60,14 @@ type Typing struct {
 	Escape     string   `toml:"escape,omitempty"`
 	Interrupt  []string `toml:"interrupt,omitempty"`
 	Compact    string   `toml:"compact,omitempty"`
+}
+
+// Restore says how to start an agent again. It has the fields of core.Restore.
+type Restore struct {
+	Resume    string   `toml:"resume,omitempty"`
+	Flags     []string `toml:"flags,omitempty"`
+	Switches  []string `toml:"switches,omitempty"`
+	Variables []string `toml:"variables,omitempty"`
 }
 
 // Turn has patterns for what stands in a conversation on the screen.

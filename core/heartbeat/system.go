@@ -14,6 +14,7 @@ import (
 	"tmux-agent-state/core/proc"
 	"tmux-agent-state/core/report"
 	"tmux-agent-state/core/rundir"
+	"tmux-agent-state/core/saved"
 	"tmux-agent-state/core/store"
 	"tmux-agent-state/core/stream"
 	"tmux-agent-state/core/transcript"
@@ -64,6 +65,7 @@ type realSystem struct {
 	registry core.Registry
 	watchers *watch.Set
 	config   config.Cache
+	keeper   saved.Keeper
 	// adopted is true once the server has said where its config is.
 	adopted bool
 	// titles tells tmux of the agents' titles, with the next update.
@@ -75,14 +77,18 @@ func (s *realSystem) check() error {
 	if !proc.Alive(s.server.PID) {
 		return errExit
 	}
+	s.keeper.Sweep()
 	return s.mend()
 }
+
+func (s *realSystem) followed() bool { return s.listener.followed() || s.keeper.Pending() }
 
 func (s *realSystem) settings() (_ config.Config, changed bool) {
 	if changed = s.adopted && s.config.Refresh(paths.Config()); changed {
 		s.registry = s.agents(s.config.Config)
 		s.watchers.SetAgents(s.registry)
 		s.titles = display.WatchTitles(s.registry)
+		s.keeper.Kinds = s.registry
 	}
 	return s.config.Config, changed
 }
@@ -94,11 +100,15 @@ func (s *realSystem) update(ctx context.Context, decide func(store.Snapshot) sto
 		edit := decide(snapshot)
 		s.keepTranscripts(snapshot.Panes)
 		edit.Lines = append(edit.Lines, display.Refresh(snapshot.Printed, core.After(snapshot.Panes, edit.Changes))...)
+		edit.Lines = append(edit.Lines, s.keeper.Announce(snapshot)...)
 		if s.titles != nil {
 			edit.Lines, s.titles = append(edit.Lines, []tmux.Command{s.titles}), nil
 		}
 		return edit
 	})
+	if result.Done {
+		s.keeper.Keep(result.Snapshot, s.config.Config.History)
+	}
 	report.Record(result, s.config.Config)
 	return result, err
 }

@@ -49,10 +49,13 @@ type Globals struct {
 	Quiet  string `tmux:"@agent_quiet"`
 	Ledger string `tmux:"@agent_ledger"`
 	tmux.Messenger
+	// Announced means that the person has been told of the lost agents.
+	Announced bool `tmux:"@agent_lost_told"`
 }
 
 type paneRow struct {
 	ID          string `tmux:"pane_id"`
+	Index       int    `tmux:"pane_index"`
 	PID         int    `tmux:"pane_pid"`
 	Dead        bool   `tmux:"pane_dead"`
 	TTY         string `tmux:"pane_tty"`
@@ -126,7 +129,7 @@ func parse(server tmux.Server, printed string) Snapshot {
 		s.stored[row.ID] = row.options
 		record := row.record()
 		s.Panes = append(s.Panes, core.Pane{
-			ID: row.ID, PID: row.PID, Dead: row.Dead, TTY: row.TTY, Title: row.Title, Dir: row.Dir,
+			ID: row.ID, Index: row.Index, PID: row.PID, Dead: row.Dead, TTY: row.TTY, Title: row.Title, Dir: row.Dir,
 			Session: row.Session, WindowID: row.WindowID, WindowIndex: row.WindowIndex, Window: row.Window, TabState: row.TabState,
 			Auto: row.Auto, AutoState: unpack[core.AutoState](row.AutoState),
 			Muted: row.Muted, Label: row.Label, Alias: row.Alias, AutoNamed: row.autoNamed(), Record: record,

@@ -26,6 +26,8 @@ const (
 	numberOption = "@agent_changes"
 	tabOption    = "@win_agent_state"
 	markOption   = "@agent_mark"
+
+	AnnouncedOption = "@agent_lost_told"
 )
 
 // options is a core.Record as tmux holds it. An empty value is an unset option.

@@ -107,7 +107,7 @@ func (s *Set) owner(pane core.Pane) *watcher {
 
 func newWatcher(agent core.Agent, process core.Process, pane core.Pane) *watcher {
 	const maxArgs = 2 << 10 // a longer line holds a prompt, and every read of the pane would carry it
-	conversation := core.Conversation{Dir: pane.Dir}
+	conversation := core.Conversation{ID: agent.Restore.SessionIn(process.Args), Dir: pane.Dir}
 	if args := strings.ToValidUTF8(strings.Join(process.Args, "\x00"), ""); len(args) <= maxArgs {
 		conversation.Args = args
 	}

@@ -27,7 +27,7 @@ func Run(version string, args []string) int {
 		SilenceErrors: true,
 	}
 	cobra.EnableCommandSorting = false
-	addGroup(root, "Agents:", listCommand(), boardCommand(), nextCommand(), focusCommand(), replyCommand(), statsCommand(), digestCommand())
+	addGroup(root, "Agents:", listCommand(), boardCommand(), nextCommand(), focusCommand(), replyCommand(), restoreCommand(), statsCommand(), digestCommand())
 	addGroup(root, "Scripts:", sendCommand(), waitCommand(), lastCommand(), interruptCommand(), nameCommand(), watchCommand())
 	addGroup(root, "Unattended:", autoCommand(), transcriptCommand())
 	addGroup(root, "Alerts:", quietCommand(), muteCommand(), alertCommand())

@@ -21,6 +21,7 @@ var stateLayout = []struct {
 }{
 	{folder: "transcripts/????-??-??", names: regexp.MustCompile(`^[\w-]+-[\w-]+\.txt$`)},
 	{folder: "transcripts", names: regexp.MustCompile(`^$`)},
+	{folder: "restore", names: regexp.MustCompile(`^[0-9a-f]{16}\.json(\.\d+\.new)?$`)},
 	{folder: "backups", names: regexp.MustCompile(`^[0-9a-f]{8}-`)},
 	{folder: "reported", names: regexp.MustCompile(``), empty: true},
 	{folder: ".", names: regexp.MustCompile(`^((log|payloads|history\.jsonl)(\.1)?|installed\.json|last-config\.toml)$`)},
