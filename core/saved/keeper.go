@@ -1,8 +1,10 @@
 package saved
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
+	"os/exec"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -85,9 +87,6 @@ func (k *Keeper) keep(pane core.Pane, kind core.Agent, tasks bool) {
 	if !tasks {
 		agent.Task = ""
 	}
-	if conversation.Dir != "" {
-		agent.Dir = conversation.Dir
-	}
 	if agent.Window = pane.Window; pane.AutoNamed {
 		agent.Window = ""
 	}
@@ -120,15 +119,10 @@ func (k *Keeper) meet(pane core.Pane, kind core.Agent) *kept {
 		chain = chain[1:]
 	}
 	agent := Agent{
-		Key: fmt.Sprintf("%016x.json", rand.Uint64()), Agent: pane.Agent, Dir: pane.Dir, Server: k.server, Process: pane.Owner,
+		Key: fmt.Sprintf("%016x.json", rand.Uint64()), Agent: pane.Agent, Dir: cmp.Or(pane.Dir, pane.Conversation.Dir), Server: k.server, Process: pane.Owner,
 		SessionID: kind.Restore.SessionIn(chain[0].Args), Flags: kind.Restore.Kept(chain[0].Command()[1:]),
 	}
-	// A program may put any text in place of its arguments.
-	if agent.Program = chain[0].Path(); !kind.Runs(chain[0]) || !strings.Contains(agent.Program, "/") {
-		agent.Program = ""
-	} else if !filepath.IsAbs(agent.Program) {
-		agent.Program = filepath.Join(pane.Dir, agent.Program)
-	}
+	agent.Program = program(chain[0], kind, agent.Dir)
 	agent.Prompted = agent.SessionID != ""
 	for _, name := range kind.Restore.Variables {
 		if value := proc.Env(chain[0].PID)(name); value != "" {
@@ -141,6 +135,26 @@ func (k *Keeper) meet(pane core.Pane, kind core.Agent) *kept {
 		agent.SessionID, agent.Prompted, agent.Task = others[i].SessionID, true, others[i].Task
 	}
 	return &kept{Agent: agent}
+}
+
+// program returns the path of what was started, or "". A login shell may have another PATH than the one that started it.
+func program(process core.Process, kind core.Agent, dir string) string {
+	candidates := []string{process.Path()}
+	if !kind.Runs(process) || !strings.Contains(process.Path(), "/") { // a program may put any text in place of its arguments
+		candidates = nil
+		for _, folder := range filepath.SplitList(proc.Env(process.PID)("PATH")) {
+			candidates = append(candidates, filepath.Join(folder, kind.Name))
+		}
+	}
+	for _, path := range candidates {
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(dir, path)
+		}
+		if _, err := exec.LookPath(path); err == nil {
+			return path
+		}
+	}
+	return ""
 }
 
 // Sweep forgets the agents that have left cleanly. Call it only while the server runs.

@@ -27,6 +27,7 @@ var allKeys = [][2]string{
 	{"a", "Switch auto-continue on or off"},
 	{"n", "Name it"},
 	{"m", "Mute or unmute its alerts"},
+	{"R", "Resume an agent that was lost or has crashed"},
 	{"/", "Filter"},
 	{"esc", "Go back, clear the filter, or quit"},
 	{"q", "Quit"},
@@ -46,6 +47,8 @@ func (m model) press(key tea.KeyPressMsg) (tea.Model, tea.Cmd) {
 	case m.mode == helping:
 		m.mode = browsing
 		return m, nil
+	case m.mode == resuming:
+		return m.resume(name)
 	case m.mode == browsing:
 		return m.browse(name)
 	case m.mode == replying || m.mode == picking:
@@ -89,6 +92,8 @@ func (m model) browse(key string) (tea.Model, tea.Cmd) {
 		return m, tea.Quit
 	case key == "/":
 		m = m.withLine(filtering, "  /", m.filter)
+	case key == "R":
+		m = m.startResuming()
 	case key == "?":
 		m.mode = helping
 	case key == "H":

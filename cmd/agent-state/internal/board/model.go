@@ -42,6 +42,7 @@ const (
 	explaining // writing those words
 	sending    // an answer to a dialog
 	helping
+	resuming
 )
 
 type model struct {
@@ -77,6 +78,10 @@ type model struct {
 	// notice tells how the last action went, until the next key.
 	notice string
 	err    error
+
+	// endedAt is the index of the ended agent that the cursor is on.
+	ended   ended
+	endedAt int
 }
 
 // Run shows the board until the person leaves it.
@@ -96,7 +101,7 @@ func Run(agents roster.Roster) error {
 }
 
 func (m model) Init() tea.Cmd {
-	return tea.Batch(m.capture(), m.readDetails(), m.awaitChange, after(previewEvery, previewDue{}))
+	return tea.Batch(m.capture(), m.readDetails(), m.readEnded(), m.awaitChange, after(previewEvery, previewDue{}))
 }
 
 func (m model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
@@ -117,6 +122,8 @@ func (m model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case roster.Roster:
 		m = m.withRoster(msg)
 		return m, m.capture()
+	case ended:
+		return m.withEnded(msg)
 	case detailsDue:
 		return m, m.readDetails()
 	case details:

@@ -37,8 +37,10 @@ func (m model) View() tea.View {
 		}
 	case m.mode == replying || m.mode == picking || m.mode == explaining || m.mode == sending:
 		lines = m.dialog()
+	case m.mode == resuming:
+		lines = m.endedList(max(1, m.height-frameLines))
 	case len(m.roster.Agents) == 0:
-		lines = m.wrap(strings.Split(roster.Empty(), "\n"))
+		lines = append(m.wrap(strings.Split(roster.Empty(), "\n")), m.endedList(m.listHeight())...)
 	default:
 		lines = m.abovePreview()
 		if m.preview.pane == m.selected {
@@ -150,7 +152,7 @@ func (m model) row(pane core.Pane, name string) []string {
 
 // abovePreview returns the list, a rule that says where the selected agent is, and its task and message.
 func (m model) abovePreview() []string {
-	lines := slices.Concat([]string{m.counts()}, m.list())
+	lines := slices.Concat([]string{m.counts()}, m.list(), m.endedList(m.height/12))
 	panes, at := m.shown()
 	if at < 0 {
 		return lines
@@ -247,6 +249,8 @@ func (m model) foot() []string {
 		return append(lines, help(digits, "answer", "t", "with words", "enter", "jump", "esc", "back"))
 	case m.mode == picking:
 		return append(lines, help(digits, "the option that gets your words", "esc", "back"))
+	case m.mode == resuming:
+		return append(lines, help("enter", "resume", "esc", "back"))
 	case m.mode == helping:
 		return append(lines, help("any key", "back"))
 	case m.mode == sending:

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"tmux-agent-state/adapters"
+	"tmux-agent-state/cmd/agent-state/internal/roster"
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/proc"
 	"tmux-agent-state/core/saved"
@@ -66,6 +67,9 @@ func Reopen(ctx context.Context, server tmux.Server, agent saved.Agent) (string,
 	pane, err := paneFor(ctx, server, agent)
 	if err != nil {
 		return "", err
+	}
+	if old, err := store.Read(ctx, server, agent.Pane); err == nil && agent.Server == saved.Identify(server) && len(old.Panes) == 1 && old.Panes[0].Crashed() {
+		_ = roster.Dismiss(ctx, server, old.Panes[0]) // else it would be listed twice
 	}
 	// The file comes first, so that a restore that is killed here cannot lead to a second start.
 	shell, _ := proc.Read(pane.PID)

@@ -113,7 +113,8 @@ func (r Roster) WriteJSON(out io.Writer) error {
 	return writeJSON(out, struct {
 		Counts map[core.Status]int `json:"counts"`
 		Agents []listed            `json:"agents"`
-	}{counts, agents})
+		Ended  []listedEnded       `json:"ended,omitzero"`
+	}{counts, agents, r.listEnded()})
 }
 
 func list(pane core.Pane, detail Detail) listed {

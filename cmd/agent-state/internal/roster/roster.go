@@ -16,6 +16,7 @@ import (
 	"tmux-agent-state/core/git"
 	"tmux-agent-state/core/input"
 	"tmux-agent-state/core/proc"
+	"tmux-agent-state/core/saved"
 	"tmux-agent-state/core/store"
 	"tmux-agent-state/core/stream"
 	"tmux-agent-state/tmux"
@@ -36,6 +37,8 @@ type Roster struct {
 	// Agents are in the order of core.Ranked.
 	Agents []core.Pane
 	Marks  map[core.Status]display.MarkStyle
+	// Ended is nil unless the caller sets it.
+	Ended []saved.Agent
 	// Snapshot has the other panes too.
 	store.Snapshot
 }
