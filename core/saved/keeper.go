@@ -123,6 +123,9 @@ func (k *Keeper) meet(pane core.Pane, kind core.Agent) *kept {
 		SessionID: kind.Restore.SessionIn(chain[0].Args), Flags: kind.Restore.Kept(chain[0].Command()[1:]),
 	}
 	agent.Program = program(chain[0], kind, agent.Dir)
+	if running, _ := filepath.EvalSymlinks(proc.Executable(chain[0].PID)); filepath.Base(running) == "node" {
+		agent.NodeDir = filepath.Dir(running)
+	}
 	agent.Prompted = agent.SessionID != ""
 	for _, name := range kind.Restore.Variables {
 		if value := proc.Env(chain[0].PID)(name); value != "" {

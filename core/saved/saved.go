@@ -36,6 +36,7 @@ type Agent struct {
 	Task      string   `json:"task,omitzero"`
 	Dir       string   `json:"directory"`
 	Program   string   `json:"program"`
+	NodeDir   string   `json:"node_directory,omitzero"`
 	Flags     []string `json:"flags,omitzero"`
 	Variables []string `json:"variables,omitzero"`
 

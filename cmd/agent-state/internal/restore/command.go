@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -26,9 +27,11 @@ func Command(agent saved.Agent) (string, error) {
 	case agent.Prompted && (agent.SessionID == "" || agent.SessionID[0] == '-'):
 		return "", errors.New("it never gave its session's id")
 	}
-	var words []string
-	if len(agent.Variables) > 0 {
-		words = append([]string{"env"}, agent.Variables...)
+	line, words := "cd "+quote(agent.Dir)+" &&", slices.Clone(agent.Variables)
+	if agent.NodeDir != "" { // a new shell may find another version of Node, or none
+		line += " env " + quote("PATH="+agent.NodeDir+":") + `"$PATH"`
+	} else if len(words) > 0 {
+		line += " env"
 	}
 	program := agent.Program
 	if _, err := exec.LookPath(program); err != nil { // the pane's shell may have another PATH than ours
@@ -37,7 +40,6 @@ func Command(agent saved.Agent) (string, error) {
 	if words = append(append(words, program), agent.Flags...); agent.Prompted {
 		words = append(words, resume, agent.SessionID)
 	}
-	line := "cd " + quote(agent.Dir) + " &&"
 	for _, word := range words {
 		line += " " + quote(word)
 	}
