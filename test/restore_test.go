@@ -33,8 +33,8 @@ func (r *rig) kept() (text string) {
 	return text
 }
 
-// converse starts a Claude Code in a folder, and gives it a prompt.
-func (r *rig) converse(dir, id string, args ...string) *standIn {
+// talk starts a Claude Code in a folder, and gives it a prompt.
+func (r *rig) talk(dir, id string, args ...string) *standIn {
 	r.t.Helper()
 	must(r.t, os.MkdirAll(r.path(dir), 0o755))
 	claude := r.newStandIn("claude")
@@ -59,8 +59,8 @@ func TestRestoreReopensEachConversationOnce(t *testing.T) {
 			}
 			r, dir := keptRig(t), `it's \\ #{x} $HOME; é`
 			r.write(".zshrc", "")
-			first := r.converse(dir, firstID, "--effort", "high", "--settings", "secret", "secret-prompt")
-			r.converse(dir, secondID)
+			first := r.talk(dir, firstID, "--effort", "high", "--settings", "secret", "secret-prompt")
+			r.talk(dir, secondID)
 			r.ok("agent-state", "name", first.pane, "parser")
 			r.ok("agent-state", "mute", first.pane)
 			wantText(t, "the files", `"name":"parser","muted":true`, r.kept)
@@ -88,7 +88,7 @@ func TestRestoreReopensEachConversationOnce(t *testing.T) {
 func TestACleanExitIsForgottenAndACrashIsResumedFromTheBoard(t *testing.T) {
 	r := keptRig(t)
 	r.configure("history = false\n")
-	clean, crashed := r.converse("a", firstID), r.converse("b", secondID)
+	clean, crashed := r.talk("a", firstID), r.talk("b", secondID)
 	clean.hook("Stop", fields{"session_id": firstID})
 	r.wantState(clean.pane, "idle")
 	clean.begin("exit")
@@ -106,7 +106,7 @@ func TestACleanExitIsForgottenAndACrashIsResumedFromTheBoard(t *testing.T) {
 
 func TestRestoreNamesWhatCannotComeBack(t *testing.T) {
 	r := keptRig(t)
-	r.converse("gone", firstID)
+	r.talk("gone", firstID)
 	r.claude()
 	wantText(t, "the files", `"prompted":false`, r.kept)
 	newer := r.write(".local/state/agent-state/restore/0123456789abcdef.json", strings.ReplaceAll(r.kept(), `"version":1`, `"version":2`))
@@ -128,8 +128,8 @@ func TestRestoreNamesWhatCannotComeBack(t *testing.T) {
 
 func TestRestoreTypesOnlyIntoAPaneThatResurrectMade(t *testing.T) {
 	r := keptRig(t)
-	r.converse("a", firstID)
-	r.converse("b", secondID)
+	r.talk("a", firstID)
+	r.talk("b", secondID)
 	r.restart()
 	own := r.window("-c", r.path("a"))
 	r.tmux("send-keys", "-t", own, "echo re$((1+1))dy", "Enter")
