@@ -17,6 +17,7 @@ const (
 	// afterCompaction lets the agent draw its box again. One that showed no turn for it gets compactAfter to finish.
 	afterCompaction = 2 * time.Second
 	retryWithin     = time.Minute
+	startsWithin    = time.Minute
 	longestBackoff  = 4 * time.Hour
 )
 
@@ -52,7 +53,14 @@ type Plan struct {
 // Decide is all the rules of auto-continue.
 func Decide(situation Situation, settings config.Auto, now core.UnixMicro) Plan {
 	pane := situation.Pane
-	if owner := pane.AutoState.Owner; !pane.Auto || pane.Owner.PID == 0 || owner.PID != 0 && owner != pane.Owner {
+	owner, since := pane.AutoState.Owner, pane.AutoState.Since
+	awaited := owner.PID == 0 && since != 0 // restore has switched it on for an agent that was yet to start
+	switch {
+	case !pane.Auto || awaited && !since.Within(startsWithin, now):
+		return Plan{}
+	case awaited && pane.Owner.PID == 0:
+		return Plan{State: pane.AutoState}
+	case pane.Owner.PID == 0 || owner.PID != 0 && owner != pane.Owner:
 		return Plan{}
 	}
 	state := observe(pane, situation.LastKey, now)
@@ -155,6 +163,9 @@ func Settle(state, before core.AutoState, turn int, refusal error) core.AutoStat
 		return before
 	case turn == 0: // so the next one is not ours
 		state.Turn, state.CompactTurn = before.Turn, min(state.CompactTurn, state.Turn-1)
+		if state.Turns != before.Turns { // else the prompt would be due again at once
+			state.Since = state.Typed
+		}
 	}
 	state.Refusal = ""
 	return state

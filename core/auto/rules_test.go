@@ -96,6 +96,18 @@ func TestWhatIsTypedAndWhen(t *testing.T) {
 			n.LastKey = later(n.now, time.Second)
 			n.pass(30*time.Second, core.Done)
 		}, []string{"compact 31s"}},
+		"a prompt that began no turn": {func(n *night) {
+			n.now = later(n.now, time.Hour)
+			before := core.AutoState{Owner: n.Pane.Owner, Since: dusk}
+			n.Pane.AutoState = before
+			n.Pane.AutoState = Settle(Decide(n.Situation, n.settings, n.now).State, before, 0, nil)
+			n.pass(11*time.Minute, core.Done)
+		}, []string{"continue 1h10m0s"}},
+		"a restored agent that never came": {func(n *night) {
+			n.Pane.AutoState.Since = later(dusk, -time.Hour)
+			n.Pane.Auto = Decide(n.Situation, n.settings, n.now).State != core.AutoState{}
+			n.pass(time.Hour, core.Done)
+		}, nil},
 		"a draft holds it": {func(n *night) {
 			n.draft = true
 			n.pass(20*time.Minute+time.Second, core.Done)

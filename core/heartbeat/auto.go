@@ -52,10 +52,9 @@ func (h *heartbeat) decideAuto(panes []core.Pane, viewers []tmux.Client, unsettl
 		}
 		plan := auto.Decide(situation, h.settings.Auto, core.At(time.Now()))
 		switch {
-		case plan.State == stored:
 		case plan.State == core.AutoState{}: // the next agent in the pane must not inherit it
 			lines = append(lines, []tmux.Command{store.SetAutoState(pane.ID, plan.State), tmux.SetOnPane(pane.ID, store.AutoOption, ""), store.SetMark(pane.ID)})
-		default:
+		case plan.State != stored:
 			lines = append(lines, []tmux.Command{store.SetAutoState(pane.ID, plan.State)})
 			h.readWithin(0) // which tells the followers
 		}

@@ -57,10 +57,10 @@ func (t Target) pressIn(ctx context.Context, state core.State, key string) error
 	return t.guarded(ctx, tmux.Equals("@agent_state", state.String()), "", nil, tmux.Command{"send-keys", "-t", t.ID, key})
 }
 
-// paste pastes text as a terminal would. Its buffer has a name, so that it pushes out none of the user's.
-func (t Target) paste(ctx context.Context, text string) error {
+// paste pastes text as a terminal would, if the agent is still in a state. Its buffer has a name, so that it pushes out none of the user's.
+func (t Target) paste(ctx context.Context, state core.State, text string) error {
 	buffer := "agent-state-" + tmux.Nonce + t.ID
-	err := t.guarded(ctx, "1", text, []tmux.Command{{"load-buffer", "-b", buffer, "-"}}, tmux.Command{"paste-buffer", "-dp", "-b", buffer, "-t", t.ID})
+	err := t.guarded(ctx, tmux.Equals("@agent_state", state.String()), text, []tmux.Command{{"load-buffer", "-b", buffer, "-"}}, tmux.Command{"paste-buffer", "-dp", "-b", buffer, "-t", t.ID})
 	if err != nil {
 		_ = t.Server.Exec(ctx, tmux.Command{"delete-buffer", "-b", buffer})
 	}

@@ -83,7 +83,7 @@ func (t Target) SendNow(ctx context.Context, text string, check func(core.Pane) 
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), showsIn+2*takesIn)
 	defer cancel()
-	if err := t.paste(ctx, text); err != nil {
+	if err := t.paste(ctx, before.State, text); err != nil {
 		return 0, err
 	}
 	if turn, err = t.submit(ctx, before, agent.Typing, text); err != nil {

@@ -92,7 +92,7 @@ func (t Target) fillField(ctx context.Context, shown Prompt, number int, text st
 	if err := t.mark(ctx, shown, number); err != nil {
 		return shown, err
 	}
-	if err := t.paste(ctx, text); err != nil {
+	if err := t.paste(ctx, core.Blocked, text); err != nil {
 		return shown, err
 	}
 	filled := func(now *Prompt) bool { return now != nil && now.filled(shown, number, text) }

@@ -91,13 +91,15 @@ func (k *Keeper) keep(pane core.Pane, kind core.Agent, tasks bool) {
 		agent.Window = ""
 	}
 	agent.Pane, agent.Session, agent.WindowIndex, agent.PaneIndex = pane.ID, pane.Session, pane.WindowIndex, pane.Index
-	agent.Label, agent.Muted, agent.Auto = pane.Label, pane.Muted, pane.Auto
-	if reflect.DeepEqual(agent, old.Agent) {
+	stopped := pane.AutoState.Hold == core.HoldInterrupted || pane.AutoState.Hold == core.HoldStopped // a restart is no reason to go on
+	agent.Label, agent.Muted, agent.Auto = pane.Label, pane.Muted, pane.Auto && !stopped
+	if reflect.DeepEqual(agent, old.Agent) || !logged(agent.Write()) {
 		return
 	}
-	if logged(agent.Write()) && (agent.SessionID != old.SessionID || old.Pane == "") {
+	if agent.SessionID != old.SessionID || old.Pane == "" {
 		for _, other := range all() {
-			if other.Key != agent.Key && (k.reopenedIn(pane, other) || agent.sameConversation(other) && !other.Runs()) {
+			cameBack := k.reopenedIn(pane, other) && (!other.Prompted || other.SessionID == agent.SessionID)
+			if other.Key != agent.Key && (cameBack || agent.sameConversation(other) && !other.Runs()) {
 				_ = other.Forget()
 			}
 		}

@@ -83,6 +83,7 @@ func Reopen(ctx context.Context, server tmux.Server, agent saved.Agent) (string,
 		tmux.SetOnPane(pane.ID, store.LabelOption, agent.Label),
 		tmux.SetOnPane(pane.ID, store.MutedOption, on[agent.Muted]),
 		tmux.SetOnPane(pane.ID, store.AutoOption, on[agent.Auto]),
+		store.SetAutoState(pane.ID, core.AutoState{Since: agent.Reopened}),
 		tmux.Command{"set-buffer", "-b", buffer, line + "\n"},
 		tmux.Command{"paste-buffer", "-d", "-b", buffer, "-t", pane.ID})
 }
@@ -125,7 +126,11 @@ func paneFor(ctx context.Context, server tmux.Server, agent saved.Agent) (core.P
 	}
 	printed, err := server.Run(ctx, append(create, "-d", "-c", tmux.Literal(agent.Dir), "-P", "-F", tmux.Format[made]()))
 	row := tmux.Row[made](printed)
-	return core.Pane{ID: row.ID, PID: row.PID}, err
+	pane := core.Pane{ID: row.ID, PID: row.PID}
+	if err == nil && !await(ctx, func() bool { return idle(pane) }) {
+		err = fmt.Errorf("its new window, %s, does not hold a shell that waits for a command; restore --dry-run shows what to run", pane.ID)
+	}
+	return pane, err
 }
 
 type made struct {
