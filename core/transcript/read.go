@@ -99,7 +99,7 @@ type record struct {
 // changed reports whether a read could find something new.
 func (r *record) changed() bool {
 	info, err := os.Stat(r.path)
-	return err == nil && !(os.SameFile(info, r.info) && info.Size() == r.info.Size() && info.ModTime().Equal(r.info.ModTime()))
+	return err == nil && (!os.SameFile(info, r.info) || info.Size() != r.info.Size() || !info.ModTime().Equal(r.info.ModTime()))
 }
 
 func (r *record) rewind() { *r = record{path: r.path, message: r.message} }
