@@ -6,12 +6,12 @@ import (
 	"testing"
 )
 
-// board runs the board on a terminal of its own, outside tmux.
-func (r *rig) board(height string) viewer {
+// board runs the board on an 80×24 terminal of its own, outside tmux.
+func (r *rig) board() viewer {
 	r.t.Helper()
 	terminal := viewer{anotherRig(r.t)}
 	terminal.outer.start("set -g status off", "set -g remain-on-exit on")
-	terminal.outer.tmux("resize-window", "-t", "%0", "-x", "80", "-y", height)
+	terminal.outer.tmux("resize-window", "-t", "%0", "-x", "80", "-y", "24")
 	terminal.outer.tmux("respawn-pane", "-k", "-t", "%0", "env", "TMUX=", "TMUX_TMPDIR="+r.root, "agent-state", "board")
 	terminal.wantScreen(`q quit`)
 	return terminal
@@ -23,11 +23,11 @@ func (v viewer) mouse(button, line int) { v.keys("-l", fmt.Sprintf("\x1b[<%d;10;
 func TestAHiddenAgentIsSkippedUntilItChanges(t *testing.T) {
 	r := newRig(t)
 	api, docs := r.waiter("main", "api", "blocked", 4), r.waiter("main", "docs", "blocked", 2)
-	v := r.board("24")
+	v := r.board()
 	v.keys("h", "q")
 	v.outer.want("%0", "#{pane_dead}", "1")
 
-	v = r.board("24")
+	v = r.board()
 	v.wantScreen(`1 hidden.*\n.*\n› ● docs.*\n──`)
 	v.keys("H")
 	v.wantScreen(`api hidden`)
@@ -42,7 +42,7 @@ func TestAHiddenAgentIsSkippedUntilItChanges(t *testing.T) {
 
 func TestTheBoardMarksSeenAndDismisses(t *testing.T) {
 	r := newRig(t)
-	api, v := r.waiter("main", "api", "idle", 1), r.board("24")
+	api, v := r.waiter("main", "api", "idle", 1), r.board()
 	v.keys("u")
 	r.want(api, "#{@agent_unseen}#{@agent_sum_unseen}", "11")
 	v.keys("d")
@@ -66,7 +66,7 @@ func TestTheBoardScrollsAndTakesTheMouse(t *testing.T) {
 	r.waiter("main", "api", "blocked", 4)
 	docs := r.waiter("main", "docs", "working", 2)
 	r.tmux("send-keys", "-t", docs, "seq -f line%g 100", "Enter")
-	v := r.board("24")
+	v := r.board()
 	v.mouse(0, 4)
 	v.wantScreen(`(?s)› ● docs.*line100\n`)
 	v.mouse(64, 15)
@@ -85,7 +85,7 @@ func TestADeniedAgentStaysInView(t *testing.T) {
 	r := newRig(t)
 	agent := r.asking()
 	r.waiter("main", "api", "blocked", 0)
-	v := r.board("24")
+	v := r.board()
 	v.keys("/", "make test", "Enter", "r")
 	v.wantScreen(`1-3 answer`)
 	agent.onKey(1, "Interrupted")
@@ -97,7 +97,7 @@ func TestADeniedAgentStaysInView(t *testing.T) {
 
 func TestRefusedWordsAreKept(t *testing.T) {
 	r := newRig(t)
-	agent, v := r.asking(), r.board("24")
+	agent, v := r.asking(), r.board()
 	v.keys("r")
 	v.wantScreen(`t with words`)
 	v.keys("t", "3", "use 1 core")
@@ -114,7 +114,7 @@ func TestRefusedWordsAreKept(t *testing.T) {
 
 func TestTheBoardAnswersInWords(t *testing.T) {
 	r := newRig(t)
-	agent, v := r.asking(), r.board("24")
+	agent, v := r.asking(), r.board()
 	agent.show(claudeQuestion(true, emptyField))
 	agent.onKey(len("green"), claudeQuestion(true, "green"))
 	agent.onKey(1, "Answered")
@@ -128,7 +128,7 @@ func TestTheBoardAnswersInWords(t *testing.T) {
 func TestTheBoardInterruptsAndThenSendsAPasteWhole(t *testing.T) {
 	const text = "go on\n\n\twith 日本語"
 	r := newRig(t)
-	agent, v := r.typeable(), r.board("24")
+	agent, v := r.typeable(), r.board()
 	agent.status("busy", "")
 	r.wantState(agent.pane, "working")
 	v.outer.tmux("set-buffer", text)
@@ -146,7 +146,7 @@ func TestTheBoardInterruptsAndThenSendsAPasteWhole(t *testing.T) {
 
 func TestQuittingTheBoardFinishesAPromptThatIsBeingTyped(t *testing.T) {
 	r := newRig(t)
-	agent, v := r.typeable(), r.board("24")
+	agent, v := r.typeable(), r.board()
 	v.keys("p", "go", "Enter")
 	agent.do("dd bs=1 count=1 >/dev/null 2>&1") // the paste has come, but does not show yet
 	v.keys("q", "q")
@@ -160,7 +160,7 @@ func TestQuittingTheBoardFinishesAPromptThatIsBeingTyped(t *testing.T) {
 
 func TestTheBoardDeniesWithAReason(t *testing.T) {
 	r := newRig(t)
-	agent, v := r.asking(), r.board("24")
+	agent, v := r.asking(), r.board()
 	v.keys("r")
 	v.wantScreen(`t with words`)
 	v.keys("t", "3", "use 1 core", "Enter")
@@ -181,7 +181,7 @@ func TestAWaitingPromptIsNeverDropped(t *testing.T) {
 			agent := r.claude()
 			agent.status("busy", "")
 			r.wantState(agent.pane, "working")
-			v := r.board("24")
+			v := r.board()
 			v.outer.tmux("set-buffer", text)
 			v.keys("p")
 			v.outer.tmux("paste-buffer", "-p", "-t", "%0")
