@@ -77,6 +77,9 @@ func runDemo(ctx context.Context) error {
 		case <-ctx.Done():
 			return nil
 		}
+		if record.Failure { // a fourth tab would not fit on a bar of 80 columns
+			_ = server.Exec(asking, tmux.Command{"kill-pane", "-t", pane})
+		}
 	}
 	fmt.Println("An idle agent that you have seen has no mark.")
 	return nil
