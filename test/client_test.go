@@ -96,7 +96,8 @@ func (r *rig) view(session string) viewer {
 
 // screen returns what the client shows. With "-e" it has the colours too.
 func (v viewer) screen(flags ...string) string {
-	return v.outer.tmux(append([]string{"capture-pane", "-p", "-t", "%0"}, flags...)...)
+	// From 3.6, tmux gives back the tabs with which a program has moved the cursor.
+	return strings.ReplaceAll(v.outer.tmux(append([]string{"capture-pane", "-p", "-t", "%0"}, flags...)...), "\t", "  ")
 }
 
 // bar returns the last line of the screen.

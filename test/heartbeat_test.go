@@ -41,7 +41,8 @@ func TestAReportOutlastsAStalledServer(t *testing.T) {
 }
 
 func TestACrowdOfReportsLosesNone(t *testing.T) {
-	r := newRig(t)
+	r := anotherRig(t) // not beside other tests: a hook that gets no processor before its deadline gives up
+	r.start(sourceLine())
 	const crowd = 60
 	var panes []string
 	for range crowd {
