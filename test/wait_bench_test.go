@@ -20,7 +20,7 @@ func BenchmarkWait(b *testing.B) {
 		r.exits(0, "done", waiting())
 		lags = append(lags, time.Since(reported).Seconds()*1000)
 	}
-	display := medians(map[string]func() time.Duration{"": func() time.Duration { return r.timed("x", "tmux", "display", "-p", "x") }})[""]
+	display := medians(map[string]func() time.Duration{"": func() time.Duration { return r.timed("x", tmuxPath, "display", "-p", "x") }})[""]
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(percentile(lags, 95), "ms-p95")
 	b.ReportMetric(percentile(lags, 50)/display, "x-display")
