@@ -45,6 +45,7 @@ func build(description config.Agent) core.Agent {
 	agent := core.Agent{
 		Name: core.SanitizeLine(d.Name), Runs: d.runs, Folder: d.folder, Hook: d.hook, Setup: d.setup(),
 		TitleStates: states(d.BlockedTitle, d.WorkingTitle, d.IdleTitle), StartQuestion: core.NewPattern(d.StartQuestion),
+		StartTitle: core.NewPattern(d.StartTitle), Bell: d.Remote.Bell,
 		Titles: []string{d.WorkingTitle, d.BlockedTitle, d.IdleTitle, d.StartTitle},
 		Typing: core.Typing{
 			Box: boxes[d.Typing.Box], EnterDelay: d.Typing.EnterDelay.Length(),
@@ -58,6 +59,11 @@ func build(description config.Agent) core.Agent {
 	}
 	if d.HasPatterns() {
 		agent.Watch = newWatcher(description, agent).start
+	}
+	if d.Remote.Screen != "" {
+		agent.WatchRemote = func() func(core.View) core.Evidence {
+			return (&remoteWatcher{watcher: newWatcher(description, agent), whole: core.NewPattern(d.Remote.Screen)}).read
+		}
 	}
 	if d.Usage.Used != "" {
 		agent.Usage = d.usage

@@ -162,6 +162,11 @@ func (p *player) beat(ms int64) {
 			return core.Screen{Title: p.pane.Title, Text: text, Unwrapped: text}
 		}})
 	}
+	p.decide(ms, seen)
+}
+
+func (p *player) decide(ms int64, seen core.Observation) {
+	now := p.now(ms)
 	p.pane.Record = core.Reconcile(p.pane, seen, now).After
 	plan := alert.Decide(alert.Situation{
 		Panes: []core.Pane{p.pane}, Ledger: p.ledger, Contradicted: map[string]bool{p.pane.ID: seen.Settling || p.pane.Contradicts(seen.Evidence)},

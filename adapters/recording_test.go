@@ -25,6 +25,7 @@ type expectation struct {
 	Usage           *core.Usage
 	End             *ending
 	OddDialog       string            `toml:"odd_dialog"`
+	NotRemote       string            `toml:"not_remote"`
 	SilentEnd       map[string]string `toml:"silent_end"`
 	ExtraSound      map[string]string `toml:"extra_sound"`
 }

@@ -2,8 +2,10 @@ package adapters
 
 import (
 	"cmp"
+	"strings"
 	"time"
 
+	"tmux-agent-state/adapters/tool"
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/config"
 )
@@ -17,12 +19,12 @@ const (
 
 // watcher reads one running agent by its description's title and screen patterns.
 type watcher struct {
-	titleFirst                                 bool
-	lines                                      int
-	otherwise                                  core.State
-	titles, screens                            core.StatePatterns
-	unsure, input, running, ended, interrupted core.Pattern
-	dialog                                     func(string) (core.Dialog, bool)
+	titleFirst                                         bool
+	lines                                              int
+	otherwise                                          core.State
+	titles, screens                                    core.StatePatterns
+	unsure, input, running, ended, interrupted, failed core.Pattern
+	dialog                                             func(string) (core.Dialog, bool)
 
 	redrawing, resting core.Debounce
 	previous           core.Screen
@@ -33,7 +35,7 @@ func newWatcher(d config.Agent, agent core.Agent) watcher {
 		titleFirst: d.TitleFirst, lines: d.ScreenLines, otherwise: core.ParseState(cmp.Or(d.Otherwise, "idle")), dialog: agent.Dialog,
 		titles: agent.TitleStates, screens: states(d.BlockedScreen, d.WorkingScreen, d.IdleScreen), unsure: core.NewPattern(d.UnsureScreen),
 		input: core.NewPattern(d.Turn.Input), running: core.NewPattern(d.Turn.Running),
-		ended: core.NewPattern(d.Turn.Ended), interrupted: core.NewPattern(d.Turn.Interrupted),
+		ended: core.NewPattern(d.Turn.Ended), interrupted: core.NewPattern(d.Turn.Interrupted), failed: core.NewPattern(d.Turn.Failed),
 	}
 }
 
@@ -48,8 +50,8 @@ func (w *watcher) read(view core.View) (evidence core.Evidence) {
 	if !w.titleFirst || !evidence.Tracked && !view.Pane.Tracked {
 		evidence = w.readScreen(view)
 	}
-	if evidence.State == core.Idle && view.Pane.State == core.Working && w.interrupted != nil {
-		_, evidence.Quiet = w.turnEnd(view.Screen().Text)
+	if evidence.State == core.Idle && view.Pane.State == core.Working && (w.interrupted != nil || w.failed != nil) {
+		evidence.Claim, _ = w.turnEnd(view.Screen().Text)
 	}
 	return evidence
 }
@@ -62,7 +64,7 @@ func (w *watcher) readScreen(view core.View) core.Evidence {
 	text := core.LastLines(screen.Unwrapped, cmp.Or(w.lines, len(screen.Unwrapped)))
 	shown := max(w.titles.Read(screen.Title), w.screens.Read(text))
 	state := cmp.Or(shown, w.otherwise)
-	ended, _ := w.turnEnd(screen.Text)
+	_, ended := w.turnEnd(screen.Text)
 	switch {
 	case pane.State != core.Idle && w.asks(screen.Text): // an idle agent's list is a menu that the person opened
 		state, shown = core.Blocked, core.Blocked
@@ -87,11 +89,21 @@ func (w *watcher) asks(screen string) (open bool) {
 	return open
 }
 
-// turnEnd reports whether the last thing above the input box is a notice that ends a turn, and whether it tells of an interrupt.
-func (w *watcher) turnEnd(screen string) (ended, interrupted bool) {
+// turnEnd returns the idle claim that the last thing above the input box calls for, and whether that is a notice of a turn's end.
+func (w *watcher) turnEnd(screen string) (claim core.Claim, ended bool) {
 	if box := w.input.LastIndex(screen); box >= 0 {
 		screen = screen[:box]
 	}
-	running, end, interrupt := w.running.LastIndex(screen), w.ended.LastIndex(screen), w.interrupted.LastIndex(screen)
-	return max(end, interrupt) > running, interrupt > max(running, end)
+	running, _ := w.running.Last(screen)
+	end, _ := w.ended.Last(screen)
+	interrupt, _ := w.interrupted.Last(screen)
+	// On one line, an interrupt comes before an error, and that before the rest.
+	switch failure, text := w.failed.Last(screen); max(0, running, end, interrupt, failure) {
+	case interrupt:
+		return core.Claim{State: core.Idle, Quiet: true}, true
+	case failure:
+		return tool.Failure(strings.Join(strings.Fields(text), " ")), true
+	default:
+		return core.Claim{State: core.Idle}, end >= max(0, running)
+	}
 }

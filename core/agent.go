@@ -21,6 +21,9 @@ type Agent struct {
 	Stream func(Process) func(event string) (Report, bool)
 	// Watch returns a reader of the authority of one running agent.
 	Watch func(Process, Getenv) func(View) Evidence
+	// WatchRemote returns a reader of one that is known only by its title and screen. Bell says that it then rings the bell for its events.
+	WatchRemote func() func(View) Evidence
+	Bell        bool
 	// Dialog reads the dialog that a screen ends in. The screen may hold colours, as capture-pane -e prints them.
 	Dialog func(screen string) (Dialog, bool)
 	// StartQuestion is for an agent that looks idle before it puts its first question. It tells such a dialog's text from a menu's.
@@ -32,8 +35,9 @@ type Agent struct {
 	Message    func(line string) (Message, bool)
 	// Annotate returns a function that adds the task, the last words and the usage to the evidence about one running agent.
 	Annotate func(Process, Getenv) func(View, Evidence) Evidence
-	// TitleStates tell the state from a title.
+	// TitleStates tell the state from a title, and StartTitle only whose it is.
 	TitleStates StatePatterns
+	StartTitle  Pattern
 	// Titles are patterns for tmux, which wakes the heartbeat when a title moves from one to another.
 	Titles []string
 	Setup  Setup
@@ -73,6 +77,7 @@ type View struct {
 // Screen is what a pane shows.
 type Screen struct {
 	Title string
+	Path  string // as in Pane
 	Text  string
 	// Unwrapped is Text with each line that ran over the pane's edge made whole.
 	Unwrapped string
@@ -92,4 +97,17 @@ func (r Registry) Find(name string) Agent {
 		return r[i]
 	}
 	return Agent{Name: name}
+}
+
+// Of returns a pane's agent, less what cannot be done with it there. A remote agent's files are out of reach,
+// and the keys for a tmux in the pane would go to whichever window that shows.
+func (r Registry) Of(pane Pane) Agent {
+	agent := r.Find(pane.Agent)
+	if pane.Remote() {
+		agent.Usage, agent.Transcript, agent.Restore = nil, nil, Restore{}
+	}
+	if pane.Source == FromRelay {
+		agent.Dialog, agent.Typing = nil, Typing{}
+	}
+	return agent
 }

@@ -15,6 +15,7 @@ const (
 	FromScript Source = ""      // agent-report
 	FromHook   Source = "hook"  // hooks, with nothing to check them against
 	FromAgent  Source = "agent" // an agent whose file, title, screen or events are followed
+	FromRelay  Source = "relay" // a tmux in the pane, for all its agents
 )
 
 // UnmarshalJSON also takes the boolean that the first release wrote here.
@@ -39,6 +40,7 @@ const (
 	ByResume  Cause = "resume"
 	ByVisit   Cause = "visit"
 	ByExit    Cause = "exit"
+	ByRelay   Cause = "relay"
 	// ByStart is for what an agent shows before its first prompt, which is no turn.
 	ByStart Cause = "start"
 )
@@ -51,6 +53,7 @@ const (
 	NoAlertQuiet   NoAlertReason = "quiet"   // an interrupt, a denial or a start
 	NoAlertNeeded  NoAlertReason = "routine" // neither a dialog nor the end of a turn
 	NoAlertWatched NoAlertReason = "watched"
+	NoAlertRelayed NoAlertReason = "relayed" // the tmux in the pane decides when to alert
 )
 
 // UnmarshalText also takes the sentences that the first release wrote here.

@@ -26,7 +26,7 @@ func (p Pane) givenName() string {
 
 // folder is where the agent works. A dead pane has no directory, and that of an ssh is not its agent's.
 func (p Pane) folder() string {
-	if p.Origin != (Origin{}) {
+	if p.Remote() {
 		return p.Conversation.Dir
 	}
 	return cmp.Or(p.Dir, p.Conversation.Dir)
@@ -34,7 +34,7 @@ func (p Pane) folder() string {
 
 // LocalDir returns the agent's folder if that is on this machine, or "".
 func (p Pane) LocalDir() string {
-	if p.Origin != (Origin{}) {
+	if p.Remote() {
 		return ""
 	}
 	return p.folder()

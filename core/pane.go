@@ -7,13 +7,15 @@ import (
 
 // Pane is a tmux pane and what is recorded on it.
 type Pane struct {
-	ID          string
-	Index       int // in its window
-	PID         int // the process that tmux started in it
-	Dead        bool
-	TTY         string
-	Title       string
-	Dir         string
+	ID    string
+	Index int // in its window
+	PID   int // the process that tmux started in it
+	Dead  bool
+	TTY   string
+	Title string
+	Dir   string // empty for a remote agent
+	// Path is what a tmux in the pane has relayed, if one has.
+	Path        string
 	Session     string
 	WindowID    string
 	WindowIndex int
@@ -91,9 +93,12 @@ type Private struct {
 	// Last is what the latest report said.
 	Last  Claim `json:",omitzero"`
 	Usage Usage `json:",omitzero"`
+	// Alert and Alerted are those of the last Relay.
+	Alert   Relayed `json:",omitzero"`
+	Alerted int64   `json:",omitzero"`
 }
 
-// Origin is where an agent runs. The zero Origin is the machine of the tmux server.
+// Origin is where a remote agent runs. The zero Origin is the machine of the tmux server.
 type Origin struct {
 	// Via is the program that carries its screen to the pane, such as ssh, and Host is where that leads.
 	Via  string `json:",omitzero"`

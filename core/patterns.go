@@ -2,6 +2,7 @@ package core
 
 import (
 	"regexp"
+	"strings"
 	"sync"
 	"time"
 )
@@ -33,6 +34,22 @@ func (p Pattern) LastIndex(text string) int {
 		}
 	}
 	return -1
+}
+
+// Last returns the line, from 0, on which the last match ends, or -1. It also returns the match's first group, or else all of it.
+func (p Pattern) Last(text string) (line int, found string) {
+	if p == nil {
+		return -1, ""
+	}
+	all := p().FindAllStringSubmatchIndex(text, -1)
+	if len(all) == 0 {
+		return -1, ""
+	}
+	at := all[len(all)-1]
+	if found = text[at[0]:at[1]]; len(at) > 2 && at[2] >= 0 {
+		found = text[at[2]:at[3]]
+	}
+	return strings.Count(text[:at[1]], "\n"), found
 }
 
 // StatePatterns are the patterns by which a title or a screen shows each state.

@@ -51,6 +51,8 @@ type Evidence struct {
 	Settling bool
 	// File is a file whose changes are news.
 	File string
+	// Remote is the condition of a remote agent, as far as its screen tells.
+	Remote ProcessStatus
 }
 
 // Observation is one look at a pane.
@@ -62,6 +64,9 @@ type Observation struct {
 	Process ProcessID
 	// Start is the folder and the arguments of that process, and the session that those resume.
 	Start Conversation
+	// Origin is set if that process is a link, and Relay if a tmux behind it tells of its agents.
+	Origin Origin
+	Relay  *Relay
 	Evidence
 }
 
@@ -72,6 +77,8 @@ func Reconcile(pane Pane, seen Observation, now Clock) Change {
 	switch {
 	case pane.respawned() || record.Crashed() && pane.Watched:
 		return Change{Before: pane}
+	case seen.Relay != nil && (seen.Process == record.Owner || !record.HasActiveOwner() || seen.ProcessStatus != Running):
+		return Change{Before: pane, After: record.relayed(seen, pane.PID, now)}
 	case record.Crashed() && !newcomer:
 		return Change{Before: pane, After: record}
 	case seen.ProcessStatus == Dead || pane.Dead:
@@ -80,7 +87,7 @@ func Reconcile(pane Pane, seen Observation, now Clock) Change {
 		return Change{Before: pane, After: record.suspend(now)}
 	case newcomer && (!record.HasActiveOwner() || seen.ProcessStatus == Suspended) && !record.Last.At.Within(reportGrace, now.UnixMicro):
 		record = record.ownedBy(seen.Agent, seen.Process, FromAgent)
-		record.PanePID = pane.PID
+		record.PanePID, record.Origin = pane.PID, seen.Origin
 	case newcomer:
 		seen.Evidence = Evidence{}
 	}

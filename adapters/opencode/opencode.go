@@ -11,5 +11,7 @@ import (
 //go:embed plugin.js
 var plugin string
 
-// Extend gives a described agent the plugin, and the reader of its events.
-func Extend(agent *core.Agent) { agent.Stream, agent.Setup.Plugin = stream, pluginjs.Feed+plugin }
+// Extend gives a described agent the plugin, and the reader of its events. Those tell more than the screen, which is then not read.
+func Extend(agent *core.Agent) {
+	agent.Stream, agent.Setup.Plugin, agent.Watch = stream, pluginjs.Feed+plugin, nil
+}

@@ -11,5 +11,7 @@ import (
 //go:embed extension.js
 var extension string
 
-// Extend gives a described agent the extension, and the reader of its events.
-func Extend(agent *core.Agent) { agent.Stream, agent.Setup.Plugin = stream, pluginjs.Feed+extension }
+// Extend gives a described agent the extension, and the reader of its events. Those tell more than the screen, which is then not read.
+func Extend(agent *core.Agent) {
+	agent.Stream, agent.Setup.Plugin, agent.Watch = stream, pluginjs.Feed+extension, nil
+}

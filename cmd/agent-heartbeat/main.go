@@ -48,7 +48,7 @@ func run(server tmux.Server, flag string) error {
 		return heartbeat.Run(server, adapters.Load)
 	case "--load": // the part of agents.conf that tmux cannot do itself
 		settings, _ := config.Read(paths.Config())
-		return errors.Join(server.Exec(ctx, display.WatchTitles(adapters.Load(settings))), display.WrapTabs(ctx, server), run(server, ""))
+		return errors.Join(server.Exec(ctx, display.WatchTitles(adapters.Load(settings), settings.Remote)), display.WrapTabs(ctx, server), run(server, ""))
 	case "--wrap": // a theme has rewritten the status line
 		return display.WrapTabs(ctx, server)
 	}

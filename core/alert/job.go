@@ -7,4 +7,6 @@ type Job struct {
 	Alert
 	Clients []tmux.Client
 	TmuxEnv map[string]string
+	// Relayed means that every client is in a pane of a tmux that has been handed the alert, and will sound it.
+	Relayed bool
 }

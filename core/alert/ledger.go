@@ -52,6 +52,8 @@ type Entry struct {
 	// Pushed is the last change that every remote channel has had, and PushedAt when they alone last got one.
 	Pushed   core.UnixMicro `json:",omitzero"`
 	PushedAt core.UnixMicro `json:",omitzero"`
+	// Relayed is the last alert of a tmux in the pane that has been dealt with.
+	Relayed int64 `json:",omitzero"`
 	// Full means that the person has been told of a full context.
 	Full bool `json:",omitzero"`
 }

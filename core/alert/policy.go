@@ -61,7 +61,7 @@ func Decide(situation Situation, settings config.Alerts, now core.UnixMicro) Pla
 
 	fresh, pending := false, false
 	for _, pane := range situation.Panes {
-		entry := d.warnOfContext(pane, d.push(pane, d.advance(pane)))
+		entry := d.warnOfContext(pane, d.push(pane, d.passOn(pane, d.advance(pane))))
 		if entry != (Entry{}) {
 			d.plan.Ledger.Panes[pane.ID] = entry
 		}
@@ -69,6 +69,7 @@ func Decide(situation Situation, settings config.Alerts, now core.UnixMicro) Pla
 			d.plan.Notes[pane.ID] = sentences[entry.Status]
 			fresh = fresh || entry.Status == sent
 		}
+		fresh = fresh || entry.Relayed != old.Panes[pane.ID].Relayed
 		pending = pending || entry.Status.pending()
 	}
 
@@ -132,7 +133,7 @@ func (d *decision) advance(pane core.Pane) Entry {
 	announced, wasAnnounced := d.Announced[pane.ID]
 	switch {
 	case d.quietEnded && pane.Changed != 0 && (pane.State == core.Blocked || pane.Unseen && pane.NoAlert != core.NoAlertQuiet):
-		entry = Entry{Full: entry.Full}.reopen(pane.Changed)
+		entry = Entry{Full: entry.Full, Relayed: pane.Alerted}.reopen(pane.Changed)
 	case pane.Changed != entry.Changed && pane.DueAlert():
 		entry = entry.reopen(pane.Changed)
 	case pane.Changed != entry.Changed && pane.BlockedWhileWatched() && len(d.settings.RemindAfter) > 0:

@@ -56,7 +56,7 @@ func Decide(situation Situation, settings config.Auto, now core.UnixMicro) Plan 
 	owner, since := pane.AutoState.Owner, pane.AutoState.Since
 	awaited := owner.PID == 0 && since != 0 // restore has switched it on for an agent that was yet to start
 	switch {
-	case !pane.Auto || awaited && !since.Within(startsWithin, now):
+	case !pane.Auto || pane.Remote() || awaited && !since.Within(startsWithin, now):
 		return Plan{}
 	case awaited && pane.Owner.PID == 0:
 		return Plan{State: pane.AutoState}

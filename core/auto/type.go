@@ -22,7 +22,7 @@ import (
 // Type carries out an Action through the guards of input, if the pane is still as it was decided on.
 // It returns the turn that it began, or why it typed nothing. With keepHistory, it notes what it typed.
 func Type(target input.Target, pane core.Pane, action Action, keepHistory bool) (turn int, refusal error) {
-	text := target.Agents.Find(pane.Agent).Typing.Compact
+	text := target.Agents.Of(pane).Typing.Compact
 	if action == Continue {
 		if text, refusal = prompt(cmp.Or(pane.Dir, pane.Conversation.Dir)); refusal != nil {
 			return 0, refusal

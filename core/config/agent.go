@@ -27,6 +27,7 @@ type Agent struct {
 	TypedOptions  []string `toml:"typed_options,omitempty"`
 	StartQuestion string   `toml:"start_question,omitempty"`
 
+	Remote     Remote     `toml:"remote,omitempty"`
 	Typing     Typing     `toml:"typing,omitempty"`
 	Turn       Turn       `toml:"turn,omitempty"`
 	Transcript Transcript `toml:"transcript,omitempty"`
@@ -53,6 +54,12 @@ type Hooks struct {
 	Events       []Event  `toml:"event,omitempty"`
 }
 
+// Remote says how to know the agent behind ssh or in a container. Screen is a pattern for its input box, unbroken.
+type Remote struct {
+	Screen string `toml:"screen,omitempty"`
+	Bell   bool   `toml:"bell,omitempty"`
+}
+
 // Typing says how to type into an agent. Box names the reader of its input box.
 type Typing struct {
 	Box        string   `toml:"box,omitempty"`
@@ -76,6 +83,7 @@ type Turn struct {
 	Running     string `toml:"running,omitempty"`
 	Ended       string `toml:"ended,omitempty"`
 	Interrupted string `toml:"interrupted,omitempty"`
+	Failed      string `toml:"failed,omitempty"`
 }
 
 // Transcript says where a conversation's JSONL file is, and how its lines are read.

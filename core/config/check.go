@@ -49,6 +49,7 @@ func (a Agent) check() (f faults) {
 		"process": a.Process, "path": a.Path, "except": a.Except, "start_question": a.StartQuestion,
 		"blocked_screen": a.BlockedScreen, "working_screen": a.WorkingScreen, "idle_screen": a.IdleScreen, "unsure_screen": a.UnsureScreen,
 		"turn.input": a.Turn.Input, "turn.running": a.Turn.Running, "turn.ended": a.Turn.Ended, "turn.interrupted": a.Turn.Interrupted,
+		"turn.failed": a.Turn.Failed, "remote.screen": a.Remote.Screen,
 	})
 	f.compile("usage.when.", regexp.Compile, a.Usage.When)
 	for i, line := range a.Transcript.Lines {

@@ -5,14 +5,17 @@ import "os"
 
 // Config is the user's settings, with the defaults filled in.
 type Config struct {
-	Discover          bool    `toml:"discover"`
-	QuestionIsBlocked bool    `toml:"question_is_blocked"`
-	History           bool    `toml:"history"`
-	Transcripts       bool    `toml:"transcripts"`
-	Sound             Sound   `toml:"sound"`
-	Alerts            Alerts  `toml:"alerts"`
-	Auto              Auto    `toml:"auto"`
-	Agents            []Agent `toml:"agent,omitempty"`
+	Discover          bool     `toml:"discover"`
+	QuestionIsBlocked bool     `toml:"question_is_blocked"`
+	History           bool     `toml:"history"`
+	Transcripts       bool     `toml:"transcripts"`
+	Remote            bool     `toml:"remote"`
+	RemotePrograms    []string `toml:"remote_programs"`
+	Relay             bool     `toml:"relay"`
+	Sound             Sound    `toml:"sound"`
+	Alerts            Alerts   `toml:"alerts"`
+	Auto              Auto     `toml:"auto"`
+	Agents            []Agent  `toml:"agent,omitempty"`
 }
 
 // Auto is the [auto] table.
@@ -24,7 +27,7 @@ type Auto struct {
 
 // Default returns the settings of a user with no config.toml.
 func Default() Config {
-	return Config{Discover: true, History: true, Sound: defaultSound(), Alerts: defaultAlerts(), Auto: Auto{After: "10m", MaxTurns: 10, CompactAbove: 70}}
+	return Config{Discover: true, History: true, Remote: true, Sound: defaultSound(), Alerts: defaultAlerts(), Auto: Auto{After: "10m", MaxTurns: 10, CompactAbove: 70}}
 }
 
 // Cache holds the config for a long-lived program.

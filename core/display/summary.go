@@ -9,8 +9,10 @@ import (
 	"tmux-agent-state/tmux"
 )
 
-// allowWake lets the next hook of agents.conf wake the heartbeat again.
-var allowWake = tmux.Command{"set-environment", "-gu", "AGENT_STATE_WOKEN"}
+// allowWake lets the next hooks of agents.conf wake the heartbeat again.
+func allowWake() []tmux.Command {
+	return []tmux.Command{{"set-environment", "-gu", "AGENT_STATE_WOKEN"}, {"set-environment", "-gu", "AGENT_STATE_TITLED"}}
+}
 
 type windowRow struct {
 	ID string `tmux:"window_id"`
@@ -19,7 +21,7 @@ type windowRow struct {
 // Query returns the commands whose answer Refresh needs. The heartbeat must run them in the step that reads the panes.
 func Query() []tmux.Command {
 	staleMarks := tmux.Command{"list-windows", "-a", "-f", "#{E:@agent_mark_stale}", "-F", tmux.Format[windowRow]()}
-	return []tmux.Command{allowWake, staleMarks, tmux.Print[summaryRow](), tmux.Print[tabsRow]()}
+	return append(allowWake(), staleMarks, listSilenced(), tmux.Print[summaryRow](), tmux.Print[tabsRow]())
 }
 
 // Refresh returns the lines that bring the marks, the summary and the prepared tabs up to date. There are none if they are.

@@ -17,7 +17,7 @@ const TourOption = "@agent_tour_"
 // Unload undoes agents.conf, whose text is conf, and clears every pane, once our hooks and the heartbeat have gone.
 // It unsets only the names that we set, in the scope that we set them in. Any other option is the user's.
 func Unload(ctx context.Context, server tmux.Server, conf string) error {
-	commands := []tmux.Command{allowWake}
+	commands := allowWake()
 	if before, _ := server.Option(ctx, "@agent_focus_events_before"); before == "0" {
 		commands = append(commands, tmux.Command{"set-option", "-s", "focus-events", "off"})
 	}
@@ -31,7 +31,7 @@ func Unload(ctx context.Context, server tmux.Server, conf string) error {
 		}
 		global = append(global, set[2])
 	}
-	shown, err := server.Run(ctx, tmux.Command{"show-options", "-g"}, tmux.Command{"list-panes", "-a", "-F", "#{pane_id}"})
+	shown, err := server.Run(ctx, tmux.Command{"show-options", "-g"}, tmux.Command{"list-panes", "-a", "-F", "#{pane_id}"}, listSilenced())
 	if errors.Is(err, tmux.ErrNoSession) {
 		err = nil
 	}
@@ -47,6 +47,9 @@ func Unload(ctx context.Context, server tmux.Server, conf string) error {
 		unset(append(names, "@agent_mark_worst"), "-g") // as the first release had them
 	}
 	unset(global, "-g")
+	for _, line := range SilenceBells(shown, nil) {
+		_ = server.Exec(ctx, line...) // its Require usually fails
+	}
 	for id := range strings.SplitSeq(shown, "\n") {
 		if strings.HasPrefix(id, "%") {
 			unset(window, "-w", "-t", id)

@@ -4,6 +4,7 @@ package display
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -72,14 +73,23 @@ func rewriteStatus(ctx context.Context, server tmux.Server, replacer *strings.Re
 }
 
 // WatchTitles returns the command that tells agents.conf which classes of title there are, the most often changing first.
-func WatchTitles(agents core.Registry) tmux.Command {
+// With remote, each relay is a class of its own until the pane has a state, and a title may have mosh's prefix.
+func WatchTitles(agents core.Registry, remote bool) tmux.Command {
 	var patterns []string
 	for _, agent := range agents {
-		patterns = append(patterns, agent.Titles...)
+		for _, pattern := range agent.Titles {
+			if rest, anchored := strings.CutPrefix(pattern, "^"); anchored && remote && agent.WatchRemote != nil {
+				pattern = "^(" + regexp.QuoteMeta(core.MoshPrefix) + ")?" + rest
+			}
+			patterns = append(patterns, pattern)
+		}
 	}
 	class := "0"
 	for i, pattern := range slices.Backward(patterns) {
 		class = fmt.Sprintf("#{?#{m/r:%s,#{pane_title}},%d,%s}", tmux.Literal(pattern), i+1, class)
+	}
+	if remote {
+		class += "#{?@agent_state,,#{?#{m:" + core.RelayPrefix + "*,#{pane_path}},#{=32:pane_path},}}"
 	}
 	return tmux.SetGlobal("@agent_title_class", class)
 }

@@ -99,7 +99,7 @@ func (a *alerts) decideAlerts(snapshot store.Snapshot, settings config.Alerts, u
 	return plan, lines
 }
 
-func (a *alerts) startDelivery(system system, due alert.Alert, snapshot store.Snapshot) {
+func (a *alerts) startDelivery(system system, due alert.Job) {
 	ctx, expire := context.WithCancel(context.Background())
 	sent, sounds := delivery{panes: due.Panes, expire: expire}, a.sounds[due.Panes[0].ID]
 	if earlier, ok := a.clickable[due.Panes[0].ID]; ok {
@@ -108,7 +108,7 @@ func (a *alerts) startDelivery(system system, due alert.Alert, snapshot store.Sn
 	a.clickable[due.Panes[0].ID] = sent
 	a.deliveries++
 	go func() {
-		sent.note = system.deliver(ctx, alert.Job{Alert: due, Clients: snapshot.Clients, TmuxEnv: snapshot.Env}, sounds)
+		sent.note = system.deliver(ctx, due, sounds)
 		if !due.To.Local() || due.Kind == alert.Context { // the note is about the alert that sounds
 			sent.panes = nil
 		}

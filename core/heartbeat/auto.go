@@ -80,7 +80,7 @@ func (h *heartbeat) startTyping(job autoJob) {
 }
 
 func (s *realSystem) usage(pane core.Pane) core.Usage {
-	if read := s.registry.Find(pane.Agent).Usage; read != nil {
+	if read := s.registry.Of(pane).Usage; read != nil {
 		return read(pane, proc.Env(pane.Owner.PID))
 	}
 	return pane.Usage

@@ -193,3 +193,5 @@ func (w *world) usage(core.Pane) core.Usage { return core.Usage{} }
 func (w *world) autoType(core.Pane, auto.Action) func() (int, error) {
 	return func() (int, error) { return 0, errors.New("no box") }
 }
+
+func (*world) relay(relayJob) {}

@@ -30,6 +30,7 @@ type system interface {
 	update(context.Context, func(store.Snapshot) store.Edit) (store.Result, error)
 	publish(core.Change)
 	followed() bool
+	relay(relayJob)
 	// deliver sends an alert, and returns a sentence on how that went. A click on it works until ctx ends.
 	deliver(ctx context.Context, job alert.Job, sounds []string) string
 	// usage reads a pane's Usage from its agent's files. autoType returns a call of auto.Type that may run beside the heartbeat.
@@ -61,6 +62,7 @@ type heartbeat struct {
 	numbers map[string]int
 	// requested holds the agents whose hooks have asked us to find their panes.
 	requested map[string]bool
+	relayed   relayJob
 	failures  int
 	exit      error
 }
@@ -156,7 +158,8 @@ func (h *heartbeat) beat() {
 		}
 		due.read = h.loadSettings() || due.read
 	}
-	if due.read || len(h.look(ctx, due.discover, false).changes) > 0 {
+	// A client that has just attached takes a moment to learn that its terminal is a tmux.
+	if due.read || due.discover && h.settings.Relay || len(h.look(ctx, due.discover, false).changes) > 0 {
 		h.read(ctx, due.discover)
 	}
 }

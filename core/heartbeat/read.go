@@ -45,8 +45,17 @@ func (h *heartbeat) read(ctx context.Context, discover bool) {
 	for _, change := range result.Made {
 		h.learn(change)
 	}
+	if h.relayed = h.relayed.next(result.Snapshot.Clients, h.panes, plan.Alerts()); !h.settings.Relay {
+		h.relayed = relayJob{}
+	}
+	h.system.relay(h.relayed)
 	for _, due := range plan.Alerts() {
-		h.startDelivery(h.system, due, result.Snapshot)
+		job := alert.Job{Alert: due, Clients: result.Snapshot.Clients, TmuxEnv: result.Snapshot.Env}
+		if h.relayed.takes(due) {
+			job.Clients = slices.DeleteFunc(slices.Clone(job.Clients), tmux.Client.InTmux)
+			job.Relayed = len(job.Clients) == 0
+		}
+		h.startDelivery(h.system, job)
 	}
 	for _, job := range toType {
 		h.startTyping(job)

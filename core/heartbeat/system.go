@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"os"
+	"slices"
 
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/config"
@@ -40,6 +41,7 @@ func Run(server tmux.Server, agents func(config.Config) core.Registry) error {
 		h.hear(call)
 		err = h.serve(s.watchers.Notify())
 	}
+	s.endRelay()
 	s.close()
 	for len(s.calls) > 0 && err == nil { // they came as we were leaving
 		if missed := <-s.calls; missed.Kind != stream.Exit {
@@ -61,6 +63,7 @@ func Run(server tmux.Server, agents func(config.Config) core.Registry) error {
 // realSystem is the system outside tests.
 type realSystem struct {
 	*listener
+	relayer
 	agents   func(config.Config) core.Registry
 	registry core.Registry
 	watchers *watch.Set
@@ -86,8 +89,8 @@ func (s *realSystem) followed() bool { return s.listener.followed() || s.keeper.
 func (s *realSystem) settings() (_ config.Config, changed bool) {
 	if changed = s.adopted && s.config.Refresh(paths.Config()); changed {
 		s.registry = s.agents(s.config.Config)
-		s.watchers.SetAgents(s.registry)
-		s.titles = display.WatchTitles(s.registry)
+		s.watchers.Configure(s.registry, s.config.Config)
+		s.titles = display.WatchTitles(s.registry, s.config.Config.Remote)
 		s.keeper.Kinds = s.registry
 	}
 	return s.config.Config, changed
@@ -99,7 +102,8 @@ func (s *realSystem) update(ctx context.Context, decide func(store.Snapshot) sto
 		s.adopted = true
 		edit := decide(snapshot)
 		s.keepTranscripts(snapshot.Panes)
-		edit.Lines = append(edit.Lines, display.Refresh(snapshot.Printed, core.After(snapshot.Panes, edit.Changes))...)
+		panes := core.After(snapshot.Panes, edit.Changes)
+		edit.Lines = slices.Concat(edit.Lines, display.Refresh(snapshot.Printed, panes), display.SilenceBells(snapshot.Printed, s.ringing(panes)))
 		edit.Lines = append(edit.Lines, s.keeper.Announce(snapshot)...)
 		if s.titles != nil {
 			edit.Lines, s.titles = append(edit.Lines, []tmux.Command{s.titles}), nil
@@ -111,4 +115,14 @@ func (s *realSystem) update(ctx context.Context, decide func(store.Snapshot) sto
 	}
 	report.Record(result, s.config.Config)
 	return result, err
+}
+
+// ringing returns the panes whose agent's own bell would be a second sound beside ours.
+func (s *realSystem) ringing(panes []core.Pane) (ringing []core.Pane) {
+	for _, pane := range panes {
+		if pane.Remote() && pane.State != core.None && s.config.Config.Sound.Enabled && s.registry.Of(pane).Bell {
+			ringing = append(ringing, pane)
+		}
+	}
+	return ringing
 }

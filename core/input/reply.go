@@ -51,7 +51,7 @@ func (t Target) look(ctx context.Context) (Prompt, error) {
 	}
 	pane := captured.Pane
 	prompt := Prompt{Pane: pane, ShownHash: captured.ShownHash}
-	read, found := t.Agents.Find(pane.Agent).Dialog, false
+	read, found := t.Agents.Of(pane).Dialog, false
 	_, _, inNeovim := proc.Neovim(pane)
 	// A screen alone proves nothing: a killed agent leaves its last frame, and an answer can quote a dialog.
 	switch {

@@ -35,7 +35,7 @@ func (t Target) Send(ctx context.Context, text string) (turn int, err error) {
 	if err != nil {
 		return 0, orGone(ctx, err)
 	}
-	if _, err = t.prepare(t.Agents.Find(seen.Agent), text); err != nil && seen.State != core.None {
+	if _, err = t.prepare(t.Agents.Of(seen.Pane), text); err != nil && seen.State != core.None {
 		return 0, err
 	}
 	for {
@@ -74,7 +74,7 @@ func (t Target) SendNow(ctx context.Context, text string, check func(core.Pane) 
 	if err == nil {
 		err = check(before.Pane)
 	}
-	agent := t.Agents.Find(before.Agent)
+	agent := t.Agents.Of(before.Pane)
 	if err == nil {
 		text, err = t.prepare(agent, text)
 	}
@@ -94,7 +94,7 @@ func (t Target) SendNow(ctx context.Context, text string, check func(core.Pane) 
 
 // box returns the text in the input box of an agent that can take a prompt, or says why it cannot.
 func (t Target) box(seen capture) (string, error) {
-	read := t.Agents.Find(seen.Agent).Typing.Box
+	read := t.Agents.Of(seen.Pane).Typing.Box
 	_, _, inNeovim := proc.Neovim(seen.Pane)
 	switch status := proc.OwnerStatus(seen.Pane); {
 	case status == core.Suspended:

@@ -69,7 +69,7 @@ func (t Target) Interrupt(ctx context.Context) error {
 	}
 	defer lock.Close()
 	seen, err := t.capture(ctx)
-	keys := t.Agents.Find(seen.Agent).Typing.Interrupt
+	keys := t.Agents.Of(seen.Pane).Typing.Interrupt
 	_, _, inNeovim := proc.Neovim(seen.Pane)
 	switch {
 	case err != nil:

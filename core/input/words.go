@@ -24,7 +24,7 @@ func (t Target) ChooseWithText(ctx context.Context, shown Prompt, number int, te
 	if shown.Options[number-1].Field {
 		return t.answerInField(ctx, shown, number, text)
 	}
-	if _, err := t.prepare(t.Agents.Find(shown.Pane.Agent), text); err != nil {
+	if _, err := t.prepare(t.Agents.Of(shown.Pane), text); err != nil {
 		return fmt.Errorf("no answer was sent: %w", err)
 	}
 	next, err := t.Choose(ctx, shown, number)
@@ -99,7 +99,7 @@ func (t Target) fillField(ctx context.Context, shown Prompt, number int, text st
 	if _, seen := t.await(ctx, filled); !seen {
 		return shown, errors.New("the text was pasted but did not show in the field, so Enter was not pressed")
 	}
-	time.Sleep(t.Agents.Find(shown.Pane.Agent).Typing.EnterDelay)
+	time.Sleep(t.Agents.Of(shown.Pane).Typing.EnterDelay)
 	now, err := t.look(ctx)
 	if err != nil || !filled(&now) {
 		return now, errors.New("the dialog changed after the text was pasted, so Enter was not pressed")

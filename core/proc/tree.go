@@ -56,3 +56,13 @@ func (t Tree) Find(host int, agents []core.Agent) (agent core.Agent, process cor
 	}
 	return agent, process, ok
 }
+
+// FindLink returns the outermost link, such as ssh, that runs in the pane whose process is host. more is as for core.LinkOrigin.
+func (t Tree) FindLink(host int, more []string) (core.Process, core.Origin, bool) {
+	for _, member := range t.Family(host) {
+		if origin, ok := core.LinkOrigin(member, more); ok && member.Terminal && !member.Stopped {
+			return member, origin, true
+		}
+	}
+	return core.Process{}, core.Origin{}, false
+}

@@ -48,8 +48,8 @@ func (k *Keeper) Keep(snapshot store.Snapshot, tasks bool) {
 	}
 	present := map[core.ProcessID]bool{}
 	for _, pane := range snapshot.Panes {
-		kind := k.Kinds.Find(pane.Agent)
-		if kind.Restore.Resume != "" && pane.Owner.PID != 0 && pane.Source != core.FromScript && !pane.Headless && pane.Origin == (core.Origin{}) {
+		kind := k.Kinds.Of(pane)
+		if kind.Restore.Resume != "" && pane.Owner.PID != 0 && pane.Source != core.FromScript && !pane.Headless {
 			present[pane.Owner] = true
 			k.keep(pane, kind, tasks)
 		}

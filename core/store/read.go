@@ -75,6 +75,7 @@ type paneRow struct {
 	Label       string `tmux:"@agent_label"`
 	Hidden      string `tmux:"@agent_hidden"`
 	Alias       string `tmux:"@agent_alias"`
+	relayRow
 	options
 }
 
@@ -128,8 +129,11 @@ func parse(server tmux.Server, printed string) Snapshot {
 		}
 		s.stored[row.ID] = row.options
 		record := row.record()
+		if record.Remote() { // the folder is that of the link
+			row.Dir = ""
+		}
 		s.Panes = append(s.Panes, core.Pane{
-			ID: row.ID, Index: row.Index, PID: row.PID, Dead: row.Dead, TTY: row.TTY, Title: row.Title, Dir: row.Dir,
+			ID: row.ID, Index: row.Index, PID: row.PID, Dead: row.Dead, TTY: row.TTY, Title: row.Title, Dir: row.Dir, Path: row.Path,
 			Session: row.Session, WindowID: row.WindowID, WindowIndex: row.WindowIndex, Window: row.Window, TabState: row.TabState,
 			Auto: row.Auto, AutoState: unpack[core.AutoState](row.AutoState),
 			Muted: row.Muted, Label: row.Label, Alias: row.Alias, AutoNamed: row.autoNamed(), Record: record,

@@ -105,7 +105,7 @@ func (k *Keeper) round(last bool) {
 	live := map[identity]*conversation{}
 	for i, pane := range panes {
 		c := cmp.Or(k.copies[identify(pane)], &conversation{})
-		c.update(k.server, agents.Find(pane.Agent), pane, last || i < ended)
+		c.update(k.server, agents.Of(pane), pane, last || i < ended)
 		if i >= ended {
 			live[identify(pane)] = c
 		}
@@ -162,7 +162,7 @@ func (c *conversation) copy(server tmux.Server, agent core.Agent, pane core.Pane
 			c.record.rewind()
 		}
 		return c.record.read(c.file.add)
-	case agent.Transcript != nil && pane.Origin == (core.Origin{}): // its record is yet to come
+	case agent.Transcript != nil: // its record is yet to come
 		return nil
 	case pane.Turn == 0, pane.State == core.Working && !last, pane.Changed == c.captured: // a screen is kept when the work stops
 		return nil

@@ -49,7 +49,7 @@ func Print(out io.Writer, server tmux.Server, agent core.Agent, pane core.Pane) 
 
 // recordPath returns "" for an agent that keeps no record, or keeps it on another machine.
 func recordPath(agent core.Agent, pane core.Pane) string {
-	if agent.Transcript == nil || pane.Origin != (core.Origin{}) {
+	if agent.Transcript == nil {
 		return ""
 	}
 	return agent.Transcript(pane, proc.Env(pane.Owner.PID))

@@ -71,9 +71,9 @@ func (c *screen) stale(now core.UnixMicro) bool {
 func (s *Set) ReadQuestions(ctx context.Context, changes []core.Change) {
 	var panes []string
 	for _, change := range changes {
-		after, w := change.After, s.watchers[change.Before.ID]
+		after := change.After
 		told := after.Question || after.Message != "" && after.Message == after.Last.Message
-		if change.StateChanged() && after.State == core.Blocked && !told && w != nil && w.agent.Dialog != nil {
+		if change.StateChanged() && after.State == core.Blocked && !told && s.agents.Of(change.Pane()).Dialog != nil {
 			panes = append(panes, change.Before.ID)
 		}
 	}
@@ -83,7 +83,7 @@ func (s *Set) ReadQuestions(ctx context.Context, changes []core.Change) {
 	screens := store.Screens(ctx, s.server, panes...)
 	for i, change := range changes {
 		if screen, ok := screens[change.Before.ID]; ok {
-			if dialog, ok := s.watchers[change.Before.ID].agent.Dialog(screen.Text); ok && dialog.Subject != "" {
+			if dialog, ok := s.agents.Of(change.Pane()).Dialog(screen.Text); ok && dialog.Subject != "" {
 				changes[i].After.Message = core.SanitizeLine(dialog.Subject)
 			}
 		}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/config"
 	"tmux-agent-state/core/proc"
 	"tmux-agent-state/tmux"
 )
@@ -23,6 +24,7 @@ const cacheFor = 40 * time.Millisecond
 type Set struct {
 	server   tmux.Server
 	agents   core.Registry
+	settings config.Config
 	watchers map[string]*watcher // by pane id
 	notifier *notifier           // nil unless Notify was called
 	// announced holds the panes whose next change the notifier will tell of.
@@ -36,6 +38,9 @@ type watcher struct {
 	process      core.Process
 	conversation core.Conversation
 	read         func(core.View) core.Evidence
+	// link reads in place of read if the process is a link, such as ssh, that leads to origin.
+	link   *core.LinkReader
+	origin core.Origin
 	// owned is true once the pane's record has named this process.
 	owned bool
 	// parent is the process's parent when it was last found to be in its pane.
@@ -45,12 +50,12 @@ type watcher struct {
 
 // New returns a Set that knows these agents.
 func New(server tmux.Server, agents core.Registry) *Set {
-	return &Set{server: server, agents: agents, watchers: map[string]*watcher{}, announced: map[string]bool{}}
+	return &Set{server: server, agents: agents, settings: config.Default(), watchers: map[string]*watcher{}, announced: map[string]bool{}}
 }
 
-// SetAgents starts afresh with other agents.
-func (s *Set) SetAgents(agents core.Registry) {
-	s.agents = agents
+// Configure starts afresh with other agents and settings.
+func (s *Set) Configure(agents core.Registry, settings config.Config) {
+	s.agents, s.settings = agents, settings
 	clear(s.watchers)
 }
 
@@ -74,7 +79,7 @@ func (s *Set) Follow(panes []core.Pane) (vacated bool) {
 	for _, pane := range panes {
 		current := s.watchers[pane.ID]
 		switch {
-		case current != nil && current.process.ProcessID == pane.Owner && current.agent.Name == pane.Agent:
+		case current != nil && current.process.ProcessID == pane.Owner && (current.agent.Name == pane.Agent || current.link != nil):
 			current.owned = true
 		case pane.Owner.PID != 0 && (current == nil || current.owned || pane.HasActiveOwner()):
 			current = s.owner(pane)
@@ -100,7 +105,10 @@ func (s *Set) Follow(panes []core.Pane) (vacated bool) {
 func (s *Set) owner(pane core.Pane) *watcher {
 	process, _ := proc.Read(pane.Owner.PID)
 	process.ProcessID, process.Args = pane.Owner, proc.Args(pane.Owner.PID)
-	owner := newWatcher(s.agents.Find(pane.Agent), process, pane)
+	owner := s.linkWatcher(process, pane.Origin)
+	if !pane.Remote() {
+		owner = newWatcher(s.agents.Find(pane.Agent), process, pane)
+	}
 	owner.owned = true
 	return owner
 }
@@ -126,6 +134,8 @@ func (s *Set) Discover(panes []core.Pane, wanted func(agent string) bool) {
 		current := s.watchers[pane.ID]
 		if found && wanted(agent.Name) && (current == nil || current.process.ProcessID != process.ProcessID) {
 			s.watchers[pane.ID] = newWatcher(agent, process, pane)
+		} else if !found && wanted("") {
+			s.discoverLink(pane, now)
 		}
 	}
 }
@@ -169,10 +179,15 @@ func (s *Set) observe(ctx context.Context, pane core.Pane, now core.UnixMicro) (
 	}
 	seen.Agent, seen.Process, seen.Start = w.agent.Name, w.process.ProcessID, w.conversation
 	wanted := false
-	seen.Evidence = w.read(core.View{Pane: pane, Now: now, Screen: func() core.Screen {
+	view := core.View{Pane: pane, Now: now, Screen: func() core.Screen {
 		wanted = true
 		return s.screen(ctx, pane, now)
-	}})
+	}}
+	if w.link != nil {
+		seen = s.observeLink(w, view, seen.ProcessStatus)
+	} else {
+		seen.Evidence = w.read(view)
+	}
 	w.screen.wanted = wanted
 	return seen
 }

@@ -84,9 +84,9 @@ func (d *Delivery) channels() []channel {
 			channels = append(channels, channel{name, send})
 		}
 	}
-	add(audible && (!terminal || !farAway), "sound", func(ctx context.Context) (string, error) { return d.sound(ctx, !terminal) })
-	add(terminal, "terminal", d.terminal)
-	add(alerts.Desktop, "desktop", d.desktop)
+	add(!d.Relayed && audible && (!terminal || !farAway), "sound", func(ctx context.Context) (string, error) { return d.sound(ctx, !terminal) })
+	add(!d.Relayed && terminal, "terminal", d.terminal)
+	add(!d.Relayed && alerts.Desktop, "desktop", d.desktop)
 	add(alerts.NtfyURL != "" && d.To.Reaches(alerts.NtfyWhen), "ntfy", d.ntfy)
 	add(alerts.WebhookURL != "" && d.To.Reaches(alerts.WebhookWhen), "webhook", d.webhook)
 	add(len(alerts.Command) > 0, "command", d.command)

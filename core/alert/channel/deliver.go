@@ -49,6 +49,9 @@ func Deliver(server tmux.Server, in io.Reader, out io.Writer) error {
 	if len(delivery.Clients) > 0 && delivery.Settings.Alerts.Message {
 		reached = append(reached, "tmux message")
 	}
+	if delivery.Relayed {
+		reached = append(reached, "relay to the tmux around this one")
+	}
 	delivery.send(func(result outcome) {
 		switch {
 		case result.How != "" && result.Err == nil:

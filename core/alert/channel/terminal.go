@@ -3,15 +3,10 @@ package channel
 import (
 	"context"
 	"encoding/base64"
-	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
-	"syscall"
-	"time"
 
-	"tmux-agent-state/core"
 	"tmux-agent-state/core/proc"
 	"tmux-agent-state/tmux"
 )
@@ -77,7 +72,7 @@ func (d *Delivery) writeTerminals(text func(tmux.Client) string) (reached int, e
 	}
 	results := make(chan error)
 	for _, client := range d.Clients {
-		go func(text string) { results <- writeTerminal(client.TTY, text) }(text(client))
+		go func(text string) { results <- client.Write(text) }(text(client))
 	}
 	for range d.Clients {
 		if failure := <-results; failure != nil {
@@ -87,24 +82,4 @@ func (d *Delivery) writeTerminals(text func(tmux.Client) string) (reached int, e
 		}
 	}
 	return reached, err
-}
-
-// writeTerminal gives up on a terminal that takes nothing in, as one does whose ssh link has died.
-func writeTerminal(path, text string) error {
-	const patience, again = 2 * time.Second, 20 * time.Millisecond
-	fd, err := syscall.Open(path, syscall.O_WRONLY|syscall.O_NOCTTY|syscall.O_NONBLOCK|syscall.O_CLOEXEC, 0)
-	if err != nil {
-		return &os.PathError{Op: "open", Path: core.SanitizeLine(path), Err: err}
-	}
-	defer syscall.Close(fd)
-	for start := time.Now(); time.Since(start) < patience; time.Sleep(again) {
-		n, err := syscall.Write(fd, []byte(text))
-		if err != nil && !errors.Is(err, syscall.EAGAIN) && !errors.Is(err, syscall.EINTR) {
-			return &os.PathError{Op: "write", Path: path, Err: err}
-		}
-		if text = text[max(n, 0):]; text == "" {
-			return nil
-		}
-	}
-	return fmt.Errorf("the terminal on %s takes nothing in", path)
 }

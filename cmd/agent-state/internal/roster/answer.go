@@ -63,7 +63,7 @@ func matches(message core.Message, pane core.Pane) bool {
 // lastMessage returns the transcript's last message, unless that is older than the turn, and whether it has any.
 func lastMessage(pane core.Pane) (core.Message, bool) {
 	agent := Adapter(pane)
-	if agent.Transcript == nil || pane.Origin != (core.Origin{}) {
+	if agent.Transcript == nil {
 		return core.Message{}, false
 	}
 	for line := range tail.Lines(agent.Transcript(pane, proc.Env(pane.Owner.PID)), answerTail) {

@@ -77,6 +77,9 @@ func set(ctx context.Context, server tmux.Server, commands ...tmux.Command) erro
 
 // SetAuto switches auto-continue on afresh, or off.
 func SetAuto(ctx context.Context, server tmux.Server, pane core.Pane, on bool) error {
+	if on && pane.Remote() {
+		return fmt.Errorf("%s is known only by its screen, which anything could print, so agent-state does not type there unasked", pane.Name())
+	}
 	if on && (Adapter(pane).Typing.Box == nil || pane.Source != core.FromAgent || pane.Headless || pane.Crashed()) {
 		return fmt.Errorf("agent-state cannot type into %s, so it cannot keep it going", pane.Name())
 	}

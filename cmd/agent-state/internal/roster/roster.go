@@ -110,7 +110,7 @@ func (r Roster) ShortNames(screen int) map[string]string {
 }
 
 // Adapter returns what is known of a pane's kind of agent.
-func Adapter(pane core.Pane) core.Agent { return adapters.Current().Find(pane.Agent) }
+func Adapter(pane core.Pane) core.Agent { return adapters.Current().Of(pane) }
 
 // Detail is what has to be read from files.
 type Detail struct {

@@ -1,0 +1,97 @@
+package heartbeat
+
+import (
+	"slices"
+	"time"
+
+	"tmux-agent-state/core"
+	"tmux-agent-state/core/alert"
+	"tmux-agent-state/core/proc"
+	"tmux-agent-state/tmux"
+)
+
+// relayEvery is how often a relay is repeated, so that the outer tmux can tell a silent link from a steady state.
+const relayEvery = 600 * time.Millisecond
+
+// relayJob is what to tell which clients.
+type relayJob struct {
+	core.Relay
+	clients []tmux.Client
+}
+
+// next returns the job for the panes as they are now, and for the alerts that are going out.
+func (j relayJob) next(clients []tmux.Client, panes []core.Pane, due []alert.Alert) relayJob {
+	j.clients = slices.DeleteFunc(slices.Clone(clients), func(client tmux.Client) bool { return !client.InTmux() })
+	if j.Worst = core.WorstRelayed(panes); len(j.clients) == 0 || j.Worst.State == core.None {
+		return relayJob{}
+	}
+	for _, one := range due {
+		if j.takes(one) {
+			j.Alert, j.Alerted = core.RelayedOf(one.Panes[0]), time.Now().UnixMilli()
+		}
+	}
+	return j
+}
+
+// takes reports whether an alert is left to the outer tmux.
+func (j relayJob) takes(due alert.Alert) bool {
+	return len(j.clients) > 0 && due.To.Local() && due.Kind != alert.Context
+}
+
+// relayer writes to the terminals beside the heartbeat, since a dead link takes nothing in.
+type relayer struct {
+	jobs chan relayJob
+	done chan struct{}
+}
+
+// relay replaces the job that is being repeated. It never waits.
+func (r *relayer) relay(job relayJob) {
+	if r.jobs == nil && len(job.clients) == 0 {
+		return
+	}
+	if r.jobs == nil {
+		r.jobs, r.done = make(chan relayJob, 1), make(chan struct{})
+		go r.run()
+	}
+	select {
+	case <-r.jobs:
+	default:
+	}
+	r.jobs <- job
+}
+
+func (r *relayer) run() {
+	defer close(r.done)
+	var job relayJob
+	for open := true; open; {
+		var again <-chan time.Time
+		if len(job.clients) > 0 {
+			again = time.After(relayEvery)
+		}
+		before := job.clients
+		select {
+		case job, open = <-r.jobs:
+		case <-again:
+		}
+		if len(job.clients) == 0 {
+			write(before, core.RelayEnd)
+		}
+		write(job.clients, job.Sequence(time.Now().UnixMicro()))
+	}
+}
+
+// endRelay takes the mark off the outer tab.
+func (r *relayer) endRelay() {
+	if r.jobs != nil {
+		close(r.jobs)
+		<-r.done
+	}
+}
+
+func write(clients []tmux.Client, text string) {
+	for _, client := range clients {
+		if proc.Alive(client.PID) { // else its terminal is somebody else's by now
+			_ = client.Write(text) // the next one may get through
+		}
+	}
+}

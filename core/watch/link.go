@@ -1,0 +1,36 @@
+package watch
+
+import (
+	"tmux-agent-state/core"
+)
+
+// discoverLink watches the link in a pane, such as ssh, if the pane's title or path calls for that.
+func (s *Set) discoverLink(pane core.Pane, now core.UnixMicro) {
+	if !s.settings.Remote || !s.agents.MayBeRemote(pane.Title, pane.Path) {
+		return
+	}
+	process, origin, found := s.processes(now).FindLink(pane.PID, s.settings.RemotePrograms)
+	if current := s.watchers[pane.ID]; found && (current == nil || current.process.ProcessID != process.ProcessID) {
+		s.watchers[pane.ID] = s.linkWatcher(process, origin)
+	}
+}
+
+func (s *Set) linkWatcher(process core.Process, origin core.Origin) *watcher {
+	return &watcher{process: process, origin: origin, link: &core.LinkReader{Agents: s.agents, Link: process.ProcessID}}
+}
+
+// observeLink looks behind a link that runs. owner is the condition of the pane's recorded owner, which may be another process.
+func (s *Set) observeLink(w *watcher, view core.View, owner core.ProcessStatus) core.Observation {
+	if !s.settings.Remote {
+		return core.Observation{ProcessStatus: core.Dead}
+	}
+	seen, more := w.link.Read(view)
+	if !more {
+		delete(s.watchers, view.Pane.ID)
+	}
+	if view.Pane.Owner != w.process.ProcessID {
+		seen.ProcessStatus = owner
+	}
+	seen.Process, seen.Origin = w.process.ProcessID, w.origin
+	return seen
+}
