@@ -62,7 +62,7 @@ func build(description config.Agent) core.Agent {
 	}
 	if d.Remote.Screen != "" {
 		agent.WatchRemote = func() func(core.View) core.Evidence {
-			return (&remoteWatcher{watcher: newWatcher(description, agent), whole: core.NewPattern(d.Remote.Screen)}).read
+			return (&remoteWatcher{watcher: newWatcher(description, agent), box: core.NewPattern(d.Remote.Screen)}).read
 		}
 	}
 	if d.Usage.Used != "" {

@@ -25,7 +25,7 @@ type expectation struct {
 	Usage           *core.Usage
 	End             *ending
 	OddDialog       string            `toml:"odd_dialog"`
-	NotRemote       string            `toml:"not_remote"`
+	OddRemote       string            `toml:"odd_remote"`
 	SilentEnd       map[string]string `toml:"silent_end"`
 	ExtraSound      map[string]string `toml:"extra_sound"`
 }

@@ -20,9 +20,12 @@ const (
 // last frame outlast it. So its input box or a dialog must be whole, and work must keep something moving.
 type remoteWatcher struct {
 	watcher
-	whole core.Pattern
-	// moved is when the screen or the title last changed, and shown when the agent was last seen to be there.
-	moved, shown core.UnixMicro
+	box core.Pattern
+	// These are about the previous screen: the state that it shows, and whether it has a dialog, and that or the box.
+	onScreen    core.State
+	asks, whole bool
+	// moved is when the screen or the title last changed, and present when the agent was last seen to be there.
+	moved, present core.UnixMicro
 }
 
 func (w *remoteWatcher) read(view core.View) core.Evidence {
@@ -30,28 +33,26 @@ func (w *remoteWatcher) read(view core.View) core.Evidence {
 	first, recorded := w.previous == core.Screen{}, pane.Remote() && !pane.Crashed()
 	titleMoved := !first && screen.Title != w.previous.Title
 	if first && recorded {
-		w.moved, w.shown = now, now
+		w.moved, w.present = now, now
 	} else if !first && screen != w.previous {
 		w.moved = now
 	}
-	w.previous = screen
-
-	foot := core.LastLines(screen.Unwrapped, max(w.lines, footLines))
-	titled, asks := w.titles.Read(strings.TrimPrefix(screen.Title, core.MoshPrefix)), w.asks(screen.Text)
-	evidence := core.Evidence{Claim: core.Claim{State: titled}, Cause: core.ByTitle, Tracked: true}
-	if shown := max(w.screens.Read(foot), core.Idle); shown > titled && (titled == core.None || !w.titleFirst) {
-		evidence.State, evidence.Cause = shown, core.ByScreen
-	}
-	if asks && pane.State != core.Idle { // an idle agent's list is a menu that the person opened
-		evidence.State, evidence.Cause = core.Blocked, core.ByScreen
-	}
-	switch whole := asks || w.whole.Match(foot); {
-	case whole, recorded && titleMoved && titled.Active():
-		w.shown = now
-	case w.shown.Within(stillFor, now):
-		return core.Evidence{}
-	default:
+	w.take(screen)
+	titled := w.titles.Read(strings.TrimPrefix(screen.Title, core.MoshPrefix))
+	switch {
+	case w.whole, recorded && titleMoved && titled.Active():
+		w.present = now
+	case titleMoved && screen.Title == "", !w.present.Within(stillFor, now): // agents empty the title as they exit
 		return core.Evidence{Remote: core.Dead}
+	default:
+		return core.Evidence{}
+	}
+
+	evidence := core.Evidence{Claim: core.Claim{State: titled}, Cause: core.ByTitle, Tracked: true}
+	if w.asks && pane.State != core.Idle { // an idle agent's list is a menu that the person opened
+		evidence.State, evidence.Cause = core.Blocked, core.ByScreen
+	} else if w.onScreen > titled && (titled == core.None || !w.titleFirst) {
+		evidence.State, evidence.Cause = w.onScreen, core.ByScreen
 	}
 	switch still := evidence.State == core.Working && !w.moved.Within(stillFor, now); {
 	case still && w.moved.Within(stalledFor, now):
@@ -64,4 +65,13 @@ func (w *remoteWatcher) read(view core.View) core.Evidence {
 		evidence.Claim, _ = w.turnEnd(screen.Text)
 	}
 	return evidence
+}
+
+func (w *remoteWatcher) take(screen core.Screen) {
+	if screen.Text != w.previous.Text {
+		foot := core.LastLines(screen.Unwrapped, max(w.lines, footLines))
+		w.onScreen, w.asks = max(w.screens.Read(foot), core.Idle), w.hasDialog(screen.Text)
+		w.whole = w.asks || w.box.Match(foot)
+	}
+	w.previous = screen
 }

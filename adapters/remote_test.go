@@ -2,7 +2,8 @@ package adapters_test
 
 import (
 	"fmt"
-	"strings"
+	"maps"
+	"slices"
 	"testing"
 
 	"tmux-agent-state/core"
@@ -21,7 +22,7 @@ func playRemote(t *testing.T, events recording) *player {
 		}
 		for _, span := range truth {
 			if span.state == core.Working && span.from-earlyMS <= ms && ms < span.to {
-				tick = ms
+				tick = ms / 500
 			}
 		}
 		now, text := p.now(ms), fmt.Sprintln(tick)+events.screenAt(ms)
@@ -35,21 +36,28 @@ func playRemote(t *testing.T, events recording) *player {
 }
 
 func TestRecordingsFromBehindALink(t *testing.T) {
+	const goneWithinMS = 3500
 	for name, want := range recordings(t) {
-		if adapterOf(name).WatchRemote == nil || want.NotRemote != "" {
+		if adapterOf(name).WatchRemote == nil || want.OddRemote != "" {
 			continue
 		}
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			events := load(t, name)
-			p := playRemote(t, events)
-			if !strings.Contains(name, "kill") {
-				checkStates(t, p)
-				checkSounds(t, p, want.SilentEnd["no-hooks"] != "", want.ExtraSound["no-hooks"] != "")
-			} else if last := p.shown[events[len(events)-1].ms/stepMS*stepMS]; last.State != core.None {
-				t.Errorf("after the kill the pane is %q", last.State)
+			truth := events.truth()
+			last := truth[len(truth)-1]
+			p := playRemote(t, append(events, event{ms: last.to + goneWithinMS}))
+			if last.state == core.None { // no screen tells of a death within a second
+				if state := p.shown[(last.from+goneWithinMS)/stepMS*stepMS].State; state != core.None {
+					t.Errorf("the agent has gone, and the pane is still %q", state)
+				}
+				events = slices.DeleteFunc(events, func(e event) bool { return e.ms >= last.from })
+				p.sounds = slices.DeleteFunc(p.sounds, func(ms int64) bool { return ms >= last.from })
 			}
-			if want.End != nil && want.End.Outcome != p.pane.Outcome && p.pane.State == core.Idle {
+			p.events = events
+			checkStates(t, p)
+			checkSounds(t, p, want.SilentEnd["no-hooks"] != "", want.ExtraSound["no-hooks"] != "")
+			if want.End != nil && want.End.Outcome != "" && !slices.ContainsFunc(slices.Collect(maps.Values(p.shown)), func(r core.Record) bool { return r.Outcome == want.End.Outcome }) {
 				t.Errorf("the turn ended as %q (%s), want %q", p.pane.Outcome, p.pane.Message, want.End.Outcome)
 			}
 		})

@@ -66,7 +66,7 @@ func (w *watcher) readScreen(view core.View) core.Evidence {
 	state := cmp.Or(shown, w.otherwise)
 	_, ended := w.turnEnd(screen.Text)
 	switch {
-	case pane.State != core.Idle && w.asks(screen.Text): // an idle agent's list is a menu that the person opened
+	case pane.State != core.Idle && w.hasDialog(screen.Text): // an idle agent's list is a menu that the person opened
 		state, shown = core.Blocked, core.Blocked
 	case shown.Active():
 	case ended:
@@ -82,7 +82,7 @@ func (w *watcher) readScreen(view core.View) core.Evidence {
 	return core.Evidence{Claim: core.Claim{State: state}, Cause: core.ByScreen, Settling: settling}
 }
 
-func (w *watcher) asks(screen string) (open bool) {
+func (w *watcher) hasDialog(screen string) (open bool) {
 	if w.dialog != nil {
 		_, open = w.dialog(screen)
 	}

@@ -103,3 +103,11 @@ func extend(names map[*Pane]string, joint string, word func(*Pane) string) {
 		}
 	}
 }
+
+// Who returns the kind of agent, with the host or container of a remote one: "claude@devbox".
+func (p Pane) Who() string {
+	if p.Remote() {
+		return SanitizeLine(p.Agent + "@" + p.Origin.Host)
+	}
+	return SanitizeLine(p.Agent)
+}

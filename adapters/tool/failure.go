@@ -9,7 +9,10 @@ import (
 	"tmux-agent-state/core"
 )
 
-var jsonStart = core.NewPattern(`\{\s*"`)
+var (
+	jsonStart = core.NewPattern(`\{\s*"`)
+	limit     = core.NewPattern(`(?i)usage limit|hit your \S+ limit|exceeded your current quota`)
+)
 
 // Failure returns the end of a turn that an error has stopped. Where the error quotes a provider's JSON, only its message stays.
 func Failure(text string) core.Claim {
@@ -22,7 +25,7 @@ func Failure(text string) core.Claim {
 		text = Label(strings.TrimRight(text[:at], ":[ "), Failure(words).Message)
 	}
 	claim := core.Claim{State: core.Idle, Message: core.SanitizeLine(text), Ending: core.Ending{Outcome: core.Failed}}
-	if strings.Contains(strings.ToLower(text), "usage limit") {
+	if limit.Match(text) {
 		claim.Outcome = core.Limited
 	}
 	return claim

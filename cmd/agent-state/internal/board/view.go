@@ -145,7 +145,7 @@ func (m model) row(pane core.Pane, name string) []string {
 	}
 	return []string{
 		cursor + " " + m.mark(pane.Mark()) + " " + name, roster.State(pane), roster.Age(pane, time.Now()),
-		format.Cut(core.SanitizeLine(pane.Agent), maxDetail), format.Cut(pane.Place(), maxDetail), format.Cut(detail.Branch, maxDetail),
+		format.Cut(pane.Who(), maxDetail), format.Cut(pane.Place(), maxDetail), format.Cut(detail.Branch, maxDetail),
 		detail.Model, context, task, message,
 	}
 }
@@ -161,7 +161,7 @@ func (m model) abovePreview() []string {
 	if m.scroll > 0 {
 		scrolled = fmt.Sprint("↑ ", m.scroll, " (esc)")
 	}
-	lines = append(lines, m.rule(scrolled, pane.ID, core.SanitizeLine(pane.Agent), pane.Place(), format.Path(pane.Dir), detail.Branch, detail.Model))
+	lines = append(lines, m.rule(scrolled, pane.ID, pane.Who(), pane.Place(), format.Path(pane.Dir), detail.Branch, detail.Model))
 	if about := m.about(pane); len(about) > 0 && len(about)+leastPreview < m.height-len(m.foot())-len(lines) {
 		lines = slices.Concat(lines, about, []string{faint.Render(strings.Repeat("─", m.width))})
 	}
@@ -193,7 +193,7 @@ func (m model) rule(items ...string) string {
 // dialog returns the prompt being answered. The options come first for room, and it says so if text is left out.
 func (m model) dialog() []string {
 	pane := m.prompt.Pane
-	lines := []string{m.rule(pane.Name(), core.SanitizeLine(pane.Agent), format.Path(pane.Dir))}
+	lines := []string{m.rule(pane.Name(), pane.Who(), format.Path(pane.Dir))}
 	if !m.optionsFit() {
 		return append(lines, m.wrap([]string{"The options do not fit here. Enter goes to the pane."})...)
 	}

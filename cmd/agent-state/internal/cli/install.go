@@ -1,10 +1,14 @@
 package cli
 
 import (
+	"errors"
+	"fmt"
+
 	"github.com/spf13/cobra"
 
 	"tmux-agent-state/adapters"
 	"tmux-agent-state/cmd/agent-state/internal/install"
+	"tmux-agent-state/core/paths"
 )
 
 func installCommand() *cobra.Command {
@@ -26,6 +30,7 @@ A file that cannot be edited safely is left alone, and you are shown what to add
 	for _, agent := range options.Known {
 		with[agent.Name] = flags.Bool("with-"+agent.Name, false, "hook "+agent.Setup.Product)
 	}
+	relay := flags.Bool("relay", false, "pass this machine's agents on to a tmux that you reach it from")
 	flags.BoolVar(&options.DryRun, "dry-run", false, "show each change as a diff, and make none")
 	flags.BoolVar(&options.Migrate, "migrate", false, "take out the shell version's line, and its hooks for the agents named")
 	flags.BoolVar(&options.ProgramsOnly, "programs-only", false, "")
@@ -37,6 +42,11 @@ A file that cannot be edited safely is left alone, and you are shown what to add
 			}
 		}
 		options.Out, options.Err = command.OutOrStdout(), command.ErrOrStderr()
+		if *relay && options.DryRun {
+			fmt.Fprintln(options.Out, "would set relay in", paths.Config())
+		} else if *relay {
+			return errors.Join(setConfig("relay", "true"), install.Install(options))
+		}
 		return install.Install(options)
 	}
 	return command

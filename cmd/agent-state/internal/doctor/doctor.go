@@ -47,6 +47,7 @@ func Examine() Report {
 	agents := adapters.Load(settings).Hookable()
 	r.checkPrograms()
 	r.checkTmux()
+	r.checkRemote(settings)
 	r.checkLocale()
 	for _, agent := range agents {
 		r.checkAgent(agent, settings.Discover)

@@ -60,6 +60,7 @@ var noAlertReasons = map[core.NoAlertReason]string{
 	core.NoAlertQuiet:   "the change was a quiet one, such as an interrupt, a denial or a start",
 	core.NoAlertNeeded:  "the agent neither became blocked nor finished a turn",
 	core.NoAlertWatched: "the pane was being watched",
+	core.NoAlertRelayed: "the tmux in the pane decides when to alert",
 }
 
 func phrase(cause core.Cause) string {
@@ -67,6 +68,7 @@ func phrase(cause core.Cause) string {
 		core.ByReport: "a report", core.ByFile: "the session file", core.ByTitle: "the title", core.ByScreen: "the screen",
 		core.BySuspend: "the process was suspended", core.ByResume: "the process resumed", core.ByVisit: "the window was visited",
 		core.ByStart: "the agent started, and has had no prompt yet", core.ByExit: "the process ended",
+		core.ByRelay: "the tmux in the pane",
 	}[cause], string(cause))
 }
 
@@ -79,7 +81,11 @@ func describePane(pane core.Pane) string {
 }
 
 func whyNoAgent(pane core.Pane, agents []core.Agent, settings config.Config) string {
-	agent, process, found := proc.ReadTree().Find(pane.PID, agents)
+	tree := proc.ReadTree()
+	agent, process, found := tree.Find(pane.PID, agents)
+	if _, origin, linked := tree.FindLink(pane.PID, settings.RemotePrograms); linked && !found {
+		return fmt.Sprintf("%s leads to %s, ", origin.Via, origin.Host) + whyNoRemoteAgent(pane, agents, settings)
+	}
 	runs := fmt.Sprintf("%s runs in it (pid %d), ", agent.Name, process.PID)
 	switch {
 	case !found:
@@ -92,7 +98,29 @@ func whyNoAgent(pane core.Pane, agents []core.Agent, settings config.Config) str
 	return runs + "but neither a hook nor its title, screen or session file has shown a state yet"
 }
 
+func whyNoRemoteAgent(pane core.Pane, agents core.Registry, settings config.Config) string {
+	switch {
+	case !settings.Remote || !settings.Discover:
+		return "but nothing there is looked at while remote or discover is false"
+	case !agents.MayBeRemote(pane.Title, pane.Path):
+		return fmt.Sprintf("but the title %q is no agent's; a tmux there hides its agents unless it was installed with --relay", pane.Title)
+	}
+	return "and the title or path may be an agent's, but the screen shows no agent's input box or dialog, and no tmux is relaying"
+}
+
+// describeRemote says what is known of a remote agent, and how.
+func describeRemote(pane core.Pane) string {
+	where := fmt.Sprintf("%s on %s, behind %s (pid %d)", pane.Agent, pane.Origin.Host, pane.Origin.Via, pane.Owner.PID)
+	if pane.Source == core.FromRelay {
+		return where + ", the most urgent agent of a tmux there; answer it inside that tmux"
+	}
+	return where + ", known only by its title and screen, so with no task, answer, model, auto-continue or restore"
+}
+
 func describeOwner(pane core.Pane, seen core.Observation) string {
+	if pane.Remote() && !pane.Crashed() {
+		return describeRemote(pane)
+	}
 	life := map[core.ProcessStatus]string{core.Running: "running", core.Suspended: "suspended", core.Dead: "gone"}[seen.ProcessStatus]
 	return fmt.Sprintf("%s, pid %d, %s", cmp.Or(pane.Agent, "unnamed"), cmp.Or(pane.Owner.PID, pane.PID), life)
 }
@@ -142,6 +170,10 @@ func describeReport(last core.Claim) string {
 
 func describeAuthority(pane core.Pane, seen core.Observation, agents []core.Agent) string {
 	switch {
+	case pane.Source == core.FromRelay:
+		return "the tmux in the pane, for as long as it keeps sending"
+	case pane.Remote() && seen.ProcessStatus == core.Suspended || pane.Remote() && pane.State == core.None:
+		return "the screen, which has stopped moving in mid-turn: the link is silent, or the agent has died"
 	case seen.ProcessStatus != core.Running:
 		return "the process, which stands above any report"
 	case seen.State != core.None:

@@ -26,6 +26,8 @@ func LastAnswer(pane core.Pane) (string, error) {
 	switch {
 	case pane.State.Active() && !pane.Question:
 		return "", fmt.Errorf("%s has no answer yet: it is %s", pane.Name(), pane.State)
+	case pane.Remote() && pane.Outcome == core.Done:
+		return "", fmt.Errorf("the answer of %s is on %s, out of reach; agent-state transcript prints what the pane shows", pane.Name(), pane.Origin.Host)
 	case pane.Outcome != "" && pane.Outcome != core.Done:
 		return "", noAnswer(pane, string(pane.Outcome)+": "+pane.Message)
 	}

@@ -37,7 +37,7 @@ func (r Roster) Table(now time.Time, width int) []string {
 			below[len(rows)], message, task = message, task, ""
 		}
 		rows = append(rows, []string{
-			pane.ID, state, Age(pane, now), core.SanitizeLine(pane.Agent), name, pane.Place(),
+			pane.ID, state, Age(pane, now), pane.Who(), name, pane.Place(),
 			format.Path(pane.Dir), detail.Branch, detail.Model, detail.Context(), task, message,
 		})
 	}
