@@ -112,6 +112,18 @@ var scenarios = []scenario{
 		p.accept()
 		p.finish(lastWords)
 	}},
+	{name: "ssh", sample: true, applies: func(a *agent) bool { return a == claude && !*record && canServeSSH() }, play: func(p *pane) {
+		p.logIn()
+		p.start()
+		p.ask("command")
+		p.awaitDialog(p.agent.screen.permission, event{State: blocked})
+		p.wantListed("host", farHost)
+		p.reply("1")
+		p.finish(lastWords)
+		p.wantListed("state", idle)
+		p.kill() // ssh, which leaves the agent's title and screen behind
+		p.wantListed("state")
+	}},
 	{name: "two-panes", play: func(p *pane) {
 		// The other one starts first, so Codex's daemon runs every hook with that pane's environment.
 		other := p.newPane()

@@ -76,6 +76,12 @@ func (s *scratch) environ() []string {
 	return list
 }
 
+func (s *scratch) command(name string, args ...string) *exec.Cmd {
+	cmd := exec.Command(name, args...)
+	cmd.Env, cmd.Dir = s.environ(), s.root
+	return cmd
+}
+
 // write creates a file. Like copy and writeJSON, it takes a path relative to HOME.
 func (s *scratch) write(path, text string) {
 	path = filepath.Join(s.home, path)

@@ -29,6 +29,7 @@ var shell = []string{"bash", "--noprofile", "--norc"}
 type stage struct {
 	*scratch
 	agent    *agent
+	modelURL string
 	ctx      context.Context // ends with the scenario, or at a signal
 	watchers sync.WaitGroup
 	journal  journal
@@ -45,7 +46,8 @@ func play(t *testing.T, a *agent, s scenario) {
 		server.CloseClientConnections()
 		server.Close()
 	})
-	a.configure(st.scratch, server.URL)
+	st.modelURL = server.URL
+	a.configure(st.scratch, st.modelURL)
 	if *record {
 		a.recorder.install(st.scratch)
 	} else {
@@ -80,9 +82,7 @@ func (st *stage) startTmux() {
 }
 
 func (st *stage) tmuxCommand(args ...string) *exec.Cmd {
-	cmd := exec.Command(st.root+"/bin/tmux", append([]string{"-u", "-S", st.root + "/tmux.sock"}, args...)...)
-	cmd.Env, cmd.Dir = st.environ(), st.root
-	return cmd
+	return st.command(st.root+"/bin/tmux", append([]string{"-u", "-S", st.root + "/tmux.sock"}, args...)...)
 }
 
 func (st *stage) tmux(args ...string) string {
