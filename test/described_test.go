@@ -2,7 +2,6 @@ package test
 
 import (
 	"os"
-	"regexp"
 	"strings"
 	"testing"
 )
@@ -103,18 +102,19 @@ func TestTheUsersOwnTitleWakesTheHeartbeat(t *testing.T) {
 	}
 }
 
-func TestHooksThatLackAnOptionalEventAreOnlyAWarning(t *testing.T) {
+func TestHooksThatLackAnOptionalEventOrHaveARetiredOneAreOnlyAWarning(t *testing.T) {
 	const settings = ".gemini/settings.json"
 	r := bareRig(t)
 	r.install("--with-gemini")
 	r.startFromHome()
-	older := regexp.MustCompile(`(?s)"BeforeAgent".*"BeforeTool"`).ReplaceAllString(r.unguard(settings), `"BeforeTool"`)
+	older := strings.Replace(r.unguard(settings), `"SessionStart"`, `"BeforeAgent"`, 1)
 	must(t, os.Chmod(r.write(settings, older), 0o444))
 	mentions(t, r.install("--with-gemini"), "unchanged  "+r.path(settings))
 	r.wantFailures()
-	mentions(t, r.warnings(), "BeforeAgent")
+	mentions(t, r.warnings(), "SessionStart")
 
 	must(t, os.Chmod(r.path(settings), 0o644))
 	r.install("--with-gemini")
-	omits(t, r.warnings(), "BeforeAgent")
+	omits(t, r.warnings(), "SessionStart")
+	omits(t, r.read(r.path(settings)), "BeforeAgent")
 }

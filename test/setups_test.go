@@ -39,6 +39,16 @@ func TestGeminiWithNoTitleWorksUntilAHookOrANoticeEndsItsTurn(t *testing.T) {
 	r.wantHistory("idle working unseen working idle")
 }
 
+func TestGeminiNamesItsSessionAtItsStartAndWorksFromThenIfHeadless(t *testing.T) {
+	r := newRig(t)
+	for flag, state := range map[string]string{"--yolo": "idle", "-p": "working"} {
+		gemini := r.standIn("gemini", flag)
+		gemini.hook("SessionStart", fields{"session_id": "session" + flag})
+		r.wantState(gemini.pane, state)
+		mentions(t, r.ok("agent-state", "list", "--format", "json"), "session"+flag)
+	}
+}
+
 func TestAQuestionBeforeTheFirstPromptIsADialog(t *testing.T) {
 	for name, c := range map[string]struct{ title, first, question, message string }{
 		"claude": {"", "", "────\n Trust this folder?\n\n ❯ No, exit\n   Yes, I trust this folder\n\n enter to confirm · esc to cancel", "Trust this folder?"},

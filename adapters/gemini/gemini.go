@@ -1,4 +1,4 @@
-// Package gemini is what a description cannot say of Gemini CLI: its errors and its usage limit.
+// Package gemini is what a description cannot say of Gemini CLI: its errors, its usage limit and its headless runs.
 package gemini
 
 import (
@@ -24,6 +24,13 @@ var (
 // Extend adds those parts to a described agent.
 func Extend(agent *core.Agent) {
 	described := *agent
+	agent.Hook = func(call core.Call) (core.Report, bool) {
+		report, ok := described.Hook(call)
+		if report.Headless && report.State == core.Idle && report.Quiet { // such a run has no title, and works from its start
+			report.State, report.Quiet = core.Working, false
+		}
+		return report, ok
+	}
 	agent.Watch = func(process core.Process, getenv core.Getenv) func(core.View) core.Evidence {
 		return (&watcher{title: described.Authority(process, getenv)}).read
 	}

@@ -132,6 +132,7 @@ type Event struct {
 	Name      string            `toml:"name"`
 	Matcher   string            `toml:"matcher,omitempty"`
 	Optional  bool              `toml:"optional,omitempty"`
+	Retired   bool              `toml:"retired,omitempty"`
 	When      map[string]string `toml:"when,omitempty"`
 	Unless    map[string]string `toml:"unless,omitempty"`
 	Fallback  bool              `toml:"fallback,omitempty"`

@@ -48,8 +48,12 @@ func Inspect(agent core.Agent) (HookStatus, error) {
 // lacking returns the optional events that an earlier install has left out.
 func lacking(setup core.Setup, installed []core.Hook) []core.Event {
 	return slices.DeleteFunc(slices.Clone(setup.Optional), func(event core.Event) bool {
-		return len(installed) == 0 || slices.ContainsFunc(installed, func(hook core.Hook) bool { return hook.Event == event })
+		return len(installed) == 0 || has(installed, event)
 	})
+}
+
+func has(installed []core.Hook, event core.Event) bool {
+	return slices.ContainsFunc(installed, func(hook core.Hook) bool { return hook.Event == event })
 }
 
 func agentFile(agent core.Agent) string { return agent.Setup.File(os.Getenv) }
@@ -69,14 +73,19 @@ func agentPart(agent core.Agent, path string) part {
 			installed, _ := hookfile.Find(text, owns)
 			needed, lacks := agent.Setup, lacking(agent.Setup, installed)
 			needed.Events = slices.DeleteFunc(slices.Clone(needed.Events), func(event core.Event) bool { return slices.Contains(lacks, event) })
+			for _, event := range needed.Retired {
+				if has(installed, event) {
+					needed.Events = append(needed.Events, event)
+				}
+			}
 			return hookfile.Add(text, needed, command, owns, unguardedCommand(program))
 		},
 		remove: func(text, original string) (string, error) { return hookfile.Remove(text, original, owns) },
 	}
 }
 
-// withUpgrade has an edit also add optional events and replace unguarded commands. The hooks work without
-// either, so a file that cannot be edited stays as it is, and so does a command that the agent would ask about again.
+// withUpgrade has an edit also add optional events, remove retired ones and replace unguarded commands. The hooks work without
+// that, so a file that cannot be edited stays as it is, and so does a command that the agent would ask about again.
 func withUpgrade(agent core.Agent, p part) part {
 	file, _ := dotfile.Read(p.path)
 	if p.whole || file.Writable() != nil {
