@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/proc"
 )
 
 // transcript returns the file that a hook has named, unless the agent has since moved to another conversation.
@@ -18,7 +19,7 @@ func (d *described) transcript(pane core.Pane, getenv core.Getenv) string {
 	if d.Transcript.File == "" || id == "" || strings.Contains(named, id) || strings.ContainsAny(id, `/\*?[`) {
 		return named
 	}
-	folder := d.folder(getenv)
+	folder := proc.Path(pane.Owner.PID, d.folder(getenv))
 	if found, _ := fs.Glob(os.DirFS(folder), strings.ReplaceAll(d.Transcript.File, "{id}", id)); len(found) > 0 {
 		return filepath.Join(folder, found[len(found)-1])
 	}

@@ -17,7 +17,7 @@ type Process struct {
 	ProcessID
 	Parent   int
 	Group    int
-	Terminal bool // it has a controlling terminal
+	Terminal bool // it has a controlling terminal or, once its Args are read, a terminal as its input
 	Stopped  bool
 	Args     []string
 }
@@ -72,6 +72,11 @@ func (p Process) Program() string { return p.Command()[0] }
 
 // IsShell reports whether the process is a shell that runs no script file.
 func (p Process) IsShell() bool { return slices.Contains(shells, p.Program()) }
+
+// RunsInShell reports whether the process is a shell, with or without a script file.
+func (p Process) RunsInShell() bool {
+	return len(p.Args) > 0 && slices.Contains(shells, programName(p.Args[0]))
+}
 
 // programName strips a folder, a login shell's dash, Nix's ".x-wrapped" and a script's ending.
 func programName(arg string) string {

@@ -46,7 +46,7 @@ func (f *sessionFile) readJob(name string, now core.UnixMicro) (session, bool) {
 	entries, _ := os.ReadDir(folder)
 	for _, entry := range entries {
 		pid, _ := strconv.Atoi(strings.TrimSuffix(entry.Name(), ".json"))
-		process, alive := proc.Read(pid)
+		process, alive := proc.Beside(f.process.PID, pid)
 		file := &sessionFile{path: filepath.Join(folder, entry.Name()), process: process.ProcessID}
 		if alive && file.readOwn(now).job == name {
 			f.background = file

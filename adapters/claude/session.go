@@ -23,8 +23,9 @@ type session struct {
 	started, changed   core.UnixMicro
 	// job names a session that runs in the background, and parkedAs the one to which this session has moved.
 	job, parkedAs string
-	// file is where it was read.
+	// file is where it was read, and pid the process that wrote it.
 	file string
+	pid  int
 }
 
 type sessionFile struct {
@@ -40,9 +41,14 @@ func sessionPath(pid int, folder string) string {
 	return filepath.Join(folder, "sessions", strconv.Itoa(pid)+".json")
 }
 
+// fileOf finds a process's file. In a sandbox it has the name of the pid there, and may lie in a mount of its own.
+func fileOf(process core.ProcessID, folder string) sessionFile {
+	return sessionFile{path: proc.Path(process.PID, sessionPath(proc.InnerPID(process.PID), folder)), process: process}
+}
+
 // readSession is for a single look, outside the heartbeat's clock.
 func readSession(process core.ProcessID, folder string) session {
-	file := sessionFile{path: sessionPath(process.PID, folder), process: process}
+	file := fileOf(process, folder)
 	return file.read(core.At(time.Now()))
 }
 
@@ -63,7 +69,7 @@ func (f *sessionFile) readOwn(now core.UnixMicro) session {
 	if !info.ModTime().Equal(f.modified) {
 		text, _ := os.ReadFile(f.path)
 		f.cached, f.modified = parseSession(text, f.process), time.Time{}
-		f.cached.file = f.path
+		f.cached.file, f.cached.pid = f.path, f.process.PID
 		// Two writes close together can have the same time, so a file that was just written is read again.
 		if now.Time().Sub(info.ModTime()).Abs() > 2*time.Second {
 			f.modified = info.ModTime()

@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/proc"
 	"tmux-agent-state/core/tail"
 )
 
@@ -18,7 +19,7 @@ const transcriptTail = 4 << 20
 // transcript returns the path of the session's transcript, or "". Its folder is
 // named after the directory in which the session began, in a way that varies with the version.
 func (s session) transcript(configDir string) string {
-	projects := filepath.Join(configDir, "projects")
+	projects := proc.Path(s.pid, filepath.Join(configDir, "projects"))
 	folders, _ := os.ReadDir(projects)
 	for _, folder := range folders {
 		path := filepath.Join(projects, folder.Name(), filepath.Base(s.id)+".jsonl")

@@ -23,7 +23,7 @@ type watcher struct {
 
 func (a adapter) watch(process core.Process, getenv core.Getenv) func(core.View) core.Evidence {
 	folder := a.Folder(getenv)
-	return (&watcher{folder: folder, file: sessionFile{path: sessionPath(process.PID, folder), process: process.ProcessID}}).read
+	return (&watcher{folder: folder, file: fileOf(process.ProcessID, folder)}).read
 }
 
 func (w *watcher) read(view core.View) core.Evidence {

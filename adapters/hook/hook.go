@@ -53,7 +53,7 @@ func guard(agent core.Agent, work func() error) {
 
 func handle(ctx context.Context, server tmux.Server, agent core.Agent, payload string, began core.UnixMicro) error {
 	errlog.Payload(agent.Name, payload)
-	ancestors := sync.OnceValue(func() []core.Process { return proc.Ancestors(os.Getppid()) })
+	ancestors := sync.OnceValue(proc.Above)
 	var news stream.Call
 	report, ok := agent.Hook(core.Call{Payload: payload, Getenv: os.Getenv, Ancestors: ancestors, Peers: func() []core.Pane {
 		// The hook of a daemon that has outlived its server is about the one that has the socket now.

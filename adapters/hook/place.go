@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/proc"
 	"tmux-agent-state/tmux"
 )
 
@@ -12,9 +13,11 @@ import (
 func place(report core.Report, agent core.Agent, ancestors []core.Process, server tmux.Server) (core.Report, bool) {
 	report.Pane = os.Getenv("TMUX_PANE")
 	top := slices.IndexFunc(ancestors, func(p core.Process) bool { return p.PID == server.PID })
-	if top >= 0 && server.PID > 1 {
+	switch {
+	case proc.CutOff(server.PID, server.Socket): // the pids here are not the server's, and agent-report translates them
+	case top >= 0 && server.PID > 1:
 		ancestors = ancestors[:top]
-	} else if report.Source != core.FromAgent {
+	case report.Source != core.FromAgent:
 		return report, report.Pane != "" // a script may name any pane, as it may with agent-report
 	}
 	report.AncestorPIDs = []int{os.Getpid()}

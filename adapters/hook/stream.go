@@ -26,7 +26,7 @@ const (
 // Stream follows an agent's events, one a line on standard input, until that ends with the agent.
 func Stream(agent core.Agent) {
 	server, inside := tmux.Current()
-	ancestors := proc.Ancestors(os.Getppid())
+	ancestors := proc.Above()
 	guard(agent, func() error {
 		parent := core.Report{Source: core.FromAgent, Owner: core.ProcessID{PID: os.Getppid()}}
 		if len(ancestors) > 1 && ancestors[0].IsShell() {

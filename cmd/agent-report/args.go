@@ -55,10 +55,10 @@ func parse(args []string) (core.Report, error) {
 	report.State, report.Message = core.ParseState(flags.Arg(1)), strings.Join(flags.Args()[2:], " ")
 	report.Outcome = core.Outcome(*outcome)
 	report.Quiet = report.Quiet || report.Outcome == core.Interrupted
-	for _, process := range proc.Ancestors(os.Getppid()) {
+	for _, process := range proc.Above() {
 		report.Ancestors = append(report.Ancestors, process.ProcessID)
 	}
-	switch owner, alive := proc.Read(*pid); {
+	switch owner, alive := proc.Beside(proc.Self(), *pid); {
 	case report.State == core.None && flags.Arg(1) != "gone":
 		return report, fmt.Errorf("unknown state %q: use working, blocked, idle or gone", flags.Arg(1))
 	case *outcome != "" && !slices.Contains(core.Outcomes, report.Outcome):

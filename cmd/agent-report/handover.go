@@ -13,9 +13,20 @@ import (
 	"tmux-agent-state/tmux"
 )
 
+// patience lets us outlast a stalled server, where nobody waits for us.
+const patience = 2 * time.Minute
+
+// receive applies a report from a sandbox. The tmux server runs us for that.
+func receive(server tmux.Server, buffer string) error {
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	_ = os.Unsetenv(report.BufferVariable) // what we start must not inherit it
+	return report.Receive(ctx, server, buffer)
+}
+
 // sendForHook sends the report that a hook has handed over. The hook waits only until our output is closed.
 func sendForHook(server tmux.Server, handed string) error {
-	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Minute) // nobody waits for us, so we can outlast a stalled server
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
 	_ = os.Unsetenv(core.HandoverVariable) // what we start must not inherit it
 	var request core.Report

@@ -29,6 +29,9 @@ func run(args []string) error {
 	if handed := os.Getenv(core.HandoverVariable); handed != "" {
 		return sendForHook(server, handed)
 	}
+	if buffer := os.Getenv(report.BufferVariable); buffer != "" {
+		return receive(server, buffer)
+	}
 	request, err := parse(args)
 	if !inside && !errors.Is(err, errUsage) {
 		return nil

@@ -49,10 +49,21 @@ func Ancestors(pid int) []core.Process {
 		if !ok {
 			break
 		}
-		process.Args = Args(pid)
-		chain, pid = append(chain, process), process.Parent
+		chain, pid = append(chain, detailed(process)), process.Parent
 	}
 	return chain
+}
+
+// Above returns the processes above ours, as Ancestors does.
+func Above() []core.Process {
+	self, _ := Read(Self())
+	return Ancestors(self.Parent)
+}
+
+// detailed adds what is too slow to read of every process.
+func detailed(process core.Process) core.Process {
+	process.Args, process.Terminal = Args(process.PID), process.Terminal || readsTerminal(process.PID)
+	return process
 }
 
 // Env returns a reader of the environment that a process started with.

@@ -25,7 +25,7 @@ func (t Tree) Family(pid int) []core.Process {
 	}
 	family := []core.Process{root}
 	for i := 0; i < len(family); i++ {
-		family[i].Args = Args(family[i].PID)
+		family[i] = detailed(family[i])
 		if len(family) < maxFamily {
 			family = append(family, t[family[i].PID]...)
 		}
@@ -35,14 +35,14 @@ func (t Tree) Family(pid int) []core.Process {
 
 // Find returns the agent that runs in the pane whose process is host. That is
 // the outermost one, since agents start agents, but not its launcher or wrapper,
-// which looks like it and shares its process group.
+// which looks like it and shares its process group, or is a shell script that puts it in a sandbox.
 func (t Tree) Find(host int, agents []core.Agent) (agent core.Agent, process core.Process, ok bool) {
 	for _, member := range t.Family(host) {
 		if !member.Terminal || member.Stopped {
 			continue
 		}
 		if ok {
-			if member.Group == process.Group && agent.Runs(member) {
+			if agent.Runs(member) && (member.Group == process.Group || Sandboxed(member.PID) && !Sandboxed(process.PID) && process.RunsInShell()) {
 				process = member
 			}
 			continue

@@ -20,6 +20,13 @@ import (
 // Send applies a report to its pane. A report that the rules ignore is no error, unless it has come from outside its pane.
 // sent is as in store.Request.
 func Send(ctx context.Context, server tmux.Server, report core.Report, sent func()) error {
+	if proc.CutOff(server.PID, server.Socket) {
+		return sendOutside(ctx, server, report)
+	}
+	return send(ctx, server, report, sent)
+}
+
+func send(ctx context.Context, server tmux.Server, report core.Report, sent func()) error {
 	var refusal error
 	err := Change(ctx, server, store.Request{Target: report.Pane, Sent: sent}, func(pane core.Pane, now core.Clock) core.Record {
 		var change core.Change

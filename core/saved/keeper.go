@@ -111,10 +111,10 @@ func (k *Keeper) reopenedIn(pane core.Pane, agent Agent) bool {
 	return agent.Reopened != 0 && agent.Server == k.server && agent.Pane == pane.ID && agent.Agent == pane.Agent
 }
 
-// meet reads how a pane's agent was started. It returns nil if the process has gone.
+// meet reads how a pane's agent was started. It returns nil if the process has gone, or if a restore would let it out of a sandbox.
 func (k *Keeper) meet(pane core.Pane, kind core.Agent) *kept {
 	chain := proc.Ancestors(pane.Owner.PID)
-	if len(chain) == 0 || chain[0].ProcessID != pane.Owner {
+	if len(chain) == 0 || chain[0].ProcessID != pane.Owner || proc.Sandboxed(pane.Owner.PID) {
 		return nil
 	}
 	for len(chain) > 1 && chain[1].Group == chain[0].Group && kind.Runs(chain[1]) { // its launcher is what the person ran

@@ -69,12 +69,12 @@ func Changed(changes []core.Change) Call {
 	return call
 }
 
-// Send calls the server's heartbeat, or starts one. It does not wait for an answer.
+// Send calls the server's heartbeat, or starts one, but never in a sandbox. It does not wait for an answer.
 func Send(server tmux.Server, call Call) error {
 	if pid, stopped := Stopped(server); stopped {
 		_ = syscall.Kill(pid, syscall.SIGCONT)
 	}
-	if Try(server, call) || !proc.Alive(server.PID) {
+	if Try(server, call) || !proc.Alive(server.PID) || proc.CutOff(server.PID, server.Socket) {
 		return nil
 	}
 	text, _ := json.Marshal(call)

@@ -45,6 +45,9 @@ func (n *notifier) watch(pane string, pid int, file string) bool {
 	if file == "" {
 		return watched
 	}
+	if proc.InSandbox(file) { // fsnotify keeps one path for a folder, and each sandbox has another
+		return false
+	}
 	folder := filepath.Dir(file)
 	if n.files == nil {
 		if n.files, _ = fsnotify.NewWatcher(); n.files == nil {
