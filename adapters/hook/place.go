@@ -43,7 +43,7 @@ func place(report core.Report, agent core.Agent, ancestors []core.Process, serve
 
 // owner returns the index of the agent among the hook's ancestors, or -1 if there are only shells.
 func owner(report core.Report, agent core.Agent, ancestors []core.Process) int {
-	if at := slices.IndexFunc(ancestors, func(p core.Process) bool { return p.PID == report.Owner.PID }); at >= 0 {
+	if at := slices.IndexFunc(ancestors, func(p core.Process) bool { return proc.InnerPID(p.PID) == report.Owner.PID }); at >= 0 {
 		return at
 	}
 	if at := slices.IndexFunc(ancestors, agent.Runs); at >= 0 {

@@ -40,7 +40,7 @@ func CutOff(server int, socket string) bool {
 
 // nestedPIDs returns a process's pid in each namespace that holds it, from ours inwards.
 func nestedPIDs(pid int) []int {
-	var buffer [4096]byte
+	var buffer [16 << 10]byte // the list of groups comes first, and can be long
 	return parseNSpid(string(readSmall(file(pid, "status"), buffer[:])), pid)
 }
 
