@@ -110,3 +110,15 @@ func TestASandboxedAgentCannotReportOnAnotherPane(t *testing.T) {
 	r.wantLog("does not run in the pane")
 	r.wantState("%0", "")
 }
+
+func TestTwoSandboxesWithOneSessionFileDoNotShowEachOther(t *testing.T) {
+	r := newRig(t)
+	first := r.sandboxed("claude", bwrap)
+	first.statusInside("idle")
+	second := r.sandboxed("claude", bwrap)
+	second.statusInside("idle")
+	second.hook("SessionStart", fields{"source": "startup"})
+	r.wantState(second.pane, "idle")
+	first.statusInside("waiting")
+	r.keepsState(second.pane, "idle")
+}

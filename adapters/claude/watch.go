@@ -1,9 +1,13 @@
 package claude
 
 import (
+	"os"
+	"path/filepath"
+	"slices"
 	"time"
 
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/proc"
 )
 
 const (
@@ -23,7 +27,25 @@ type watcher struct {
 
 func (a adapter) watch(process core.Process, getenv core.Getenv) func(core.View) core.Evidence {
 	folder := a.Folder(getenv)
-	return (&watcher{folder: folder, file: fileOf(process.ProcessID, folder)}).read
+	w := &watcher{folder: folder, file: fileOf(process.ProcessID, folder)}
+	if proc.InnerPID(process.PID) == process.PID {
+		return w.read
+	}
+	// Two sandboxes often give their agents the same pid, and so the same file. It names the later one,
+	// and both write their status to it. Each is then read as its description says.
+	described, shared := a.Authority(process, getenv), slices.ContainsFunc(proc.Namesakes(process.PID), func(other core.Process) bool {
+		theirs, _ := os.Stat(filepath.Dir(fileOf(other.ProcessID, a.Folder(proc.Env(other.PID))).path))
+		ours, _ := os.Stat(filepath.Dir(w.file.path))
+		return a.Runs(other) && os.SameFile(ours, theirs)
+	})
+	return func(view core.View) core.Evidence {
+		if evidence := w.read(view); !shared && evidence.Conversation.ID != "" {
+			return evidence
+		}
+		evidence := described(view)
+		evidence.File = w.file.path
+		return evidence
+	}
 }
 
 func (w *watcher) read(view core.View) core.Evidence {

@@ -1,10 +1,8 @@
 package proc
 
 import (
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"tmux-agent-state/core"
@@ -35,18 +33,36 @@ func Beside(other, pid int) (core.Process, bool) {
 	return core.Process{}, false
 }
 
-// Translator returns a function that gives our name for a process that was named in a sandbox, or zero if it has ended.
-// Two sandboxes that start together have the same pids and start times, so the one in the pane whose process is host comes first.
-func (t Tree) Translator(host int) func(core.ProcessID) core.ProcessID {
-	processes := slices.Concat(t.Family(host), slices.Concat(slices.Collect(maps.Values(t))...))
+// Namespace names the pids that we have. Two sandboxes that start together have the same pids and start times, but not this.
+func Namespace() string { return namespace(Self(), "pid") }
+
+// Translator returns a function that gives our name for a process that was named in a Namespace, or zero if it has ended.
+func Translator(from string) func(core.ProcessID) core.ProcessID {
+	processes := all()
 	return func(inner core.ProcessID) core.ProcessID {
 		for _, process := range processes {
-			if process.Start == inner.Start && slices.Contains(nestedPIDs(process.PID), inner.PID) {
+			if process.Start != inner.Start {
+				continue
+			}
+			in := namespace(process.PID, "pid")
+			if process.PID == inner.PID || InnerPID(process.PID) == inner.PID && (in == from || in == "") {
 				return process.ProcessID
 			}
 		}
 		return core.ProcessID{}
 	}
+}
+
+// Namesakes returns the processes of other sandboxes that know themselves by the same pid as this one, with their arguments.
+func Namesakes(pid int) []core.Process {
+	var found []core.Process
+	inner := InnerPID(pid)
+	for _, process := range all() {
+		if process.PID != pid && InnerPID(process.PID) == inner {
+			found = append(found, detailed(process))
+		}
+	}
+	return found
 }
 
 // Path returns where we find the file that a process knows by a path, or will find it once it is made.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -22,15 +21,16 @@ const BufferVariable = "AGENT_STATE_BUFFER"
 
 // parcel is what leaves a sandbox. A sandbox may hold another release of ours, so the JSON names stay.
 type parcel struct {
-	Report core.Report
-	Server int
+	Report    core.Report
+	Server    int
+	Namespace string
 	// Senders are the process that sent it and those above it, as far as it can see and by the pids that it sees.
 	Senders []core.ProcessID
 }
 
 // sendOutside returns when the report has been applied: the processes that it names must live to be found.
 func sendOutside(ctx context.Context, server tmux.Server, report core.Report) error {
-	outgoing := parcel{Report: report, Server: server.PID}
+	outgoing := parcel{Report: report, Server: server.PID, Namespace: proc.Namespace()}
 	for _, process := range proc.Ancestors(proc.Self()) {
 		outgoing.Senders = append(outgoing.Senders, process.ProcessID)
 	}
@@ -74,11 +74,7 @@ func (p parcel) apply(ctx context.Context, server tmux.Server) error {
 	if p.Server > 1 && p.Server != server.PID {
 		return store.ErrOtherServer
 	}
-	snapshot, err := store.Read(ctx, server, p.Report.Pane)
-	if err != nil || len(snapshot.Panes) != 1 {
-		return fmt.Errorf("report on pane %q: %w", p.Report.Pane, err)
-	}
-	report, alive := p.translate(proc.ReadTree().Translator(snapshot.Panes[0].PID), proc.Ancestors)
+	report, alive := p.translate(proc.Translator(p.Namespace), proc.Ancestors)
 	if !alive { // the heartbeat sees that by itself
 		return nil
 	}
