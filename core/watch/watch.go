@@ -119,6 +119,9 @@ func newWatcher(agent core.Agent, process core.Process, pane core.Pane) *watcher
 	if args := strings.ToValidUTF8(strings.Join(process.Args, "\x00"), ""); len(args) <= maxArgs {
 		conversation.Args = args
 	}
+	if proc.Sandboxed(process.PID) {
+		agent = agent.Sandboxed()
+	}
 	return &watcher{agent: agent, process: process, conversation: conversation, read: agent.Reader(process, proc.Env(process.PID))}
 }
 
