@@ -122,3 +122,18 @@ func TestTwoSandboxesWithOneSessionFileDoNotShowEachOther(t *testing.T) {
 	first.statusInside("waiting")
 	r.keepsState(second.pane, "idle")
 }
+
+func TestAPluginInASandbox(t *testing.T) {
+	r := newRig(t)
+	opencode := r.sandboxed("opencode", bwrap)
+	opencode.do(`mkfifo ~/events; agent-hook-opencode <~/events & exec 4>~/events`)
+	opencode.do(`echo '{"hook":"event","event":{"type":"session.status","properties":{"sessionID":"a","status":{"type":"busy"}}}}' >&4`)
+	r.want(opencode.pane, "#{@agent_name} #{@agent_state}", "opencode working")
+	opencode.signal(syscall.SIGSTOP)
+	r.wantState(opencode.pane, "")
+	opencode.signal(syscall.SIGCONT)
+	r.wantState(opencode.pane, "working")
+	opencode.do(`echo '{"hook":"event","event":{"type":"session.idle","properties":{"sessionID":"a"}}}' >&4`)
+	r.wantState(opencode.pane, "idle")
+	r.awaitSounds(1)
+}
