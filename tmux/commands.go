@@ -27,6 +27,14 @@ func SetOnPane(pane, option, value string) Command {
 	return Command{"set-option", "-p", "-t", pane, option, value}
 }
 
+// SwitchOnPane sets a pane's option to 1, or unsets it.
+func SwitchOnPane(pane, option string, on bool) Command {
+	if on {
+		return SetOnPane(pane, option, "1")
+	}
+	return SetOnPane(pane, option, "")
+}
+
 // Require returns a command that fails, and so ends its line, unless a condition holds in a pane.
 // It stands in for if-shell, because tmux never frees the commands that are given to that.
 func Require(pane, condition string) Command {

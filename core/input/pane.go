@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/proc"
 	"tmux-agent-state/core/rundir"
 	"tmux-agent-state/core/store"
 	"tmux-agent-state/tmux"
@@ -84,4 +85,20 @@ func (t Target) lock(ctx context.Context) (*os.File, error) {
 		return nil, fmt.Errorf("wait for another program that types into the pane: %w", err)
 	}
 	return lock, nil
+}
+
+// unreachable says why no key would reach a pane's agent, whatever it shows.
+func unreachable(pane core.Pane) error {
+	_, _, inNeovim := proc.Neovim(pane)
+	switch status := proc.OwnerStatus(pane); {
+	case status == core.Suspended:
+		return errors.New("the agent is suspended")
+	case status == core.Dead || pane.State == core.None || pane.Dead:
+		return ErrGone
+	case inNeovim:
+		return errors.New("the agent runs inside Neovim, which would get the keys")
+	case pane.Source == core.FromRelay:
+		return errors.New("the agent runs in a tmux inside the pane, which may be showing another window")
+	}
+	return nil
 }

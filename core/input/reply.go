@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/proc"
 	"tmux-agent-state/core/store"
 	"tmux-agent-state/tmux"
 )
@@ -52,13 +51,12 @@ func (t Target) look(ctx context.Context) (Prompt, error) {
 	pane := captured.Pane
 	prompt := Prompt{Pane: pane, ShownHash: captured.ShownHash}
 	read, found := t.Agents.Of(pane).Dialog, false
-	_, _, inNeovim := proc.Neovim(pane)
 	// A screen alone proves nothing: a killed agent leaves its last frame, and an answer can quote a dialog.
-	switch {
-	case pane.State != core.Blocked || pane.Question || proc.OwnerStatus(pane) != core.Running:
+	switch err := unreachable(pane); {
+	case pane.State != core.Blocked || pane.Question || errors.Is(err, ErrGone):
 		return prompt, fmt.Errorf("%s is not waiting on a dialog", pane.Name())
-	case inNeovim:
-		return prompt, fmt.Errorf("%s runs inside Neovim, which would get the keys", pane.Name())
+	case err != nil:
+		return prompt, err
 	case read != nil:
 		prompt.Dialog, found = read(captured.screen)
 	}

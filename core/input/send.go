@@ -1,6 +1,7 @@
 package input
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,7 +9,6 @@ import (
 	"time"
 
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/proc"
 	"tmux-agent-state/core/store"
 )
 
@@ -36,7 +36,7 @@ func (t Target) Send(ctx context.Context, text string) (turn int, err error) {
 		return 0, orGone(ctx, err)
 	}
 	if _, err = t.prepare(t.Agents.Of(seen.Pane), text); err != nil && seen.State != core.None {
-		return 0, err
+		return 0, cmp.Or(unreachable(seen.Pane), err)
 	}
 	for {
 		if seen.State == core.Working {
@@ -95,18 +95,13 @@ func (t Target) SendNow(ctx context.Context, text string, check func(core.Pane) 
 // box returns the text in the input box of an agent that can take a prompt, or says why it cannot.
 func (t Target) box(seen capture) (string, error) {
 	read := t.Agents.Of(seen.Pane).Typing.Box
-	_, _, inNeovim := proc.Neovim(seen.Pane)
-	switch status := proc.OwnerStatus(seen.Pane); {
-	case status == core.Suspended:
-		return "", errors.New("the agent is suspended")
-	case status == core.Dead || seen.State == core.None || seen.Dead:
-		return "", ErrGone
+	switch err := unreachable(seen.Pane); {
+	case err != nil:
+		return "", err
 	case seen.State == core.Working:
 		return "", errBusy
 	case !seen.TakesPrompt():
 		return "", ErrDialog
-	case inNeovim:
-		return "", errors.New("the agent runs inside Neovim, which would get the keys")
 	case read == nil || seen.Source != core.FromAgent || seen.Headless:
 		return "", errors.New("the agent has no input box that agent-state can read")
 	}

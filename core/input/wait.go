@@ -70,15 +70,14 @@ func (t Target) Interrupt(ctx context.Context) error {
 	defer lock.Close()
 	seen, err := t.capture(ctx)
 	keys := t.Agents.Of(seen.Pane).Typing.Interrupt
-	_, _, inNeovim := proc.Neovim(seen.Pane)
-	switch {
+	switch unfit := unreachable(seen.Pane); {
 	case err != nil:
 		return orGone(ctx, err)
-	case seen.State == core.None || proc.OwnerStatus(seen.Pane) != core.Running:
-		return ErrGone
+	case unfit != nil:
+		return unfit
 	case seen.TakesPrompt():
 		return ErrIdle
-	case len(keys) == 0 || inNeovim || seen.Source != core.FromAgent || seen.Headless:
+	case len(keys) == 0 || seen.Source != core.FromAgent || seen.Headless:
 		return fmt.Errorf("agent-state knows no key that would interrupt %s", seen.Name())
 	}
 	for range 2 { // in vim mode, the first Escape only leaves INSERT

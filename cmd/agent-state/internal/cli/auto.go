@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"tmux-agent-state/cmd/agent-state/internal/roster"
+	"tmux-agent-state/core"
 	"tmux-agent-state/core/config"
 	"tmux-agent-state/core/paths"
 )
@@ -22,11 +23,8 @@ Nothing is typed at a dialog or a draft, or after you have interrupted it. It st
 			if len(args) != 2 || args[1] != "on" && args[1] != "off" {
 				return errors.New("give an agent and on or off, as in: agent-state auto api on")
 			}
-			return withRoster(func(ctx context.Context, agents roster.Roster) error {
-				pane, err := agents.Find(args[0])
-				if err == nil {
-					err = roster.SetAuto(ctx, agents.Server, pane, args[1] == "on")
-				}
+			return withAgent(args[0], func(ctx context.Context, agents roster.Roster, pane core.Pane) error {
+				err := roster.SetAuto(ctx, agents.Server, pane, args[1] == "on")
 				if err != nil {
 					return err
 				}

@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"tmux-agent-state/cmd/agent-state/internal/format"
 	"tmux-agent-state/cmd/agent-state/internal/roster"
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/input"
@@ -139,9 +139,7 @@ func (r *result) await(ctx context.Context, target input.Target) core.Pane {
 // print tells how it went, and returns the first exit status that is not 0.
 func (d *driving) print(agents roster.Roster, results []*result) error {
 	if d.format == "json" {
-		encoder := json.NewEncoder(os.Stdout)
-		encoder.SetEscapeHTML(false)
-		_ = encoder.Encode(map[string]any{"agents": results})
+		_ = format.JSON(os.Stdout, map[string]any{"agents": results})
 	}
 	code := 0
 	for _, r := range results {

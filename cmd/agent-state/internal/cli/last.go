@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"tmux-agent-state/cmd/agent-state/internal/roster"
+	"tmux-agent-state/core"
 )
 
 func lastCommand() *cobra.Command {
@@ -17,11 +18,7 @@ func lastCommand() *cobra.Command {
 		Example: "  agent-state last api\n  agent-state last %3 > review.md",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			return withRoster(func(_ context.Context, agents roster.Roster) error {
-				pane, err := agents.Find(args[0])
-				if err != nil {
-					return err
-				}
+			return withAgent(args[0], func(_ context.Context, _ roster.Roster, pane core.Pane) error {
 				answer, err := roster.LastAnswer(pane)
 				if err == nil {
 					_, err = fmt.Fprintln(command.OutOrStdout(), answer)

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"tmux-agent-state/cmd/agent-state/internal/roster"
+	"tmux-agent-state/core"
 )
 
 func nameCommand() *cobra.Command {
@@ -17,11 +18,7 @@ func nameCommand() *cobra.Command {
 		Example: "  agent-state name %3 reviewer\n  agent-state name reviewer",
 		Args:    cobra.RangeArgs(1, 2),
 		RunE: func(_ *cobra.Command, args []string) error {
-			return withRoster(func(ctx context.Context, agents roster.Roster) error {
-				pane, err := agents.Find(args[0])
-				if err != nil {
-					return err
-				}
+			return withAgent(args[0], func(ctx context.Context, agents roster.Roster, pane core.Pane) error {
 				return roster.SetName(ctx, agents.Server, pane.ID, strings.Join(args[1:], ""))
 			})
 		},

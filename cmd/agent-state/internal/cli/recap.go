@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"os"
 	"strconv"
@@ -48,9 +47,7 @@ func recapCommand(name, short, since string, tell func(recap.Past) []string, dat
 				return err
 			}
 			if form == "json" {
-				encoder := json.NewEncoder(os.Stdout)
-				encoder.SetEscapeHTML(false)
-				return encoder.Encode(data(past))
+				return format.JSON(os.Stdout, data(past))
 			}
 			fmt.Println(strings.Join(tell(past), "\n"))
 			if !past.Recording {

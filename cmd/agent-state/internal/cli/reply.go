@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"tmux-agent-state/cmd/agent-state/internal/roster"
+	"tmux-agent-state/core"
 	"tmux-agent-state/core/input"
 )
 
@@ -39,11 +40,7 @@ the next prompt, once the agent is idle.`,
 				}
 				words = &text
 			}
-			return withRoster(func(ctx context.Context, agents roster.Roster) error {
-				pane, err := agents.Find(args[0])
-				if err != nil {
-					return err
-				}
+			return withAgent(args[0], func(ctx context.Context, agents roster.Roster, pane core.Pane) error {
 				if err := replyTo(ctx, agents.Target(pane), args[1:], words); err != nil {
 					return fmt.Errorf("%w; to look, run: agent-state focus %s", err, pane.ID)
 				}

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"tmux-agent-state/cmd/agent-state/internal/roster"
+	"tmux-agent-state/core"
 	"tmux-agent-state/core/input"
 )
 
@@ -91,11 +92,8 @@ func interruptCommand() *cobra.Command {
 		Short: "Stop an agent's turn",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
-			return withRoster(func(ctx context.Context, agents roster.Roster) error {
-				pane, err := agents.Find(args[0])
-				if err == nil {
-					err = agents.Target(pane).Interrupt(ctx)
-				}
+			return withAgent(args[0], func(ctx context.Context, agents roster.Roster, pane core.Pane) error {
+				err := agents.Target(pane).Interrupt(ctx)
 				if errors.Is(err, input.ErrIdle) {
 					fmt.Println(pane.Name(), "is idle, so no key was sent.")
 					return nil

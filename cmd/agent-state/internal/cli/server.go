@@ -24,6 +24,17 @@ func withRoster(work func(context.Context, roster.Roster) error) error {
 	return work(ctx, agents)
 }
 
+// withAgent is withRoster for the one agent that a target names.
+func withAgent(target string, work func(context.Context, roster.Roster, core.Pane) error) error {
+	return withRoster(func(ctx context.Context, agents roster.Roster) error {
+		pane, err := agents.Find(target)
+		if err != nil {
+			return err
+		}
+		return work(ctx, agents, pane)
+	})
+}
+
 // paneArgument returns the target that an optional PANE names: an agent of the list, or else whatever tmux takes it for.
 // Without one it is our own pane.
 func paneArgument(args []string) (string, error) {

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"tmux-agent-state/cmd/agent-state/internal/roster"
+	"tmux-agent-state/core"
 	"tmux-agent-state/core/transcript"
 )
 
@@ -17,11 +18,7 @@ func transcriptCommand() *cobra.Command {
 		Example: "  agent-state transcript api | less\n  agent-state transcript %3 > handover.md",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			return withRoster(func(_ context.Context, agents roster.Roster) error {
-				pane, err := agents.Find(args[0])
-				if err != nil {
-					return err
-				}
+			return withAgent(args[0], func(_ context.Context, agents roster.Roster, pane core.Pane) error {
 				return transcript.Print(command.OutOrStdout(), agents.Server, roster.Adapter(pane), pane)
 			})
 		},

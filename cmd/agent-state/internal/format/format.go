@@ -2,7 +2,9 @@
 package format
 
 import (
+	"encoding/json"
 	"fmt"
+	"io"
 	"os"
 	"slices"
 	"strings"
@@ -117,4 +119,11 @@ func Fit(rows [][]string, width int, spare ...string) []string {
 		lines[i] = Cut(line, width)
 	}
 	return lines
+}
+
+// JSON writes a value as one line, with <, > and & as they are.
+func JSON(out io.Writer, value any) error {
+	encoder := json.NewEncoder(out)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
 }

@@ -77,12 +77,11 @@ func Reopen(ctx context.Context, server tmux.Server, agent saved.Agent) (string,
 	if err := agent.Write(); err != nil {
 		return "", err
 	}
-	on := map[bool]string{true: "1"}
 	buffer := "agent-state-" + tmux.Nonce // keys would go to every pane that is synchronized, and a paste does not
 	return pane.ID, server.Exec(ctx,
 		tmux.SetOnPane(pane.ID, store.LabelOption, agent.Label),
-		tmux.SetOnPane(pane.ID, store.MutedOption, on[agent.Muted]),
-		tmux.SetOnPane(pane.ID, store.AutoOption, on[agent.Auto]),
+		tmux.SwitchOnPane(pane.ID, store.MutedOption, agent.Muted),
+		tmux.SwitchOnPane(pane.ID, store.AutoOption, agent.Auto),
 		store.SetAutoState(pane.ID, core.AutoState{Since: agent.Reopened}),
 		tmux.Command{"set-buffer", "-b", buffer, line + "\n"},
 		tmux.Command{"paste-buffer", "-d", "-b", buffer, "-t", pane.ID})

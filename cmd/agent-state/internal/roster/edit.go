@@ -15,7 +15,7 @@ import (
 
 // SetMuted turns a pane's alerts off or on.
 func SetMuted(ctx context.Context, server tmux.Server, pane string, muted bool) error {
-	return set(ctx, server, tmux.SetOnPane(pane, store.MutedOption, map[bool]string{true: "1"}[muted]))
+	return set(ctx, server, tmux.SwitchOnPane(pane, store.MutedOption, muted))
 }
 
 // SetName gives a pane the person's name for it, or with "" takes that away.
@@ -83,5 +83,5 @@ func SetAuto(ctx context.Context, server tmux.Server, pane core.Pane, on bool) e
 	if on && (Adapter(pane).Typing.Box == nil || pane.Source != core.FromAgent || pane.Headless || pane.Crashed()) {
 		return fmt.Errorf("agent-state cannot type into %s, so it cannot keep it going", pane.Name())
 	}
-	return set(ctx, server, tmux.SetOnPane(pane.ID, store.AutoOption, map[bool]string{true: "1"}[on]), store.SetAutoState(pane.ID, core.AutoState{}), store.SetMark(pane.ID))
+	return set(ctx, server, tmux.SwitchOnPane(pane.ID, store.AutoOption, on), store.SetAutoState(pane.ID, core.AutoState{}), store.SetMark(pane.ID))
 }

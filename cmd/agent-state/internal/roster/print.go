@@ -2,7 +2,6 @@ package roster
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"html"
 	"io"
@@ -110,7 +109,7 @@ func (r Roster) WriteJSON(out io.Writer) error {
 		counts[pane.AsListed().Status()]++
 		agents = append(agents, list(pane, details[pane.ID]))
 	}
-	return writeJSON(out, struct {
+	return format.JSON(out, struct {
 		Counts map[core.Status]int `json:"counts"`
 		Agents []listed            `json:"agents"`
 		Ended  []listedEnded       `json:"ended,omitzero"`
@@ -139,15 +138,9 @@ func (r Roster) WriteWaybar(out io.Writer, now time.Time) error {
 		}
 		lines = append(lines, line)
 	}
-	return writeJSON(out, struct {
+	return format.JSON(out, struct {
 		Text    string      `json:"text"`
 		Tooltip string      `json:"tooltip"`
 		Class   core.Status `json:"class"`
 	}{html.EscapeString(r.OneLine(now)), html.EscapeString(strings.Join(lines, "\n")), class})
-}
-
-func writeJSON(out io.Writer, value any) error {
-	encoder := json.NewEncoder(out)
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(value)
 }

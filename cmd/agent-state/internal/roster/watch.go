@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"tmux-agent-state/cmd/agent-state/internal/format"
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/proc"
 	"tmux-agent-state/core/store"
@@ -132,7 +133,7 @@ func (w *watcher) print(number int, ids ...string) error {
 			delete(w.printed, id)
 		}
 		if line.listed != before {
-			if err := writeJSON(w.out, line); err != nil {
+			if err := format.JSON(w.out, line); err != nil {
 				return err
 			}
 		}
