@@ -63,6 +63,10 @@ func (w *remoteWatcher) read(view core.View) core.Evidence {
 		return core.Evidence{}
 	case evidence.Ends(pane):
 		evidence.Claim, _ = w.turnEnd(screen.Text)
+	case evidence.State == core.Working && w.onScreen != core.Working && !pane.State.Active():
+		if last, _ := w.turnEnd(screen.Text); last.Quiet { // no prompt has come since, so it is only starting up
+			evidence.State = core.Idle
+		}
 	}
 	return evidence
 }
