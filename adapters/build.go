@@ -61,8 +61,12 @@ func build(description config.Agent) core.Agent {
 		agent.Watch = newWatcher(description, agent).start
 	}
 	if d.Remote.Screen != "" {
+		whole := core.NewPattern(d.Remote.Screen)
+		agent.Whole = func(screen string) bool {
+			return whole.Match(core.LastLines(strings.Join(menu.Lines(screen), "\n"), len(screen)))
+		}
 		agent.WatchRemote = func() func(core.View) core.Evidence {
-			return (&remoteWatcher{watcher: newWatcher(description, agent), box: core.NewPattern(d.Remote.Screen)}).read
+			return (&remoteWatcher{watcher: newWatcher(description, agent), isWhole: agent.Whole}).read
 		}
 	}
 	if d.Usage.Used != "" {

@@ -20,8 +20,8 @@ const (
 // last frame outlast it. So its input box or a dialog must be whole, and work must keep something moving.
 type remoteWatcher struct {
 	watcher
-	box core.Pattern
-	// These are about the previous screen: the state that it shows, and whether it has a dialog, and that or the box.
+	isWhole func(screen string) bool
+	// These are about the previous screen: the state that it shows, whether it has a dialog, and whether it is whole.
 	onScreen    core.State
 	asks, whole bool
 	// moved is when the screen or the title last changed, and present when the agent was last seen to be there.
@@ -75,7 +75,7 @@ func (w *remoteWatcher) take(screen core.Screen) {
 	if screen.Text != w.previous.Text {
 		foot := core.LastLines(screen.Unwrapped, max(w.lines, footLines))
 		w.onScreen, w.asks = max(w.screens.Read(foot), core.Idle), w.hasDialog(screen.Text)
-		w.whole = w.asks || w.box.Match(foot)
+		w.whole = w.isWhole(screen.Text)
 	}
 	w.previous = screen
 }

@@ -24,6 +24,8 @@ type Agent struct {
 	// WatchRemote returns a reader of one that is known only by its title and screen. Bell says that it then rings the bell for its events.
 	WatchRemote func() func(View) Evidence
 	Bell        bool
+	// Whole reports whether a screen, which may hold colours, has the agent's input box or dialog with no shell's prompt over it.
+	Whole func(screen string) bool
 	// Dialog reads the dialog that a screen ends in. The screen may hold colours, as capture-pane -e prints them.
 	Dialog func(screen string) (Dialog, bool)
 	// StartQuestion is for an agent that looks idle before it puts its first question. It tells such a dialog's text from a menu's.
@@ -105,6 +107,12 @@ func (r Registry) Of(pane Pane) Agent {
 	agent := r.Find(pane.Agent)
 	if pane.Remote() {
 		agent.Usage, agent.Transcript, agent.Restore = nil, nil, Restore{}
+	}
+	if read := agent.Dialog; pane.Remote() && read != nil && agent.Whole != nil { // no process tells that it has died
+		agent.Dialog = func(screen string) (Dialog, bool) {
+			dialog, open := read(screen)
+			return dialog, open && agent.Whole(screen)
+		}
 	}
 	if pane.Source == FromRelay {
 		agent.Dialog, agent.Typing = nil, Typing{}

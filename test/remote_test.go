@@ -75,6 +75,19 @@ func TestARemoteAgentThatIsKilledHasCrashed(t *testing.T) {
 	r.want(link.pane, "#{@agent_state}|#{@agent_outcome}", "|crashed")
 }
 
+func TestADialogThatAKilledAgentLeftIsNotAnswered(t *testing.T) {
+	r := newRig(t)
+	link := r.standIn("ssh", "devbox")
+	asks := "  Would you like to run the following command?\n\n  $ make\n\n› 1. Yes\n  2. No\n\n  Press enter to confirm or esc to cancel"
+	link.shows("[ ! ] Action Required | x", asks, false)
+	r.wantState(link.pane, "blocked")
+	link.do(`printf '\nKilled\n$ '`)
+	if done := r.run("agent-state", "reply", link.pane, "1"); done.code == 0 || strings.Contains(done.stderr, "was sent, but") {
+		t.Errorf("reply: %+v", done)
+	}
+	r.wantState(link.pane, "")
+}
+
 func TestASilentLinkHasNoDotAndLosesNoFinish(t *testing.T) {
 	r := newRig(t)
 	link := r.farClaude()

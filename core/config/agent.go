@@ -54,7 +54,7 @@ type Hooks struct {
 	Events       []Event  `toml:"event,omitempty"`
 }
 
-// Remote says how to know the agent behind ssh or in a container. Screen is a pattern for its input box, unbroken.
+// Remote says how to know the agent behind ssh or in a container. Screen is a pattern for its input box or dialog, unbroken.
 type Remote struct {
 	Screen string `toml:"screen,omitempty"`
 	Bell   bool   `toml:"bell,omitempty"`
