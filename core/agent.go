@@ -101,20 +101,13 @@ func (r Registry) Find(name string) Agent {
 	return Agent{Name: name}
 }
 
-// Of returns a pane's agent, less what cannot be done with it there. A remote agent's files are out of reach,
-// and the keys for a tmux in the pane would go to whichever window that shows.
+// Of returns a pane's agent, less what cannot be done with it there: a remote agent's files are out of reach.
 func (r Registry) Of(pane Pane) Agent {
 	agent := r.Find(pane.Agent)
 	if pane.Remote() {
 		agent.Usage, agent.Transcript, agent.Restore = nil, nil, Restore{}
 	}
-	if read := agent.Dialog; pane.Remote() && read != nil && agent.Whole != nil { // no process tells that it has died
-		agent.Dialog = func(screen string) (Dialog, bool) {
-			dialog, open := read(screen)
-			return dialog, open && agent.Whole(screen)
-		}
-	}
-	if pane.Source == FromRelay {
+	if pane.Source == FromRelay { // the pane may be showing another agent
 		agent.Dialog, agent.Typing = nil, Typing{}
 	}
 	return agent

@@ -1,6 +1,7 @@
 package box
 
 import (
+	"slices"
 	"strings"
 
 	"tmux-agent-state/adapters/menu"
@@ -59,6 +60,7 @@ func Codex(capture core.Capture) (string, error) {
 
 // Gemini reads Gemini CLI's box.
 func Gemini(capture core.Capture) (string, error) {
+	capture.Text = withEdges(capture.Text)
 	// In a pane that has no focus, the cursor rests below the footer. An earlier prompt would lie further up.
 	const footerRows = 5
 	if lines := menu.Lines(capture.Text); capture.CursorX == 0 {
@@ -74,4 +76,18 @@ func Gemini(capture core.Capture) (string, error) {
 		return "", errResuming
 	}
 	return f.text()
+}
+
+// withEdges draws the edges of Gemini CLI's box where it has only a blank row above and below, as in a terminal with 256 colours.
+// An earlier prompt looks the same, but lies above the last rule.
+func withEdges(screen string) string {
+	lines := menu.Lines(screen)
+	top := menu.Last(lines, gemini.bottom.Match) + 1
+	blank := func(line string) bool { return line == "" }
+	above, below := top+slices.IndexFunc(lines[top:], blank), menu.Last(lines, blank)
+	if top == 0 || above < top || below <= above+1 || !rule.Match(lines[top-1]) {
+		return screen
+	}
+	lines[above], lines[below] = "▄", "▀"
+	return strings.Join(lines, "\n")
 }

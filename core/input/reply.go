@@ -52,7 +52,7 @@ func (t Target) look(ctx context.Context) (Prompt, error) {
 	prompt := Prompt{Pane: pane, ShownHash: captured.ShownHash}
 	read, found := t.Agents.Of(pane).Dialog, false
 	// A screen alone proves nothing: a killed agent leaves its last frame, and an answer can quote a dialog.
-	switch err := unreachable(pane); {
+	switch err := t.unreachable(captured); {
 	case pane.State != core.Blocked || pane.Question || errors.Is(err, ErrGone):
 		return prompt, fmt.Errorf("%s is not waiting on a dialog", pane.Name())
 	case err != nil:
@@ -108,8 +108,19 @@ func (t Target) awaitAnswered(ctx context.Context, last Prompt) (*Prompt, error)
 	}
 	if next != nil {
 		time.Sleep(opensIn)
+	} else {
+		t.awaitRecord(ctx, last.Pane)
 	}
 	return next, nil
+}
+
+// awaitRecord gives the heartbeat time to see that a dialog has gone, so that a wait which follows does not meet it.
+func (t Target) awaitRecord(ctx context.Context, blocked core.Pane) {
+	for deadline := time.Now().Add(time.Second); time.Now().Before(deadline); time.Sleep(pollEvery) {
+		if now, err := t.capture(ctx); err != nil || now.Changed != blocked.Changed {
+			return
+		}
+	}
 }
 
 // pressOption sends an option's keys one by one, each after a fresh look, and returns what it saw before the last.

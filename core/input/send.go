@@ -36,7 +36,7 @@ func (t Target) Send(ctx context.Context, text string) (turn int, err error) {
 		return 0, orGone(ctx, err)
 	}
 	if _, err = t.prepare(t.Agents.Of(seen.Pane), text); err != nil && seen.State != core.None {
-		return 0, cmp.Or(unreachable(seen.Pane), err)
+		return 0, cmp.Or(t.unreachable(seen), err)
 	}
 	for {
 		if seen.State == core.Working {
@@ -95,7 +95,7 @@ func (t Target) SendNow(ctx context.Context, text string, check func(core.Pane) 
 // box returns the text in the input box of an agent that can take a prompt, or says why it cannot.
 func (t Target) box(seen capture) (string, error) {
 	read := t.Agents.Of(seen.Pane).Typing.Box
-	switch err := unreachable(seen.Pane); {
+	switch err := t.unreachable(seen); {
 	case err != nil:
 		return "", err
 	case seen.State == core.Working:

@@ -70,7 +70,7 @@ func (t Target) Interrupt(ctx context.Context) error {
 	defer lock.Close()
 	seen, err := t.capture(ctx)
 	keys := t.Agents.Of(seen.Pane).Typing.Interrupt
-	switch unfit := unreachable(seen.Pane); {
+	switch unfit := t.unreachable(seen); {
 	case err != nil:
 		return orGone(ctx, err)
 	case unfit != nil:
