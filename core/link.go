@@ -41,7 +41,7 @@ func LinkOrigin(process Process, more []string) (Origin, bool) {
 // operand returns the first argument that is no flag, flag's value or subcommand. switches are the short flags with no value.
 // Any flag that it does not know is taken to have one, since a value may be a secret.
 func operand(args []string, switches string) string {
-	passed := strings.Fields("-- container compose exec run attach start debug enter shell ssh --rm --init --interactive --tty --stdin --privileged --read-only --quiet")
+	passed := strings.Fields("-- container compose exec run attach start debug enter shell ssh --rm --init --interactive --tty --stdin --privileged --read-only --quiet --local --no-init")
 	for i := 0; i < len(args); i++ {
 		switch arg := args[i]; {
 		case slices.Contains(passed, arg):
