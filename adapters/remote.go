@@ -68,6 +68,7 @@ func (w *remoteWatcher) read(view core.View) core.Evidence {
 			evidence.State = core.Idle
 		}
 	}
+	evidence.TitleTells = titled == core.Working && evidence.State == core.Working
 	return evidence
 }
 

@@ -51,6 +51,8 @@ type Evidence struct {
 	Settling bool
 	// File is a file whose changes are news.
 	File string
+	// TitleTells says that the title will announce the next change, so that a screen which was read need not be polled.
+	TitleTells bool
 	// Remote is the condition of a remote agent, as far as its screen tells.
 	Remote ProcessStatus
 }

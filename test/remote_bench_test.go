@@ -12,7 +12,10 @@ func BenchmarkRemote(b *testing.B) {
 		count         int
 		title, screen string
 		state         string
-	}{"50-plain": {50, "me@devbox: ~", "$ top", ""}, "10-working": {10, "◐ Task", claudeBusy, "working"}} {
+	}{
+		"50-plain": {50, "me@devbox: ~", "$ top", ""}, "10-by-title": {10, "◐ Task", claudeBusy, "working"},
+		"10-by-screen": {10, "π - project", "── ⠇ Working " + rule + "\n\n" + rule + "\n~/project\n1.4%/100k", "working"},
+	} {
 		b.Run(name, func(b *testing.B) {
 			r := bareRig(b)
 			r.start("")

@@ -43,6 +43,8 @@ type watcher struct {
 	origin core.Origin
 	// owned is true once the pane's record has named this process.
 	owned bool
+	// polled is true if only its screen will tell of the next change.
+	polled bool
 	// parent is the process's parent when it was last found to be in its pane.
 	parent int
 	screen screen
@@ -191,14 +193,14 @@ func (s *Set) observe(ctx context.Context, pane core.Pane, now core.UnixMicro) (
 	} else {
 		seen.Evidence = w.read(view)
 	}
-	w.screen.wanted = wanted
+	w.screen.wanted, w.polled = wanted, wanted && !seen.TitleTells
 	return seen
 }
 
 // NeedsPolling reports whether nothing will announce a pane's next change, as when the last look needed its screen.
 func (s *Set) NeedsPolling(pane core.Pane) bool {
 	w := s.watchers[pane.ID]
-	return !s.announced[pane.ID] || w != nil && w.screen.wanted
+	return !s.announced[pane.ID] || w != nil && w.polled
 }
 
 func (w *watcher) status(pane core.Pane, mustBeInPane bool) core.ProcessStatus {
