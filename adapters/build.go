@@ -41,6 +41,7 @@ type described struct {
 
 // build makes an agent of a description. Every hook calls it, so each pattern is compiled only when it is first used.
 func build(description config.Agent) core.Agent {
+	description = inherit(description)
 	d := &described{description, fromStart(description.Process, "(?: |$)"), core.NewPattern(description.Path), core.NewPattern(description.Except)}
 	agent := core.Agent{
 		Name: core.SanitizeLine(d.Name), Runs: d.runs, Folder: d.folder, Hook: d.hook, Setup: d.setup(),
@@ -51,6 +52,9 @@ func build(description config.Agent) core.Agent {
 			Box: boxes[d.Typing.Box], EnterDelay: d.Typing.EnterDelay.Length(),
 			Escape: d.Typing.Escape, Interrupt: d.Typing.Interrupt, Compact: d.Typing.Compact,
 		},
+	}
+	if d.Typing.Layout.Top != "" {
+		agent.Typing.Box = box.Described(d.Typing.Layout)
 	}
 	agent.Restore = core.Restore(d.Restore)
 	agent.Titles = slices.DeleteFunc(agent.Titles, func(title string) bool { return title == "" })

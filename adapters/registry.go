@@ -41,10 +41,12 @@ var shipped = sync.OnceValue(func() core.Registry {
 	var first, rest core.Registry
 	names, _ := fs.Glob(files, "agents/*.toml")
 	for _, name := range names {
-		if description := read(name); description.TitleFirst {
-			first = append(first, build(description))
+		description := inherit(read(name))
+		agent := build(description)
+		if agent.Untested = description.Tried == ""; description.TitleFirst {
+			first = append(first, agent)
 		} else {
-			rest = append(rest, build(description))
+			rest = append(rest, agent)
 		}
 	}
 	return append(first, rest...)
@@ -69,11 +71,14 @@ var Current = sync.OnceValue(func() core.Registry {
 })
 
 func load(settings config.Config) (registry core.Registry, problems []config.Problem) {
-	for _, own := range settings.Agents {
+	owns, problems := settings.OwnAgents()
+	for _, own := range owns {
 		if fault := fault(own, slices.Concat(registry, shipped())); fault != "" {
-			problems = append(problems, config.Problem{Line: own.Line, Text: fmt.Sprintf("agent %q is ignored: %s", own.Name, fault)})
+			problems = append(problems, config.Problem{File: own.File, Line: own.Line, Text: fmt.Sprintf("agent %q is ignored: %s", own.Name, fault)})
 		} else {
-			registry = add(registry, build(own))
+			agent := build(own)
+			agent.Own = true
+			registry = add(registry, agent)
 		}
 	}
 	for _, agent := range shipped() {
@@ -87,13 +92,15 @@ func load(settings config.Config) (registry core.Registry, problems []config.Pro
 
 func fault(own config.Agent, others core.Registry) string {
 	switch {
+	case own.Like != "" && read("agents/"+own.Like+".toml").Name == "":
+		return fmt.Sprintf("like must name a shipped agent, and %q is none", own.Like)
 	case own.Code != "" && code[own.Code] == nil:
 		return fmt.Sprintf("code must be one of %q", slices.Sorted(maps.Keys(code)))
 	case own.Dialog != "" && dialogs[own.Dialog] == nil:
 		return fmt.Sprintf("dialog must be one of %q", slices.Sorted(maps.Keys(dialogs)))
 	case own.Typing.Box != "" && boxes[own.Typing.Box] == nil:
 		return fmt.Sprintf("typing.box must be one of %q", slices.Sorted(maps.Keys(boxes)))
-	case own.Hooks.File != "" && others.Hookable().Find(own.Name).Hookable():
+	case inherit(own).Hooks.File != "" && others.Hookable().Find(own.Name).Hookable():
 		return "an agent of that name has hooks already; give this one another name"
 	}
 	return ""

@@ -17,7 +17,7 @@ import (
 
 // RunHook is the main of an agent's hook program. It reads config.toml only for an agent that is not shipped.
 func RunHook(name string) {
-	description := read("agents/" + name + ".toml")
+	description := inherit(read("agents/" + name + ".toml"))
 	if description.Hooks.File == "" {
 		deadline := time.AfterFunc(time.Second, func() { os.Exit(0) })
 		description = config.HookedAgent(paths.Config(), name)
@@ -25,7 +25,7 @@ func RunHook(name string) {
 	}
 	switch agent := build(description); {
 	case !agent.Hookable():
-		errlog.Error(name+" hook", errors.New("config.toml describes no hooks for this agent; put its table back, or take the hooks out of its settings"))
+		errlog.Error(name+" hook", errors.New("no description gives this agent hooks; put its table or file back, or take the hooks out of its settings"))
 	case agent.Stream != nil:
 		hook.Stream(agent)
 	default:

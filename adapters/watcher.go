@@ -89,11 +89,16 @@ func (w *watcher) hasDialog(screen string) (open bool) {
 	return open
 }
 
+func (w watcher) aboveInput(screen string) string {
+	if box := w.input.LastIndex(screen); box >= 0 {
+		return screen[:box]
+	}
+	return screen
+}
+
 // turnEnd returns the idle claim that the last thing above the input box calls for, and whether that is a notice of a turn's end.
 func (w *watcher) turnEnd(screen string) (claim core.Claim, ended bool) {
-	if box := w.input.LastIndex(screen); box >= 0 {
-		screen = screen[:box]
-	}
+	screen = w.aboveInput(screen)
 	running, _ := w.running.Last(screen)
 	end, _ := w.ended.Last(screen)
 	interrupt, _ := w.interrupted.Last(screen)

@@ -11,6 +11,8 @@ type Getenv func(name string) string
 // Agent is all that is known of one kind of agent. A described one has Runs, Folder and Hook; any other function may be nil.
 type Agent struct {
 	Name string
+	// Own marks the user's own description, and Untested a shipped one that has never met the real agent.
+	Own, Untested bool
 	// Runs reports whether a process is this agent.
 	Runs func(Process) bool
 	// Folder returns the folder of the agent's own settings and files.

@@ -8,6 +8,7 @@ import (
 
 	"tmux-agent-state/adapters/menu"
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/config"
 )
 
 var (
@@ -24,6 +25,21 @@ type layout struct {
 	mark, shell core.Pattern // for the first row, filled with spaces up to the indent
 	indent      int
 	placeholder core.Pattern // for the box's text as one line
+}
+
+// Described returns the reader of a box that a description lays out.
+func Described(d config.Layout) func(core.Capture) (string, error) {
+	l := layout{
+		top: core.NewPattern(d.Top), bottom: core.NewPattern(d.Bottom), mark: core.NewPattern(d.Mark), shell: core.NewPattern(d.Shell),
+		indent: d.Indent, placeholder: core.NewPattern(d.Placeholder),
+	}
+	return func(capture core.Capture) (string, error) {
+		f, err := l.find(capture)
+		if err != nil {
+			return "", err
+		}
+		return f.text()
+	}
 }
 
 // frame is a box that was found.

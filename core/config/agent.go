@@ -4,6 +4,8 @@ package config
 type Agent struct {
 	Name     string   `toml:"name"`
 	Product  string   `toml:"product,omitempty"`
+	Like     string   `toml:"like,omitempty"`
+	Tried    string   `toml:"tried,omitempty"`
 	Process  string   `toml:"process"`
 	Path     string   `toml:"path,omitempty"`
 	Except   string   `toml:"except,omitempty"`
@@ -35,8 +37,9 @@ type Agent struct {
 	Hooks      Hooks      `toml:"hooks,omitempty"`
 	Restore    Restore    `toml:"restore,omitempty"`
 
-	// Line is where the table begins in config.toml.
-	Line int `toml:"-"`
+	// File is the description's own, if it has one. Else Line is where its table begins in config.toml.
+	File string `toml:"-"`
+	Line int    `toml:"-"`
 }
 
 // Hooks says how an agent's hooks are installed and read. An agent has hooks if File is set.
@@ -60,13 +63,24 @@ type Remote struct {
 	Bell   bool   `toml:"bell,omitempty"`
 }
 
-// Typing says how to type into an agent. Box names the reader of its input box.
+// Typing says how to type into an agent. Box names the reader of its input box, or Layout describes that.
 type Typing struct {
 	Box        string   `toml:"box,omitempty"`
+	Layout     Layout   `toml:"layout,omitempty"`
 	EnterDelay Duration `toml:"enter_delay,omitempty"`
 	Escape     string   `toml:"escape,omitempty"`
 	Interrupt  []string `toml:"interrupt,omitempty"`
 	Compact    string   `toml:"compact,omitempty"`
+}
+
+// Layout has patterns for an input box between two edges, whose first row has a mark and whose other rows are indented.
+type Layout struct {
+	Top         string `toml:"top,omitempty"`
+	Bottom      string `toml:"bottom,omitempty"`
+	Mark        string `toml:"mark,omitempty"`
+	Shell       string `toml:"shell,omitempty"`
+	Placeholder string `toml:"placeholder,omitempty"`
+	Indent      int    `toml:"indent,omitempty"`
 }
 
 // Restore says how to start an agent again. It has the fields of core.Restore.

@@ -15,7 +15,7 @@ func (c *Config) checkAgents(text []byte) (problems []Problem) {
 	for i, agent := range c.Agents {
 		table, found := fmt.Sprintf("agent.%d", i), agent.check()
 		for _, fault := range found {
-			problems = append(problems, Problem{lineOf(text, table+"."+fault.key), fmt.Sprintf("agent %q is ignored: %s", agent.Name, fault.text)})
+			problems = append(problems, Problem{Line: lineOf(text, table+"."+fault.key), Text: fmt.Sprintf("agent %q is ignored: %s", agent.Name, fault.text)})
 		}
 		if len(found) == 0 {
 			agent.Line = lineOf(text, table)
@@ -29,10 +29,10 @@ func (c *Config) checkAgents(text []byte) (problems []Problem) {
 func (a Agent) check() (f faults) {
 	hooked := a.Hooks.File != ""
 	f.need(a.Name != "" && (a.Process+a.Path != "" || hooked), "", "it needs a name and a process pattern")
-	f.need(a.HasPatterns() || hooked || a.Code != "", "", "it needs a title or screen pattern, such as working_screen, or hooks")
-	f.need(hooked || len(a.Hooks.Events) == 0, "hooks", "its hooks need a file to be installed in")
-	f.need(!hooked || len(a.Hooks.Events) > 0 || a.Code != "", "hooks", "its hooks need an [[agent.hooks.event]] row")
-	f.need(!hooked || core.PlainName(a.Name) && a.Name != "generic", "name",
+	f.need(a.HasPatterns() || hooked || a.Code != "" || a.Like != "", "", "it needs a title or screen pattern, such as working_screen, or hooks")
+	f.need(hooked || a.Like != "" || len(a.Hooks.Events) == 0, "hooks", "its hooks need a file to be installed in")
+	f.need(!hooked || len(a.Hooks.Events) > 0 || a.Code != "" || a.Like != "", "hooks", "its hooks need an [[agent.hooks.event]] row")
+	f.need(!hooked && a.Like == "" || core.PlainName(a.Name) && a.Name != "generic", "name",
 		`the name of an agent with hooks names a program, so give it at most 64 of a-z, 0-9, "-" and "_", and not "generic"`)
 	f.oneOf("otherwise", a.Otherwise, "idle", "working", "unchanged")
 	f.need(a.ScreenLines >= 0, "screen_lines", "screen_lines must not be negative")
@@ -50,6 +50,12 @@ func (a Agent) check() (f faults) {
 		"blocked_screen": a.BlockedScreen, "working_screen": a.WorkingScreen, "idle_screen": a.IdleScreen, "unsure_screen": a.UnsureScreen,
 		"turn.input": a.Turn.Input, "turn.running": a.Turn.Running, "turn.ended": a.Turn.Ended, "turn.interrupted": a.Turn.Interrupted,
 		"turn.failed": a.Turn.Failed, "remote.screen": a.Remote.Screen,
+	})
+	layout := a.Typing.Layout
+	f.need(layout == Layout{} || layout.Top != "" && layout.Bottom != "" && layout.Mark != "" && layout.Indent > 0 && layout.Indent < 100, "typing.layout",
+		"typing.layout needs top, bottom, mark and an indent from 1 to 99")
+	f.compile("typing.layout.", regexp.Compile, map[string]string{
+		"top": layout.Top, "bottom": layout.Bottom, "mark": layout.Mark, "shell": layout.Shell, "placeholder": layout.Placeholder,
 	})
 	f.compile("usage.when.", regexp.Compile, a.Usage.When)
 	for i, line := range a.Transcript.Lines {

@@ -1,7 +1,10 @@
 // Package config reads config.toml. Every key is optional.
 package config
 
-import "os"
+import (
+	"os"
+	"slices"
+)
 
 // Config is the user's settings, with the defaults filled in.
 type Config struct {
@@ -16,6 +19,8 @@ type Config struct {
 	Alerts            Alerts   `toml:"alerts"`
 	Auto              Auto     `toml:"auto"`
 	Agents            []Agent  `toml:"agent,omitempty"`
+
+	agentsFolder string
 }
 
 // Auto is the [auto] table.
@@ -34,18 +39,23 @@ func Default() Config {
 type Cache struct {
 	Config Config
 	loaded bool
-	file   os.FileInfo
+	files  []os.FileInfo
 }
 
-// Refresh reads the config again if its file has changed, and reports whether it did.
+// Refresh reads the config again if its file or a description beside it has changed, and reports whether it did.
 func (c *Cache) Refresh(path string) bool {
-	file, _ := os.Stat(path)
-	same := file == nil && c.file == nil ||
-		file != nil && c.file != nil && os.SameFile(file, c.file) && file.ModTime().Equal(c.file.ModTime()) && file.Size() == c.file.Size()
-	if c.loaded && same {
+	var files []os.FileInfo
+	for _, path := range append(agentFiles(agentsFolder(path)), path) {
+		if file, err := os.Stat(path); err == nil {
+			files = append(files, file)
+		}
+	}
+	if c.loaded && slices.EqualFunc(files, c.files, func(a, b os.FileInfo) bool {
+		return os.SameFile(a, b) && a.ModTime().Equal(b.ModTime()) && a.Size() == b.Size()
+	}) {
 		return false
 	}
 	c.Config, _ = Load(path)
-	c.loaded, c.file = true, file
+	c.loaded, c.files = true, files
 	return true
 }

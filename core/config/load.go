@@ -2,10 +2,12 @@ package config
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -17,6 +19,8 @@ const maxSize = 1 << 20
 type Problem struct {
 	Line int
 	Text string
+	// File is set if that is not config.toml.
+	File string
 }
 
 // fieldError is a Problem whose line is still to be found from its key, such as "sound.volume" or "agent.0.name".
@@ -24,7 +28,8 @@ type fieldError struct{ key, text string }
 
 // Read reads a config file, and changes nothing. What it returns is always usable: the last
 // good settings stand in for a file that cannot be parsed, and for each single value that is bad.
-func Read(path string) (Config, []Problem) {
+func Read(path string) (config Config, _ []Problem) {
+	defer func() { config.agentsFolder = agentsFolder(path) }()
 	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
 		return Default(), nil
 	}
@@ -42,16 +47,26 @@ func readFile(path string) ([]byte, error) {
 	return os.ReadFile(path)
 }
 
-// HookedAgent returns the table that describes an agent's hooks, or the zero one. It is for a hook, so it checks no pattern.
+func asUTF8(text []byte) ([]byte, error) {
+	if bytes.IndexByte(text, 0) >= 0 {
+		return nil, errors.New("it is saved as UTF-16 or is not text; save it as UTF-8")
+	}
+	return bytes.TrimPrefix(text, []byte("\xef\xbb\xbf")), nil
+}
+
+// HookedAgent returns the description of an agent's hooks, or the zero one. It is for a hook, so it checks no pattern of config.toml.
 func HookedAgent(path, name string) Agent {
 	var config Config
 	if text, err := readFile(path); err != nil || toml.Unmarshal(text, &config) != nil {
 		config, _ = Read(path)
 	}
-	for _, agent := range config.Agents {
-		if agent.Name == name && agent.Hooks.File != "" {
-			return agent
-		}
+	hooked := func(agent Agent) bool { return agent.Name == name && agent.Hooks.File+agent.Like != "" }
+	agents := config.Agents
+	if config.agentsFolder = agentsFolder(path); !slices.ContainsFunc(agents, hooked) {
+		agents, _ = config.OwnAgents()
+	}
+	if at := slices.IndexFunc(agents, hooked); at >= 0 {
+		return agents[at]
 	}
 	return Agent{}
 }
@@ -60,14 +75,14 @@ func HookedAgent(path, name string) Agent {
 func Parse(text []byte) (Config, []Problem) { return parse(text, Default) }
 
 func parse(text []byte, fallback func() Config) (Config, []Problem) {
-	if bytes.IndexByte(text, 0) >= 0 {
-		return fallback(), []Problem{{Line: 1, Text: "it is saved as UTF-16 or is not text; save it as UTF-8"}}
+	text, err := asUTF8(text)
+	if err != nil {
+		return fallback(), []Problem{{Line: 1, Text: err.Error()}}
 	}
-	text = bytes.TrimPrefix(text, []byte("\xef\xbb\xbf"))
 	config, problems := decode(text, fallback)
 	for _, fault := range config.checkAlerts() {
 		config.restore(fault.key, fallback())
-		problems = append(problems, Problem{lineOf(text, fault.key), fault.text})
+		problems = append(problems, Problem{Line: lineOf(text, fault.key), Text: fault.text})
 	}
 	problems = append(problems, config.checkAgents(text)...)
 	return config, problems
@@ -86,7 +101,7 @@ func decode(text []byte, fallback func() Config) (Config, []Problem) {
 		case errors.As(err, &unknown):
 			for _, key := range unknown.Errors {
 				line, _ := key.Position()
-				problems = append(problems, Problem{line, fmt.Sprintf("unknown key %q", strings.Join(key.Key(), "."))})
+				problems = append(problems, Problem{Line: line, Text: fmt.Sprintf("unknown key %q", strings.Join(key.Key(), "."))})
 			}
 			return config, problems
 		case !errors.As(err, &broken):
@@ -99,12 +114,12 @@ func decode(text []byte, fallback func() Config) (Config, []Problem) {
 			return fallback(), append(problems, ignored(line, broken))
 		}
 		base.restore(table+key, fallback())
-		text, problems = rest, append(problems, Problem{line, fmt.Sprintf("%s must be %s", key, kind)})
+		text, problems = rest, append(problems, Problem{Line: line, Text: fmt.Sprintf("%s must be %s", key, kind)})
 	}
 }
 
 func ignored(line int, err error) Problem {
-	return Problem{line, strings.TrimPrefix(err.Error(), "toml: ") + "; until that is mended the last good settings hold"}
+	return Problem{Line: line, Text: strings.TrimPrefix(err.Error(), "toml: ") + "; until that is mended the last good settings hold"}
 }
 
 // wantedKind says in a person's words what an error about a value's type asks for. For any other error it is "".
@@ -125,8 +140,9 @@ func wantedKind(err error) string {
 	return "another kind of value"
 }
 
-// In returns the problem as a line about the file at a path.
+// In returns the problem as a line about its file, which is the one at a path unless it has its own.
 func (p Problem) In(path string) string {
+	path = cmp.Or(p.File, path)
 	if p.Line == 0 {
 		return fmt.Sprintf("%s: %s", path, p.Text)
 	}

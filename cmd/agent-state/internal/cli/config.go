@@ -82,7 +82,7 @@ func configKeys() []string {
 			name, _, _ := strings.Cut(field.Tag.Get("toml"), ",")
 			if field.Type.Kind() == reflect.Struct {
 				walk(prefix+name+".", field.Type)
-			} else if field.Type != reflect.TypeFor[[]config.Agent]() {
+			} else if field.IsExported() && field.Type != reflect.TypeFor[[]config.Agent]() {
 				keys = append(keys, prefix+name)
 			}
 		}

@@ -27,7 +27,31 @@ type Agent struct {
 	LastReport *time.Time `json:"last_report"`
 }
 
-func (r *Report) checkAgent(agent core.Agent, discover bool) {
+// checkAgents has a line for each of the first five and of the user's hooked ones, and for any other that is on this machine.
+func (r *Report) checkAgents(all core.Registry, discover bool) {
+	hooked := func(agent core.Agent) bool {
+		status, _ := install.Inspect(agent)
+		return status.Hooked
+	}
+	anyHooked := slices.ContainsFunc(all.Hookable(), hooked)
+	for _, agent := range all {
+		_, notOnPath := exec.LookPath(agent.Name)
+		switch {
+		case agent.Hookable() && (notOnPath == nil || !install.Linked(agent) || agent.Own || hooked(agent)):
+			r.checkAgent(agent, discover, anyHooked)
+		case !agent.Hookable() && (notOnPath == nil || agent.Untested && install.Present(agent, all)):
+			r.ok(agent.Name, "installed; it needs no hook")
+		default:
+			continue
+		}
+		if agent.Untested {
+			r.Checks[len(r.Checks)-1].Detail += "; untested: its description follows its documentation or source"
+		}
+	}
+}
+
+// checkAgent takes an agent with no hooks beside others that have them for one that came after the install.
+func (r *Report) checkAgent(agent core.Agent, discover, anyHooked bool) {
 	status, err := install.Inspect(agent)
 	_, notOnPath := exec.LookPath(agent.Name)
 	found := Agent{Name: agent.Name, File: status.File, Installed: notOnPath == nil, Hooked: status.Hooked}
@@ -47,6 +71,8 @@ func (r *Report) checkAgent(agent core.Agent, discover bool) {
 		r.ok(agent.Name, "not installed")
 	case err != nil:
 		r.fail(agent.Name, fmt.Sprintf("%s: %v", found.File, err), "mend the file, then: "+hookIt)
+	case !found.Hooked && agent.Watch != nil && discover && anyHooked:
+		r.warn(agent.Name, found.String()+"; it is found without hooks, which would add speed and detail", hookIt)
 	case !found.Hooked && agent.Watch != nil && discover:
 		r.ok(agent.Name, found.String()+"; it is found without hooks")
 	case !found.Hooked:

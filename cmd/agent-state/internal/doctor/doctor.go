@@ -44,14 +44,13 @@ type Report struct {
 func Examine() Report {
 	var r Report
 	settings, problems := config.Read(paths.Config())
-	agents := adapters.Load(settings).Hookable()
+	all := adapters.Load(settings)
+	agents := all.Hookable()
 	r.checkPrograms()
 	r.checkTmux()
 	r.checkRemote(settings)
 	r.checkLocale()
-	for _, agent := range agents {
-		r.checkAgent(agent, settings.Discover)
-	}
+	r.checkAgents(all, settings.Discover)
 	r.checkOldVersion(agents)
 	r.checkConfig(append(problems, adapters.Check(settings)...))
 	r.checkSound(settings.Sound)

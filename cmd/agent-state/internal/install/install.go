@@ -14,10 +14,12 @@ import (
 
 // Options are the choices of one install or uninstall.
 type Options struct {
-	// Known are all the agents that can be hooked, and Chosen those to hook.
+	// Known are all the agents that can be hooked, and Chosen those that the person has named.
 	Known, Chosen []core.Agent
-	DryRun        bool
-	Migrate       bool
+	// Found also chooses the agents that are on this machine. All is that, the first five and the user's own.
+	Found, All bool
+	DryRun     bool
+	Migrate    bool
 	// ProgramsOnly leaves it to the caller, a plugin manager, to have tmux read agents.conf.
 	ProgramsOnly bool
 	// Purge has an uninstall remove the config, the history and the backups too.
@@ -46,16 +48,20 @@ func Install(options Options) error {
 	}
 	j.checkTmux()
 	conf := j.addTmuxLine()
+	skipped := j.chooseFound()
 	for _, agent := range j.Chosen {
 		j.hook(agent)
+	}
+	if len(skipped) > 0 {
+		j.say("skipped", strings.Join(skipped, ", ")+" (not found on this machine)")
 	}
 	if j.Migrate {
 		j.migrateCore()
 	}
 	j.loadServers(conf, upgraded)
 	j.mentionOldVersion()
-	if len(j.Chosen) == 0 {
-		j.note("No agent's files were touched. To hook agents, add --all or a flag such as --with-%s.", j.Known[0].Name)
+	if len(j.Chosen) == 0 && len(skipped) == 0 {
+		j.note("No agent's files were touched. To hook agents, add --found or a flag such as --with-%s.", j.Known[0].Name)
 	}
 	if j.failures == 0 && !j.DryRun {
 		j.note("Done. `agent-state demo` in tmux shows the marks, and `agent-state doctor` checks everything.")
@@ -85,6 +91,10 @@ func (j *job) addTmuxLine() (path string) {
 }
 
 func (j *job) hook(agent core.Agent) {
+	if !agent.Hookable() {
+		j.say("no hook", agent.Setup.Product+" needs none: its dot comes from its title or screen")
+		return
+	}
 	if err := j.linkHook(agent); err != nil {
 		j.fail(Program(hookProgram(agent)), err, "Move it away and install again.", "")
 		return
@@ -99,7 +109,10 @@ func (j *job) hook(agent core.Agent) {
 	if j.Migrate {
 		j.removeOldPlugins(agent)
 	}
-	if agent.Setup.Note != "" {
+	if agent.Untested {
+		j.note("The hooks for %s follow its documentation, and have not been tried with it.", agent.Setup.Product)
+	}
+	if agent.Setup.Note != "" && (Present(agent, j.Known) || !j.All) {
 		j.note("%s", agent.Setup.Note)
 	}
 }

@@ -36,10 +36,12 @@ func (j *job) did(verb, past, what string) {
 		past = "would " + verb
 	}
 	j.lines++
-	fmt.Fprintf(j.Out, "%-10s %s\n", past, what)
+	j.say(past, what)
 }
 
-func (j *job) unchanged(what string) { fmt.Fprintf(j.Out, "%-10s %s\n", "unchanged", what) }
+func (j *job) say(word, what string) { fmt.Fprintf(j.Out, "%-10s %s\n", word, what) }
+
+func (j *job) unchanged(what string) { j.say("unchanged", what) }
 
 // fail reports what was left as it was, why, and what the person can do by hand.
 func (j *job) fail(what string, cause error, advice, snippet string) {

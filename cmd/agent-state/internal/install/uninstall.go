@@ -48,6 +48,33 @@ func Uninstall(options Options) error {
 	return j.finish()
 }
 
+// Unhook takes out the hooks of the chosen agents, and leaves all else installed.
+func Unhook(options Options) error {
+	j, err := begin(options)
+	if err != nil {
+		return err
+	}
+	defer j.unlock()
+	for _, agent := range j.Chosen {
+		before := j.lines + j.failures
+		for _, part := range j.parts() {
+			if part.kind == agent.Name {
+				j.remove(part)
+			}
+		}
+		if link := Program(hookProgram(agent)); isHookLink(link) {
+			j.delete(link, os.Remove)
+		}
+		if j.lines+j.failures == before {
+			j.unchanged(agent.Setup.Product + " has no hook of ours")
+		}
+	}
+	if !j.DryRun {
+		j.removeEmptyFolders()
+	}
+	return j.finish()
+}
+
 // parts returns every place where we may have written: where an install would now, and where the receipt says that one did.
 func (j *job) parts() []part {
 	kinds := map[string]string{}
