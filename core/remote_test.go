@@ -39,3 +39,13 @@ func TestAnyRelayFitsItsPathAndArrivesAsSafeText(t *testing.T) {
 		}
 	}
 }
+
+func TestAScriptsReportLeavesARemoteAgentRemote(t *testing.T) {
+	pane := Pane{Record: Record{Agent: "claude", State: Idle, Private: Private{Source: FromAgent, Owner: ProcessID{PID: 7}, Origin: Origin{"ssh", "far"}}}}
+	if change, err := Apply(pane, Report{Claim: Claim{State: Working}}, Clock{}); err != nil || !change.After.Remote() {
+		t.Errorf("the record is %+v (%v)", change.After, err)
+	}
+	if change, _ := Apply(pane, Report{Claim: Claim{State: Working}, Owner: ProcessID{PID: 8}}, Clock{}); change.After.Remote() {
+		t.Error("a process of this machine counts as remote")
+	}
+}

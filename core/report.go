@@ -79,7 +79,7 @@ func Apply(pane Pane, report Report, now Clock) (Change, error) {
 	}
 	record.PanePID, record.Last, record.Usage = pane.PID, claim, record.Usage.With(report.Usage)
 	record.Headless = report.Headless
-	record.HookActive, record.Origin, record.Conversation = claim.State.Active(), report.Origin, record.Conversation.With(report.Conversation)
+	record.HookActive, record.Origin, record.Conversation = claim.State.Active(), cmp.Or(report.Origin, record.Origin), record.Conversation.With(report.Conversation)
 	if !waits {
 		if endsTurn {
 			record.State, record.Cause = Working, ByReport // a visit cleared the script's Blocked, but its turn went on until now
@@ -138,6 +138,9 @@ func (r Record) visited() bool {
 func (r Record) ownedBy(agent string, owner ProcessID, source Source) Record {
 	if r.Crashed() || owner != r.Owner && r.Owner.PID != 0 && source != FromScript {
 		r.Conversation, r.Ending, r.Failure, r.Message = Conversation{}, Ending{}, false, ""
+	}
+	if owner != r.Owner {
+		r.Origin, r.Alert, r.Alerted = Origin{}, Relayed{}, 0
 	}
 	if agent != r.Agent {
 		r.Tracked, r.HookActive, r.Usage, r.Last = false, false, Usage{}, Claim{}

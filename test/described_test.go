@@ -53,7 +53,7 @@ func TestAnAgentWithHooksIsAddedThroughConfigAlone(t *testing.T) {
 
 	r.configure("")
 	call("TurnStart", nil)
-	r.wantLog("describes no hooks")
+	r.wantLog("gives this agent hooks")
 	r.uninstall()
 	r.wantFile(settings, own)
 	if _, err := os.Stat(r.path(installedBin)); err == nil {

@@ -52,7 +52,7 @@ func Unload(ctx context.Context, server tmux.Server, conf string) error {
 	}
 	for id := range strings.SplitSeq(shown, "\n") {
 		if strings.HasPrefix(id, "%") {
-			unset(window, "-w", "-t", id)
+			unset(append(window, bellOption), "-w", "-t", id)
 			unset(append(pane, "@agent_class"), "-p", "-t", id)
 		}
 	}

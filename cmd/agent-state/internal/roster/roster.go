@@ -26,7 +26,9 @@ import (
 func Empty() string {
 	var names []string
 	for _, agent := range adapters.Current().Hookable() {
-		names = append(names, agent.Name)
+		if !agent.Untested {
+			names = append(names, agent.Name)
+		}
 	}
 	return "No agents in this tmux server.\nStart one in a pane, such as " + strings.Join(names, ", ") +
 		".\nIf one is running already, agent-state doctor says why it is not here."
