@@ -30,12 +30,12 @@ type expectation struct {
 	ExtraSound      map[string]string `toml:"extra_sound"`
 }
 
-// recordings returns the expectation of every recording, by its name. Each agent with hooks must have recordings.
+// recordings returns the expectation of every recording, by its name. Each tried agent with hooks must have recordings.
 func recordings(t testing.TB) map[string]expectation {
 	all := map[string]expectation{}
 	for _, agent := range shipped {
 		paths, _ := filepath.Glob("../testdata/" + agent.Name + "/*.jsonl")
-		if len(paths) == 0 && agent.Hookable() {
+		if len(paths) == 0 && agent.Hookable() && !agent.Untested {
 			t.Fatalf("no recordings of %s", agent.Name)
 		}
 		var expected map[string]expectation
