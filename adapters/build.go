@@ -11,10 +11,12 @@ import (
 	"tmux-agent-state/adapters/box"
 	"tmux-agent-state/adapters/claude"
 	"tmux-agent-state/adapters/codex"
+	"tmux-agent-state/adapters/copilot"
 	"tmux-agent-state/adapters/gemini"
 	"tmux-agent-state/adapters/menu"
 	"tmux-agent-state/adapters/opencode"
 	"tmux-agent-state/adapters/pi"
+	"tmux-agent-state/adapters/qwen"
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/config"
 	"tmux-agent-state/core/paths"
@@ -24,9 +26,11 @@ import (
 var (
 	code = map[string]func(*core.Agent){
 		"claude": claude.Extend, "codex": codex.Extend, "gemini": gemini.Extend, "opencode": opencode.Extend, "pi": pi.Extend,
+		"copilot": copilot.Extend, "qwen": qwen.Extend,
 	}
 	dialogs = map[string]func(string) (core.Dialog, bool){
 		"boxed": menu.Boxed, "claude": claude.Dialog, "codex": codex.Dialog, "opencode": opencode.Dialog, "pi": pi.Dialog,
+		"copilot": copilot.Dialog, "qwen": qwen.Dialog,
 	}
 	boxes = map[string]func(core.Capture) (string, error){
 		"claude": box.Claude, "codex": box.Codex, "gemini": box.Gemini, "opencode": box.Opencode, "pi": box.Pi,

@@ -112,6 +112,9 @@ func (p *player) writeFile(e event) {
 		return
 	}
 	_ = os.MkdirAll(filepath.Dir(path), 0o700)
+	if e.Get("label").Str == "events" { // Copilot CLI's lock beside its log was not recorded
+		_ = os.WriteFile(filepath.Join(filepath.Dir(path), "inuse.100.lock"), nil, 0o600)
+	}
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|mode, 0o600)
 	if err != nil {
 		p.t.Fatal(err)

@@ -46,6 +46,9 @@ func (w *watcher) read(view core.View) (evidence core.Evidence) {
 	if w.titleFirst {
 		evidence.State, evidence.Cause = w.titles.Read(view.Pane.Title), core.ByTitle
 		evidence.Tracked = evidence.State != core.None
+		if !evidence.Tracked && w.titles[core.Idle] == nil { // it is idle by showing no state
+			evidence.State = core.Idle
+		}
 	}
 	if !w.titleFirst || !evidence.Tracked && !view.Pane.Tracked {
 		evidence = w.readScreen(view)

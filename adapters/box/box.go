@@ -25,13 +25,14 @@ type layout struct {
 	mark, shell core.Pattern // for the first row, filled with spaces up to the indent
 	indent      int
 	placeholder core.Pattern // for the box's text as one line
+	cursorRests bool         // below the footer, at the start or in a pane that has no focus
 }
 
 // Described returns the reader of a box that a description lays out.
 func Described(d config.Layout) func(core.Capture) (string, error) {
 	l := layout{
 		top: core.NewPattern(d.Top), bottom: core.NewPattern(d.Bottom), mark: core.NewPattern(d.Mark), shell: core.NewPattern(d.Shell),
-		indent: d.Indent, placeholder: core.NewPattern(d.Placeholder),
+		indent: d.Indent, placeholder: core.NewPattern(d.Placeholder), cursorRests: d.CursorRests,
 	}
 	return func(capture core.Capture) (string, error) {
 		f, err := l.find(capture)
@@ -51,7 +52,11 @@ type frame struct {
 }
 
 func (l layout) find(capture core.Capture) (frame, error) {
+	const footerRows = 5 // an earlier prompt would lie further up
 	lines, y := menu.Lines(capture.Text), capture.CursorY
+	if end := menu.Last(lines, l.bottom.Match); l.cursorRests && capture.CursorX == 0 && end > 0 && end >= y-footerRows && end < y {
+		capture.CursorX, y = l.indent, menu.Last(lines[:end], l.top.Match)+1
+	}
 	if y < 0 || y >= len(lines) || capture.CursorX < l.indent {
 		return frame{}, errNoBox
 	}

@@ -22,7 +22,7 @@ var (
 		placeholder: core.NewPattern(`^Ask Codex to do anything$`),
 	}
 	gemini = layout{
-		top: core.NewPattern(`^[▄─]`), bottom: core.NewPattern(`^[▀─]`), indent: 3,
+		top: core.NewPattern(`^[▄─]`), bottom: core.NewPattern(`^[▀─]`), indent: 3, cursorRests: true,
 		mark: core.NewPattern(`^ [>*] `), shell: core.NewPattern(`^ !`), // * is for YOLO mode
 		placeholder: core.NewPattern(`^(Type your message or @path/to/file|Press 'Esc' for NORMAL mode\.)$`),
 	}
@@ -61,13 +61,6 @@ func Codex(capture core.Capture) (string, error) {
 // Gemini reads Gemini CLI's box.
 func Gemini(capture core.Capture) (string, error) {
 	capture.Text = withEdges(capture.Text)
-	// In a pane that has no focus, the cursor rests below the footer. An earlier prompt would lie further up.
-	const footerRows = 5
-	if lines := menu.Lines(capture.Text); capture.CursorX == 0 {
-		if end := menu.Last(lines, gemini.bottom.Match); end > 0 && end >= capture.CursorY-footerRows && end < capture.CursorY {
-			capture.CursorX, capture.CursorY = gemini.indent, menu.Last(lines[:end], gemini.top.Match)+1
-		}
-	}
 	f, err := gemini.find(capture)
 	if err != nil {
 		return "", err

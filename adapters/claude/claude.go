@@ -24,7 +24,16 @@ func (a adapter) runs(process core.Process) bool {
 	return a.Runs(process) || readSession(process.ProcessID, a.Folder(os.Getenv)).id != ""
 }
 
+// calls reports whether the nearest program above a hook is Claude Code. One further up has only started that program.
+func (a adapter) calls(ancestors []core.Process) bool {
+	at := slices.IndexFunc(ancestors, func(p core.Process) bool { return !p.RunsInShell() })
+	return at >= 0 && a.runs(ancestors[at])
+}
+
 func (a adapter) hook(call core.Call) (core.Report, bool) {
+	if call.Getenv("COPILOT_CLI") != "" && !a.calls(call.Ancestors()) { // Copilot CLI runs a project's Claude Code hooks too
+		return core.Report{}, false
+	}
 	hasFile := func(pid int) bool {
 		_, err := os.Stat(sessionPath(pid, a.Folder(call.Getenv)))
 		return err == nil

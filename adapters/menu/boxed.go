@@ -10,10 +10,23 @@ import (
 
 // Boxed reads a dialog that is a box at the end of the screen, and holds a numbered list with "●" on one option.
 func Boxed(screen string) (core.Dialog, bool) {
+	dialog, inner, ok := InBox(screen, "●")
+	if !ok {
+		return dialog, false
+	}
+	if last := &dialog.Options[len(dialog.Options)-1]; last.Label == "Enter a custom value" {
+		last.Keys, last.Field = nil, true
+	}
+	dialog.Subject = core.SanitizeLine(boxedSubject(dialog.Text, inner))
+	return dialog, true
+}
+
+// InBox reads such a box with any mark. It gives no Subject, but the lines of a box within the box.
+func InBox(screen, mark string) (dialog core.Dialog, inner []string, ok bool) {
 	lines := Lines(screen)
 	end := len(lines) - 1
 	if !strings.HasPrefix(strings.TrimLeft(lines[end], " "), "╰") {
-		return core.Dialog{}, false
+		return core.Dialog{}, nil, false
 	}
 	for i, line := range lines {
 		lines[i] = strings.TrimPrefix(line, " ") // the box of a question at the start has a margin
@@ -23,27 +36,23 @@ func Boxed(screen string) (core.Dialog, bool) {
 		body[i] = unframe(line)
 	}
 	body, _ = CutHints(Lines(strings.Join(body, "\n")))
-	list, ok := Numbered(body, "●")
+	list, ok := Numbered(body, mark)
 	if !ok {
-		return core.Dialog{}, false
+		return core.Dialog{}, nil, false
 	}
-	var text, boxed []string
+	var text []string
 	for _, line := range Text(body[:list.Top]) {
 		if strings.HasPrefix(line, "│") {
 			line = strings.TrimSpace(unframe(line))
-			boxed = append(boxed, line)
+			inner = append(inner, line)
 		}
 		text = append(text, line)
 	}
 	text = slices.DeleteFunc(text, func(line string) bool { return line == "" })
 	if len(text) == 0 {
-		return core.Dialog{}, false
+		return core.Dialog{}, nil, false
 	}
-	options := list.Options()
-	if last := &options[len(options)-1]; last.Label == "Enter a custom value" {
-		last.Keys, last.Field = nil, true
-	}
-	return core.Dialog{Subject: core.SanitizeLine(boxedSubject(text, boxed)), Text: text, Options: options, Marked: list.Marked()}, true
+	return core.Dialog{Text: text, Options: list.Options(), Marked: list.Marked()}, inner, true
 }
 
 func unframe(line string) string {

@@ -81,6 +81,7 @@ type Layout struct {
 	Shell       string `toml:"shell,omitempty"`
 	Placeholder string `toml:"placeholder,omitempty"`
 	Indent      int    `toml:"indent,omitempty"`
+	CursorRests bool   `toml:"cursor_rests,omitempty"`
 }
 
 // Restore says how to start an agent again. It has the fields of core.Restore.
