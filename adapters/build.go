@@ -26,11 +26,11 @@ import (
 var (
 	code = map[string]func(*core.Agent){
 		"claude": claude.Extend, "codex": codex.Extend, "gemini": gemini.Extend, "opencode": opencode.Extend, "pi": pi.Extend,
-		"copilot": copilot.Extend, "qwen": qwen.Extend,
+		"copilot": copilot.Extend, "qwen": qwen.Extend, "omp": pi.ExtendOMP,
 	}
 	dialogs = map[string]func(string) (core.Dialog, bool){
 		"boxed": menu.Boxed, "claude": claude.Dialog, "codex": codex.Dialog, "opencode": opencode.Dialog, "pi": pi.Dialog,
-		"copilot": copilot.Dialog, "qwen": qwen.Dialog,
+		"copilot": copilot.Dialog, "qwen": qwen.Dialog, "omp": pi.OMPDialog,
 	}
 	boxes = map[string]func(core.Capture) (string, error){
 		"claude": box.Claude, "codex": box.Codex, "gemini": box.Gemini, "opencode": box.Opencode, "pi": box.Pi,

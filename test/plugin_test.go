@@ -16,6 +16,8 @@ var hosts = map[string]string{
 	"opencode": `const hooks = await Object.values(plugin)[0]({}); const emit = (type, properties) => hooks.event({ event: { type, properties } })`,
 	"pi": `const on = {}; plugin.default({ on: (type, handler) => (on[type] = handler) })
 const emit = (type, more) => on[type]?.({ type, ...more }, { mode: "tui", hasUI: true, isIdle: () => false })`,
+	"omp": `const on = {}; plugin.default({ pi: {}, on: (type, handler) => (on[type] = handler) })
+const emit = (type, more, id = "main") => on[type]?.({ type, ...more }, { hasUI: id === "main", isIdle: () => false, sessionManager: { getSessionId: () => id } })`,
 }
 
 // host runs an agent's plugin under Node in a new window. It evaluates each line typed, and ends with its input.

@@ -63,7 +63,10 @@ func (l layout) find(capture core.Capture) (frame, error) {
 	margin := strings.Repeat(" ", l.indent)
 	outdented := func(line string) bool { return line != "" && !strings.HasPrefix(line, margin) }
 	first, end := menu.Last(lines[:y+1], outdented), y+1+slices.IndexFunc(lines[y+1:], outdented)
-	if first < 1 || end == y || !l.top.Match(lines[first-1]) || !l.bottom.Match(lines[end]) {
+	if l.bottom == nil && end == y { // with no lower edge, it reaches to a list of completions or to the screen's end
+		end = len(lines)
+	}
+	if first < 1 || end == y || !l.top.Match(lines[first-1]) || l.bottom != nil && !l.bottom.Match(lines[end]) {
 		return frame{}, errNoBox
 	}
 	if l.shell.Match(lines[first] + margin) {

@@ -47,6 +47,7 @@ var wants = map[string]string{
 	"draft-after-interrupt": "demo:silent", "menu-file": "see @not", "menu-slash": "/", "shell-mode": shell,
 	"claude/draft-long-paste": "[Pasted text #4 +400 lines]", "codex/draft-long-paste": "[Pasted Content 20407 chars]",
 	"gemini/draft-long-paste": "[Pasted Text: 401 lines]", "opencode/draft-long-paste": "[Pasted ~401 lines]",
+	"omp/draft-long-paste": "📄 #1", "omp/python-mode": shell,
 	"pi/draft-long-paste": "[paste #1 +401 lines]",
 	"dialog":              refused, "dialog-with-draft": refused, "menu-model": refused, "menu-rewind": refused, "menu-commands": refused,
 	"menu-settings": refused, "usage-limit-menu": refused, "usage-limit-menu-fullscreen": refused, "gemini/usage-limit": refused,

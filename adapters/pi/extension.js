@@ -1,21 +1,27 @@
-const EVENTS = `session_start session_shutdown agent_start agent_settled ui_prompt_start ui_prompt_end
-  session_before_compact session_compact session_compact_failed message_end tool_execution_start
-  input session_info_changed after_provider_response agent_before_settle`.split(/\s+/)
+/** OMP loads this file again for each subagent, whose session has no UI and is not the first. */
+function isSubagent(ctx) {
+  const session = ctx.sessionManager?.getSessionId?.()
+  if (ctx.hasUI || !state.session) state.session = session
+  return session !== state.session
+}
 
 export default function (pi) {
+  // pi and OMP can share a folder, and then each loads both files. Only OMP's API has a field named pi.
+  if ("pi" in pi !== FOR_OMP) return
   for (const type of EVENTS)
     pi.on(type, (event, ctx) => {
       try {
+        if (FOR_OMP && isSubagent(ctx)) return
         // Some events hold the whole conversation, so only these fields go.
-        const { reason, kind, title, aborted, message, toolName, args, outcome, status, headers } = event
+        const { reason, kind, title, aborted, message, toolName, toolCallId, args, outcome, status, headers, willContinue } = event
         const text = message?.role === "assistant" ? message.content.filter((part) => part.type === "text") : undefined
         feed({
           event: {
-            type, reason, kind, title, aborted, toolName, outcome, status,
+            type, reason, kind, title, aborted, toolName, toolCallId, outcome, status, willContinue,
             text: type === "input" ? event.text : undefined,
             headers: headers && { date: headers.date, "retry-after": headers["retry-after"] },
-            args: args && { command: args.command, path: args.path },
-            message: text && { role: "assistant", content: text, errorMessage: message.errorMessage },
+            args: args && { command: args.command, path: args.path, questions: [{ question: args.questions?.[0]?.question }] },
+            message: text && { role: "assistant", content: text, stopReason: message.stopReason, errorMessage: message.errorMessage },
           },
           ctx: {
             mode: ctx.mode, hasUI: ctx.hasUI, isIdle: ctx.isIdle(), sessionId: ctx.sessionManager?.getSessionId?.(),

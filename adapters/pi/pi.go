@@ -1,4 +1,4 @@
-// Package pi is what a description cannot say of pi: its stream of events and its dialogs.
+// Package pi is what a description cannot say of pi and its fork OMP: their events and their dialogs.
 package pi
 
 import (
@@ -11,7 +11,12 @@ import (
 //go:embed extension.js
 var extension string
 
+// forPi comes before the extension, and names the events that it passes on.
+const forPi = "const FOR_OMP = false\nconst EVENTS = `" + `session_start session_shutdown agent_start agent_settled ui_prompt_start ui_prompt_end
+  session_before_compact session_compact session_compact_failed message_end tool_execution_start
+  input session_info_changed after_provider_response agent_before_settle` + "`.split(/\\s+/)\n\n"
+
 // Extend gives a described agent the extension, and the reader of its events. Those tell more than the screen, which is then not read.
 func Extend(agent *core.Agent) {
-	agent.Stream, agent.Setup.Plugin, agent.Watch = stream, pluginjs.Feed+extension, nil
+	agent.Stream, agent.Setup.Plugin, agent.Watch = stream, pluginjs.Feed+forPi+extension, nil
 }

@@ -28,16 +28,17 @@ type run struct {
 }
 
 func stream(core.Process) func(string) (core.Report, bool) {
-	return (&run{ending: core.Claim{Quiet: true}}).read
+	r := &run{ending: core.Claim{Quiet: true}}
+	return func(line string) (core.Report, bool) { return r.read(line, r.take) }
 }
 
-func (r *run) read(line string) (core.Report, bool) {
+func (r *run) read(line string, take func(event gjson.Result)) (core.Report, bool) {
 	event, ctx := gjson.Get(line, "event"), gjson.Get(line, "ctx")
 	if !event.Exists() {
 		return core.Report{}, false
 	}
 	r.conversation = r.conversation.With(core.Conversation{ID: core.SanitizeLine(ctx.Get("sessionId").Str), Title: ctx.Get("sessionName").Str})
-	r.take(event)
+	take(event)
 	r.usage = r.usage.With(core.Usage{
 		Model: ctx.Get("model.id").Str, Used: ctx.Get("contextUsage.tokens").Int(), Window: ctx.Get("contextUsage.contextWindow").Int(),
 		Transcript: ctx.Get("sessionFile").Str,

@@ -52,8 +52,8 @@ func (a Agent) check() (f faults) {
 		"turn.failed": a.Turn.Failed, "remote.screen": a.Remote.Screen,
 	})
 	layout := a.Typing.Layout
-	f.need(layout == Layout{} || layout.Top != "" && layout.Bottom != "" && layout.Mark != "" && layout.Indent > 0 && layout.Indent < 100, "typing.layout",
-		"typing.layout needs top, bottom, mark and an indent from 1 to 99")
+	f.need(layout == Layout{} || layout.Top != "" && layout.Mark != "" && layout.Indent > 0 && layout.Indent < 100, "typing.layout",
+		"typing.layout needs top, mark and an indent from 1 to 99")
 	f.compile("typing.layout.", regexp.Compile, map[string]string{
 		"top": layout.Top, "bottom": layout.Bottom, "mark": layout.Mark, "shell": layout.Shell, "placeholder": layout.Placeholder,
 	})

@@ -16,7 +16,7 @@ const MaxText = 1 << 20
 var (
 	slashCommand = core.NewPattern(`\A\s*/[\w:.-]+(\s|\z)`)
 	// folded is how an agent shows a long paste, or one that names a picture.
-	folded = core.NewPattern(`(?is)\[[^\[\]]*(paste|truncated|image)[^\[\]]*\]`)
+	folded = core.NewPattern(`(?is)\[[^\[\]]*(paste|truncated|image)[^\[\]]*\]|📄 #\d+`)
 )
 
 // prepare returns a prompt as it must be pasted to stay text, or says why it cannot be sent.
