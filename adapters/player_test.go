@@ -186,7 +186,7 @@ func (p *player) registered(payload gjson.Result) bool {
 		name := cmp.Or(payload.Get("event.type").Str, payload.Get("hook").Str)
 		if pattern := regexp.MustCompile(`EVENTS = /(.*)/`).FindStringSubmatch(p.agent.Setup.Plugin); pattern != nil {
 			endOfText := payload.Get("event.properties.part.type").Str == "text" && payload.Get("event.properties.part.time.end").Exists()
-			return endOfText || name == "init" || name == "chat.params" || regexp.MustCompile(pattern[1]).MatchString(name)
+			return endOfText || name == "init" || strings.HasPrefix(name, "chat.") || regexp.MustCompile(pattern[1]).MatchString(name)
 		}
 		return slices.Contains(strings.Fields(strings.Split(strings.Split(p.agent.Setup.Plugin, "EVENTS = `")[1], "`")[0]), name)
 	}

@@ -23,15 +23,16 @@ func ExtendOMP(agent *core.Agent) {
 	agent.Watch = func(process core.Process, getenv core.Getenv) func(core.View) core.Evidence {
 		readScreen := described.Authority(process, getenv)
 		return func(view core.View) core.Evidence {
-			reported := view.Pane.Last
+			reported, state := view.Pane.Last, described.TitleStates.Read(view.Pane.Title)
 			switch {
 			case reported.At == 0:
-				return readScreen(view)
+				evidence := readScreen(view)
+				evidence.Tracked = state == core.Working
+				return evidence
 			case reported.State == core.Blocked:
 				return core.Evidence{}
 			}
 			// A run that waits for a retry or a subagent can be stopped with no event, and then only the title tells.
-			state := described.TitleStates.Read(view.Pane.Title)
 			return core.Evidence{Claim: core.Claim{State: state, Quiet: state == core.Idle && reported.State != core.Idle}, Cause: core.ByTitle}
 		}
 	}
