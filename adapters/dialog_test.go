@@ -162,3 +162,14 @@ func TestADialogIsKnownWhicheverKeysItsHintsName(t *testing.T) {
 		}
 	}
 }
+
+func TestKilosDialogIsReadBesideItsSidebar(t *testing.T) {
+	screen, err := os.ReadFile("opencode/testdata/kilo-wide.screen")
+	if err != nil {
+		t.Fatal(err)
+	}
+	dialog, _ := adapterOf("kilo/").Dialog(string(screen))
+	if got := outline(dialog); got != "sleep 5; touch one | Allow once <Enter> | Allow always <Right Enter> | Reject <Right Right Enter>" {
+		t.Error(got)
+	}
+}

@@ -17,6 +17,9 @@ const (
 
 var foreground = core.NewPattern(`\x1b\[(3[0-9]|9[0-7])(;[0-9;]+)?m`)
 
+// version is the last line of the sidebar, in opencode and in its forks.
+var version = core.NewPattern(`  • (OpenCode |\w+ \d+\.\d)`)
+
 // Dialog reads a permission prompt, its second step, or a question.
 func Dialog(screen string) (core.Dialog, bool) {
 	lines := panel(menu.Lines(screen))
@@ -74,8 +77,8 @@ func panel(lines []string) []string {
 func sidebarEdge(lines []string) int {
 	const footLines, leastEdge = 3, 60
 	for _, line := range lines[max(0, len(lines)-footLines):] {
-		if before, _, found := strings.Cut(line, "  • OpenCode "); found && utf8.RuneCountInString(before) > leastEdge {
-			return utf8.RuneCountInString(before)
+		if at := version().FindStringIndex(line); at != nil && utf8.RuneCountInString(line[:at[0]]) > leastEdge {
+			return utf8.RuneCountInString(line[:at[0]])
 		}
 	}
 	return math.MaxInt
