@@ -33,7 +33,7 @@ func TestOMPsSubagentEndsNoTurn(t *testing.T) {
 	evaluate(`emit("tool_approval_resolved", { toolCallId: "b" })`)
 	r.wantState(pane, "working")
 
-	evaluate(`(await import("node:fs")).writeFileSync("/dev/tty", "\x1b]2;\u03c0 > project\x07")`)
+	evaluate(`import("node:fs").then((fs) => fs.writeFileSync("/dev/tty", "\x1b]2;\u03c0 > project\x07"))`)
 	r.want(pane, "#{@agent_state} #{@agent_outcome}", "idle interrupted")
 }
 
