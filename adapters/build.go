@@ -10,6 +10,7 @@ import (
 
 	"tmux-agent-state/adapters/box"
 	"tmux-agent-state/adapters/claude"
+	"tmux-agent-state/adapters/cline"
 	"tmux-agent-state/adapters/codex"
 	"tmux-agent-state/adapters/copilot"
 	"tmux-agent-state/adapters/gemini"
@@ -25,7 +26,7 @@ import (
 // code, dialogs and boxes are the Go that a description can name.
 var (
 	code = map[string]func(*core.Agent){
-		"claude": claude.Extend, "codex": codex.Extend, "gemini": gemini.Extend, "opencode": opencode.Extend, "pi": pi.Extend,
+		"claude": claude.Extend, "cline": cline.Extend, "codex": codex.Extend, "gemini": gemini.Extend, "opencode": opencode.Extend, "pi": pi.Extend,
 		"copilot": copilot.Extend, "qwen": qwen.Extend, "omp": pi.ExtendOMP,
 	}
 	dialogs = map[string]func(string) (core.Dialog, bool){
@@ -33,7 +34,7 @@ var (
 		"copilot": copilot.Dialog, "qwen": qwen.Dialog, "omp": pi.OMPDialog,
 	}
 	boxes = map[string]func(core.Capture) (string, error){
-		"claude": box.Claude, "codex": box.Codex, "gemini": box.Gemini, "opencode": box.Opencode, "pi": box.Pi,
+		"claude": box.Claude, "cline": box.Cline, "crush": box.Crush, "codex": box.Codex, "gemini": box.Gemini, "opencode": box.Opencode, "pi": box.Pi,
 	}
 )
 
@@ -62,8 +63,10 @@ func build(description config.Agent) core.Agent {
 	}
 	agent.Restore = core.Restore(d.Restore)
 	agent.Titles = slices.DeleteFunc(agent.Titles, func(title string) bool { return title == "" })
-	if dialogs[d.Dialog] != nil {
-		agent.Dialog = d.dialog
+	if read := dialogs[d.Dialog]; read != nil {
+		agent.Dialog = d.dialog(read)
+	} else if len(d.Dialogs) > 0 {
+		agent.Dialog = d.dialog(describedDialogs(d.Dialogs))
 	}
 	if d.HasPatterns() {
 		agent.Watch = newWatcher(description, agent).start
@@ -138,14 +141,17 @@ func (d *described) file(name string, getenv core.Getenv) string {
 	return filepath.Join(d.folder(getenv), name)
 }
 
-func (d *described) dialog(screen string) (core.Dialog, bool) {
-	dialog, found := dialogs[d.Dialog](screen)
-	for i, option := range dialog.Options {
-		if slices.ContainsFunc(d.TypedOptions, func(start string) bool { return strings.HasPrefix(option.Label, start) }) {
-			dialog.Options[i].Keys = nil
+// dialog adds to a reader that the options which take typing have no keys.
+func (d *described) dialog(read func(string) (core.Dialog, bool)) func(string) (core.Dialog, bool) {
+	return func(screen string) (core.Dialog, bool) {
+		dialog, found := read(screen)
+		for i, option := range dialog.Options {
+			if slices.ContainsFunc(d.TypedOptions, func(start string) bool { return strings.HasPrefix(option.Label, start) }) {
+				dialog.Options[i].Keys = nil
+			}
 		}
+		return dialog, found
 	}
-	return dialog, found
 }
 
 func (d *described) setup() core.Setup {

@@ -130,7 +130,7 @@ func FuzzDialog(f *testing.F) {
 			}
 			for _, option := range dialog.Options {
 				for _, key := range option.Keys {
-					if !slices.Contains(strings.Fields("Up Down Left Right Enter Escape 1 2 3 4 5 6 7 8 9"), key) {
+					if !slices.Contains(strings.Fields("Up Down Left Right Enter Escape a d n s y 1 2 3 4 5 6 7 8 9"), key) {
 						t.Errorf("%s would press %q", agent.Name, key)
 					}
 				}

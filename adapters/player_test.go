@@ -45,7 +45,7 @@ const stepMS = 50
 func play(t *testing.T, agent core.Agent, events recording, hooks bool) *player {
 	p := &player{t: t, agent: agent, events: events, hooks: hooks, home: t.TempDir(), epoch: events.epoch(), shown: map[int64]core.Record{}}
 	p.process = core.Process{ProcessID: core.ProcessID{PID: 100, Start: 1}, Args: []string{agent.Name}}
-	if file, seen := events.session(); file.Exists() {
+	if file, seen := events.session(); file.Get("startedAt").Exists() {
 		p.process.ProcessID = core.ProcessID{PID: int(file.Get("pid").Int()), Start: file.Get("procStart").Uint()}
 		p.epoch = time.UnixMilli(file.Get("startedAt").Int() - seen + stepMS)
 	}

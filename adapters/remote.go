@@ -49,7 +49,7 @@ func (w *remoteWatcher) read(view core.View) core.Evidence {
 	}
 
 	evidence := core.Evidence{Claim: core.Claim{State: titled}, Cause: core.ByTitle, Tracked: true}
-	if w.asks && pane.State != core.Idle { // an idle agent's list is a menu that the person opened
+	if w.asks && w.mayAsk(pane) {
 		evidence.State, evidence.Cause = core.Blocked, core.ByScreen
 	} else if w.onScreen > titled && (titled == core.None || !w.titleFirst) {
 		evidence.State, evidence.Cause = w.onScreen, core.ByScreen

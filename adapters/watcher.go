@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"tmux-agent-state/adapters/menu"
 	"tmux-agent-state/adapters/tool"
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/config"
@@ -25,6 +26,11 @@ type watcher struct {
 	titles, screens                                    core.StatePatterns
 	unsure, input, running, ended, interrupted, failed core.Pattern
 	dialog                                             func(string) (core.Dialog, bool)
+	prompt, answer, startQuestion                      core.Pattern
+	// noMenus says that every dialog which is read is the agent's own question, and never a menu that the person opened.
+	noMenus bool
+	// screenTracks says that the screen tells how each turn ends, so that an exit in mid-turn is a crash.
+	screenTracks bool
 
 	redrawing, resting core.Debounce
 	previous           core.Screen
@@ -36,6 +42,8 @@ func newWatcher(d config.Agent, agent core.Agent) watcher {
 		titles: agent.TitleStates, screens: states(d.BlockedScreen, d.WorkingScreen, d.IdleScreen), unsure: core.NewPattern(d.UnsureScreen),
 		input: core.NewPattern(d.Turn.Input), running: core.NewPattern(d.Turn.Running),
 		ended: core.NewPattern(d.Turn.Ended), interrupted: core.NewPattern(d.Turn.Interrupted), failed: core.NewPattern(d.Turn.Failed),
+		prompt: core.NewPattern(d.Turn.Prompt), answer: core.NewPattern(d.Turn.Answer), startQuestion: agent.StartQuestion,
+		noMenus: len(d.Dialogs) > 0, screenTracks: d.Turn.Failed != "" && d.Hooks.File == "" && !d.TitleFirst,
 	}
 }
 
@@ -69,7 +77,7 @@ func (w *watcher) readScreen(view core.View) core.Evidence {
 	state := cmp.Or(shown, w.otherwise)
 	_, ended := w.turnEnd(screen.Text)
 	switch {
-	case pane.State != core.Idle && w.hasDialog(screen.Text): // an idle agent's list is a menu that the person opened
+	case w.mayAsk(pane) && w.hasDialog(screen.Text):
 		state, shown = core.Blocked, core.Blocked
 	case shown.Active():
 	case ended:
@@ -82,14 +90,23 @@ func (w *watcher) readScreen(view core.View) core.Evidence {
 	blank := shown == core.None && state != core.None && state != pane.State
 	prompted := shown == core.Idle && w.otherwise == core.Working && pane.State == core.Working
 	settling := w.redrawing.Pending(blank, redrawDelay, view.Now) || w.resting.Pending(prompted, promptDelay, view.Now)
-	return core.Evidence{Claim: core.Claim{State: state}, Cause: core.ByScreen, Settling: settling}
+	evidence := core.Evidence{Claim: core.Claim{State: state}, Cause: core.ByScreen, Settling: settling, Tracked: w.screenTracks && shown == core.Working}
+	if shown == core.Working {
+		_, evidence.Conversation.Title = w.prompt.Last(screen.Text)
+	}
+	return evidence
 }
 
-func (w *watcher) hasDialog(screen string) (open bool) {
-	if w.dialog != nil {
-		_, open = w.dialog(screen)
+// mayAsk reports whether a dialog would be a question. An idle agent's list is a menu that the person opened.
+func (w *watcher) mayAsk(pane core.Pane) bool { return w.noMenus || pane.State != core.Idle }
+
+func (w *watcher) hasDialog(screen string) bool {
+	if w.dialog == nil {
+		return false
 	}
-	return open
+	dialog, open := w.dialog(screen)
+	beforeAnyTurn := w.noMenus && w.startQuestion.Match(strings.Join(dialog.Text, " ")) // the core's reader puts that one
+	return open && !beforeAnyTurn
 }
 
 func (w watcher) aboveInput(screen string) string {
@@ -112,6 +129,23 @@ func (w *watcher) turnEnd(screen string) (claim core.Claim, ended bool) {
 	case failure:
 		return tool.Failure(strings.Join(strings.Fields(text), " ")), true
 	default:
-		return core.Claim{State: core.Idle}, end >= max(0, running)
+		claim.State = core.Idle
+		if line, text := w.answer.Last(screen); line >= max(0, running) {
+			text = firstColumn(text)
+			claim.Answer, claim.Question = core.SanitizeLine(text), core.TrailingQuestion(text)
+		}
+		return claim, end >= max(0, running)
 	}
+}
+
+// firstColumn returns a text without what stands to its right, as a sidebar does.
+func firstColumn(text string) string {
+	const indent = 8 // the most that a line of the first column has
+	var kept []string
+	for line := range strings.Lines(text) {
+		if columns := menu.Columns(line); len(columns) > 0 && !strings.HasPrefix(line, strings.Repeat(" ", indent+1)) {
+			kept = append(kept, columns[0])
+		}
+	}
+	return menu.Join(kept)
 }

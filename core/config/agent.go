@@ -27,6 +27,7 @@ type Agent struct {
 
 	Dialog        string   `toml:"dialog,omitempty"`
 	TypedOptions  []string `toml:"typed_options,omitempty"`
+	Dialogs       []Dialog `toml:"dialogs,omitempty"`
 	StartQuestion string   `toml:"start_question,omitempty"`
 
 	Remote     Remote     `toml:"remote,omitempty"`
@@ -55,6 +56,20 @@ type Hooks struct {
 	Off          []Off    `toml:"off,omitempty"`
 	Payload      Payload  `toml:"payload,omitempty"`
 	Events       []Event  `toml:"event,omitempty"`
+}
+
+// Dialog describes one kind of dialog. Its options are either fixed, or a list on the screen with Mark on one.
+type Dialog struct {
+	Screen  string   `toml:"screen"`
+	Subject string   `toml:"subject,omitempty"`
+	Options []Option `toml:"options,omitempty"`
+	Mark    string   `toml:"mark,omitempty"`
+}
+
+// Option is a fixed answer to a Dialog, and the key that gives it.
+type Option struct {
+	Label string `toml:"label"`
+	Key   string `toml:"key"`
 }
 
 // Remote says how to know the agent behind ssh or in a container. Screen is a pattern for its input box or dialog, unbroken.
@@ -95,6 +110,8 @@ type Restore struct {
 // Turn has patterns for what stands in a conversation on the screen.
 type Turn struct {
 	Input       string `toml:"input,omitempty"`
+	Prompt      string `toml:"prompt,omitempty"`
+	Answer      string `toml:"answer,omitempty"`
 	Running     string `toml:"running,omitempty"`
 	Ended       string `toml:"ended,omitempty"`
 	Interrupted string `toml:"interrupted,omitempty"`
@@ -164,5 +181,5 @@ type Event struct {
 
 // HasPatterns reports whether a title or a screen tells the agent's state.
 func (a Agent) HasPatterns() bool {
-	return a.BlockedTitle+a.WorkingTitle+a.IdleTitle+a.BlockedScreen+a.WorkingScreen+a.IdleScreen != ""
+	return a.BlockedTitle+a.WorkingTitle+a.IdleTitle+a.BlockedScreen+a.WorkingScreen+a.IdleScreen != "" || len(a.Dialogs) > 0
 }

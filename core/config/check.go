@@ -57,6 +57,16 @@ func (a Agent) check() (f faults) {
 	f.compile("typing.layout.", regexp.Compile, map[string]string{
 		"top": layout.Top, "bottom": layout.Bottom, "mark": layout.Mark, "shell": layout.Shell, "placeholder": layout.Placeholder,
 	})
+	f.compile("turn.", regexp.Compile, map[string]string{"prompt": a.Turn.Prompt, "answer": a.Turn.Answer})
+	f.need(a.Dialog == "" || len(a.Dialogs) == 0, "dialog", "it can have either dialog or [[agent.dialogs]] rows")
+	for i, dialog := range a.Dialogs {
+		row := fmt.Sprintf("dialogs.%d.", i)
+		f.need(dialog.Screen != "" && (dialog.Mark == "") != (len(dialog.Options) == 0), row+"screen", "each dialog needs screen, and either options or mark")
+		f.compile(row, regexp.Compile, map[string]string{"screen": dialog.Screen, "subject": dialog.Subject})
+		for _, option := range dialog.Options {
+			f.need(option.Label != "" && optionKey.Match(option.Key), row+"options", `each option needs a label and one key: a letter, a digit, "Enter", "Escape", "Space" or "Tab"`)
+		}
+	}
 	f.compile("usage.when.", regexp.Compile, a.Usage.When)
 	for i, line := range a.Transcript.Lines {
 		row := fmt.Sprintf("transcript.line.%d.", i)
@@ -77,6 +87,8 @@ func (a Agent) check() (f faults) {
 	}
 	return f
 }
+
+var optionKey = core.NewPattern(`\A([0-9A-Za-z]|Enter|Escape|Space|Tab)\z`)
 
 type faults []fieldError
 
