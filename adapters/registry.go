@@ -21,7 +21,7 @@ var files embed.FS
 
 //go:generate go test -run TestTheTableIsCurrent -update
 
-// read returns a shipped description, or the zero one. Parsing would add a tenth to a hook's time, so it prefers the generated table.
+// read returns a shipped description, or the zero one. Parsing would slow each hook and each start of the heartbeat, so it prefers the generated table.
 func read(file string) config.Agent {
 	if description := table(file); description.Name != "" {
 		return description

@@ -28,6 +28,11 @@ const (
 // Extend adds the session's log to a described agent.
 func Extend(agent *core.Agent) {
 	described := *agent
+	agent.Hook = func(call core.Call) (core.Report, bool) {
+		report, ok := described.Hook(call)
+		report.DeferToTitle = report.State == core.Blocked // a busy machine draws the dialog a second later, so the screen must tell
+		return report, ok
+	}
 	agent.Watch = func(process core.Process, getenv core.Getenv) func(core.View) core.Evidence {
 		return (&watcher{
 			screen:   described.Authority(process, getenv),
