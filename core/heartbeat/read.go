@@ -45,12 +45,12 @@ func (h *heartbeat) read(ctx context.Context, discover bool) {
 	for _, change := range result.Made {
 		h.learn(change)
 	}
-	if h.relayed = h.relayed.next(result.Snapshot.Clients, h.panes, plan.Alerts()); !h.settings.Relay {
+	if h.relayed = h.relayed.next(result.Clients, h.panes, plan.Alerts()); !h.settings.Relay {
 		h.relayed = relayJob{}
 	}
 	h.system.relay(h.relayed)
 	for _, due := range plan.Alerts() {
-		job := alert.Job{Alert: due, Clients: result.Snapshot.Clients, TmuxEnv: result.Snapshot.Env}
+		job := alert.Job{Alert: due, Clients: result.Clients, TmuxEnv: result.Env}
 		if h.relayed.takes(due) {
 			job.Clients = slices.DeleteFunc(slices.Clone(job.Clients), tmux.Client.InTmux)
 			job.Relayed = len(job.Clients) == 0

@@ -1,10 +1,9 @@
 package cli
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"reflect"
 	"regexp"
 	"slices"
@@ -12,13 +11,10 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/spf13/cobra"
+	"github.com/tidwall/gjson"
 
 	"tmux-agent-state/adapters"
-	"tmux-agent-state/cmd/agent-state/internal/dotfile"
-	"tmux-agent-state/cmd/agent-state/internal/tomledit"
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/alert"
-	"tmux-agent-state/core/alert/sound"
 	"tmux-agent-state/core/config"
 	"tmux-agent-state/core/paths"
 )
@@ -32,29 +28,60 @@ func configCommand() *cobra.Command {
 		Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error { return showConfig() },
 	}
-	set := &cobra.Command{
-		Use:   "set KEY VALUE",
-		Short: "Change one setting, keeping the file's comments",
-		Long:  "Changes one setting, keeping the file's comments. The keys are:\n\n  " + strings.Join(configKeys(), "\n  "),
-		Example: `  agent-state config set sound.enabled false
-  agent-state config set sound.blocked ~/sounds/ping.wav`,
-		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) != 2 {
-				return errors.New("give a key and one value, such as: agent-state config set sound.enabled false")
-			}
-			return nil
+	set := keyCommand("set KEY VALUE", "Change one setting, keeping the file's comments", func(args []string) error { return setConfig(args[0], args[1]) })
+	set.Example = "  agent-state config set sound.enabled false\n  agent-state config set sound.blocked ~/sounds/ping.wav"
+	set.Flags().SetInterspersed(false) // a value may start with "-"
+	command.AddCommand(
+		keyCommand("get KEY", "Print one setting as it is in effect", func(args []string) error { return getConfig(args[0]) }),
+		set,
+		keyCommand("unset KEY", "Give one setting its default again", func(args []string) error { return unsetConfig(args[0]) }),
+		&cobra.Command{
+			Use: "edit", Short: "Open config.toml in your editor, and check it afterwards", Args: cobra.NoArgs,
+			RunE: func(*cobra.Command, []string) error { return openConfig() },
 		},
+		&cobra.Command{
+			Use: "sample", Short: "Print a config.toml that explains every setting", Args: cobra.NoArgs,
+			Run: func(*cobra.Command, []string) { fmt.Print(sampleConfig) },
+		})
+	return command
+}
+
+// keyCommand returns a command that takes the arguments which its usage line names. The first is a key of config.toml.
+func keyCommand(use, short string, run func(args []string) error) *cobra.Command {
+	words := strings.Fields(use)
+	return &cobra.Command{
+		Use: use, Short: short, Long: short + ". The keys are:\n\n  " + strings.Join(configKeys(), "\n  "),
 		ValidArgsFunction: func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
 			if len(args) > 0 {
 				return nil, cobra.ShellCompDirectiveDefault
 			}
 			return configKeys(), cobra.ShellCompDirectiveNoFileComp
 		},
-		RunE: func(_ *cobra.Command, args []string) error { return setConfig(args[0], args[1]) },
+		RunE: func(_ *cobra.Command, args []string) error {
+			switch {
+			case len(args) != len(words)-1 && len(words) > 2:
+				return errors.New("give a key and one value, such as: agent-state config set sound.enabled false")
+			case len(args) != len(words)-1:
+				return fmt.Errorf("give one key, such as: agent-state config %s sound.enabled", words[0])
+			case !slices.Contains(configKeys(), args[0]):
+				return fmt.Errorf("unknown key %q; the keys are %s", args[0], strings.Join(configKeys(), ", "))
+			}
+			return run(args)
+		},
 	}
-	set.Flags().SetInterspersed(false) // a value may start with "-"
-	command.AddCommand(set)
-	return command
+}
+
+// getConfig prints a text as it is, and any other value as JSON, which for these is TOML too. A key with no default prints an empty line.
+func getConfig(key string) error {
+	settings, _ := config.Read(paths.Config())
+	var values map[string]any
+	text, err := toml.Marshal(settings)
+	if err := errors.Join(err, toml.Unmarshal(text, &values)); err != nil {
+		return err
+	}
+	text, err = json.Marshal(values)
+	fmt.Println(gjson.GetBytes(text, key).String())
+	return err
 }
 
 func showConfig() error {
@@ -66,6 +93,10 @@ func showConfig() error {
 	// People paste this into bug reports, and a topic's or a webhook's address is as secret as a token.
 	secret := regexp.MustCompile(`(?m)^(\w+_(?:token|url)) = .{3,}$`)
 	fmt.Printf("# %s\n%s", paths.Config(), secret.ReplaceAll(text, []byte("# $1 is set, and not shown")))
+	return configFaults(settings, problems)
+}
+
+func configFaults(settings config.Config, problems []config.Problem) error {
 	var faults []error
 	for _, problem := range append(problems, adapters.Check(settings)...) {
 		faults = append(faults, errors.New(core.SanitizeLine(problem.In(paths.Config()))))
@@ -89,68 +120,4 @@ func configKeys() []string {
 	}
 	walk("", reflect.TypeFor[config.Config]())
 	return keys
-}
-
-func setConfig(key, value string) error {
-	if !slices.Contains(configKeys(), key) {
-		return fmt.Errorf("unknown key %q; the keys are %s", key, strings.Join(configKeys(), ", "))
-	}
-	literal, err := configLiteral(key, value)
-	if err != nil {
-		return err
-	}
-	if err := editConfig(key, literal); err != nil {
-		return fmt.Errorf("%s is left untouched: %w", paths.Config(), err)
-	}
-	fmt.Printf("Set %s in %s\n", key, paths.Config())
-	settings, _ := config.Load(paths.Config())
-	if name, isSound := strings.CutPrefix(key, "sound."); isSound && slices.Contains(alert.Events, alert.Event(name)) {
-		if err := (sound.Speaker{Settings: settings.Sound}).Check(alert.Event(name)); err != nil {
-			fmt.Fprintf(os.Stderr, "The built-in sound will play instead of %s\n", core.StripControls(err.Error()))
-		}
-	}
-	return nil
-}
-
-// configLiteral takes a value as TOML if that suits the key, and else as plain text.
-func configLiteral(key, value string) (string, error) {
-	quoted, err := toml.Marshal(map[string]string{"v": value})
-	if err != nil {
-		return "", err
-	}
-	literals := []string{strings.TrimSpace(strings.TrimPrefix(string(quoted), "v = "))}
-	parses := func(text string) bool { return toml.Unmarshal([]byte(text), new(any)) == nil }
-	if !strings.Contains(value, "\n") && parses("v = "+value) && parses("v = ["+value+"]") { // the second finds a comment
-		literals = append([]string{value}, literals...)
-	}
-	var first error
-	for _, literal := range literals {
-		_, problems := config.Parse([]byte(key + " = " + literal))
-		if len(problems) == 0 {
-			return literal, nil
-		}
-		if first == nil {
-			first = errors.New(strings.TrimSuffix(problems[0].Text, ", with no quotes")) // those were ours
-		}
-	}
-	return "", first
-}
-
-func editConfig(key, literal string) error {
-	file, err := dotfile.Read(paths.Config())
-	if err != nil {
-		return err
-	}
-	text, err := tomledit.Set(file.Text, strings.Split(key, "."), literal)
-	if _, problems := config.Parse([]byte(file.Text)); err != nil && len(problems) > 0 {
-		last := problems[len(problems)-1]
-		return fmt.Errorf("line %d: %s", last.Line, core.SanitizeLine(last.Text))
-	}
-	if err != nil || text == file.Text {
-		return err
-	}
-	if err := errors.Join(file.Writable(), os.MkdirAll(filepath.Dir(file.Path), 0o755)); err != nil {
-		return err
-	}
-	return file.Replace(text, 0o600)
 }

@@ -21,8 +21,7 @@ With --agent, it tries that description on the pane or on a saved screen, and sa
 		Example: `  agent-state explain %3
   agent-state explain %3 --agent myagent.toml
   agent-state explain --agent myagent --screen saved.txt`,
-		Args:              cobra.MaximumNArgs(1),
-		ValidArgsFunction: cobra.NoFileCompletions,
+		Args: cobra.MaximumNArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
 			var facts []doctor.Fact
 			server, _ := store.Current()

@@ -2,7 +2,9 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -14,13 +16,21 @@ import (
 
 func muteCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:   "mute [PANE]",
+		Use:   "mute [PANE] [on|off]",
 		Short: "Turn one pane's alerts off, or on again",
-		Long: `Turn one pane's alerts off, or on again. Its dot goes on.
+		Long: `Turn one pane's alerts off, or on again. Its dot goes on. Without on or off, it switches to the other.
 PANE is a name from agent-state list, or any tmux target. Without it, this pane is meant.`,
-		Example: "  agent-state mute\n  agent-state mute %3\n  agent-state mute work:2.0",
-		Args:    cobra.MaximumNArgs(1),
+		Example: "  agent-state mute\n  agent-state mute %3 on\n  agent-state mute work:2.0",
+		Args:    cobra.MaximumNArgs(2),
 		RunE: func(command *cobra.Command, args []string) error {
+			choice := ""
+			if at := slices.IndexFunc(args, func(arg string) bool { return arg == "on" || arg == "off" }); at >= 0 {
+				choice = args[at]
+				args = slices.Delete(args, at, at+1)
+			}
+			if len(args) > 1 {
+				return errors.New("give one pane and on or off, as in: agent-state mute %3 on")
+			}
 			target, err := paneArgument(args)
 			if err != nil {
 				return err
@@ -33,11 +43,12 @@ PANE is a name from agent-state list, or any tmux target. Without it, this pane 
 				return fmt.Errorf("%w; agent-state list shows the panes", err)
 			}
 			pane := snapshot.Panes[0]
-			if err := roster.SetMuted(ctx, snapshot.Server, pane.ID, !pane.Muted); err != nil {
+			muted := choice == "on" || choice == "" && !pane.Muted
+			if err := roster.SetMuted(ctx, snapshot.Server, pane.ID, muted); err != nil {
 				return err
 			}
 			outcome := "alerts again."
-			if !pane.Muted {
+			if muted {
 				outcome = "is muted. To undo that: agent-state mute " + pane.ID
 			}
 			fmt.Fprintf(command.OutOrStdout(), "Pane %s (%d:%s) %s\n", pane.ID, pane.WindowIndex, core.SanitizeLine(pane.Window), outcome)

@@ -17,12 +17,12 @@ import (
 
 func quietCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:   "quiet [on|off|DURATION]",
+		Use:   "quiet [on|off|DURATION|TIME]",
 		Short: "Hold all alerts, while the dots go on",
 		Long: `Hold the alerts of this tmux server on every channel, while the dots go on.
 When quiet ends, one summary tells of what still needs you.
 With no argument, say whether quiet is on.`,
-		Example:   "  agent-state quiet on\n  agent-state quiet 30m\n  agent-state quiet off",
+		Example:   "  agent-state quiet on\n  agent-state quiet 30m\n  agent-state quiet 07:00\n  agent-state quiet off",
 		Args:      cobra.MaximumNArgs(1),
 		ValidArgs: []string{"on", "off", "30m", "1h"},
 		RunE: func(command *cobra.Command, args []string) error {
@@ -58,6 +58,14 @@ func runQuiet(args []string, now core.UnixMicro) (alert.Quiet, error) {
 }
 
 func parseQuiet(arg string, now core.UnixMicro) (alert.Quiet, error) {
+	if clock, err := time.Parse("15:04", arg); err == nil {
+		from := now.Time()
+		until := time.Date(from.Year(), from.Month(), from.Day(), clock.Hour(), clock.Minute(), 0, 0, from.Location())
+		if !until.After(from) {
+			until = until.AddDate(0, 0, 1)
+		}
+		return alert.QuietFor(until.Sub(from), now), nil
+	}
 	switch length, err := time.ParseDuration(arg); {
 	case arg == "on":
 		return alert.QuietOn, nil
@@ -66,7 +74,7 @@ func parseQuiet(arg string, now core.UnixMicro) (alert.Quiet, error) {
 	case err == nil && length > 0:
 		return alert.QuietFor(length, now), nil
 	}
-	return "", fmt.Errorf("quiet takes on, off or a length of time such as 30m or 1h30m, not %q", arg)
+	return "", fmt.Errorf("quiet takes on, off, a length of time such as 30m or 1h30m, or a time of day such as 07:00, not %q", arg)
 }
 
 func describeQuiet(quiet alert.Quiet, now time.Time) string {

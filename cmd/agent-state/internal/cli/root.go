@@ -13,13 +13,26 @@ import (
 
 // Run runs the command that the arguments name, and returns the exit status.
 func Run(version string, args []string) int {
+	root := rootCommand(version)
+	root.SetArgs(args)
+	if err := root.Execute(); err != nil {
+		if code, ok := errors.AsType[exitCode](err); ok {
+			return int(code)
+		}
+		fmt.Fprintln(os.Stderr, "agent-state:", err)
+		return 1
+	}
+	return 0
+}
+
+func rootCommand(version string) *cobra.Command {
 	if build, ok := debug.ReadBuildInfo(); ok {
 		version = cmp.Or(version, build.Main.Version)
 	}
 	root := &cobra.Command{
 		Use:   "agent-state",
 		Short: "Shows on tmux's tabs which AI agent needs you",
-		Example: `  agent-state install --all    hook every agent
+		Example: `  agent-state install --found  hook the agents that you have
   agent-state demo             see each mark and hear each sound
   agent-state doctor           find out why nothing shows`,
 		Version:       version,
@@ -35,15 +48,8 @@ func Run(version string, args []string) int {
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, command.CommandPath())
 	})
-	root.SetArgs(args)
-	if err := root.Execute(); err != nil {
-		if code, ok := errors.AsType[exitCode](err); ok {
-			return int(code)
-		}
-		fmt.Fprintln(os.Stderr, "agent-state:", err)
-		return 1
-	}
-	return 0
+	addCompletions(root)
+	return root
 }
 
 func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {

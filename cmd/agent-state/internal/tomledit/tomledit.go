@@ -1,4 +1,4 @@
-// Package tomledit sets one key in a TOML text, and keeps every other byte.
+// Package tomledit sets or unsets one key in a TOML text, and keeps every other byte.
 package tomledit
 
 import (
@@ -35,6 +35,28 @@ func Set(text string, key []string, value string) (string, error) {
 		}
 	}
 	return "", fmt.Errorf("there is no safe place for %s; set it by hand", strings.Join(key, "."))
+}
+
+// Unset takes a key out, with its line unless a comment stands there. A text that lacks the key stays as it is.
+func Unset(text string, key []string) (string, error) {
+	body := strings.TrimPrefix(text, dotfile.BOM)
+	if err := toml.Unmarshal([]byte(body), new(any)); err != nil {
+		return "", err
+	}
+	for _, p := range places(body) {
+		if !slices.Equal(p.key, key) || p.value == 0 {
+			continue
+		}
+		if p.inline {
+			return "", fmt.Errorf("%s stands inside braces; take it out by hand", strings.Join(key, "."))
+		}
+		start, rest := strings.LastIndexByte(body[:p.value], '\n')+1, strings.TrimLeft(body[p.end:], " \t")
+		if !strings.HasPrefix(rest, "#") {
+			_, rest, _ = strings.Cut(rest, "\n")
+		}
+		return text[:len(text)-len(body)+start] + rest, nil
+	}
+	return text, nil
 }
 
 func with(table map[string]any, key []string, value any) map[string]any {

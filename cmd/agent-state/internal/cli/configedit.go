@@ -1,0 +1,121 @@
+package cli
+
+import (
+	"cmp"
+	_ "embed"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"tmux-agent-state/cmd/agent-state/internal/dotfile"
+	"tmux-agent-state/cmd/agent-state/internal/tomledit"
+	"tmux-agent-state/core"
+	"tmux-agent-state/core/alert"
+	"tmux-agent-state/core/alert/sound"
+	"tmux-agent-state/core/config"
+	"tmux-agent-state/core/paths"
+)
+
+//go:embed sample.toml
+var sampleConfig string
+
+func unsetConfig(key string) error {
+	if err := changeConfig(func(text string) (string, error) { return tomledit.Unset(text, strings.Split(key, ".")) }); err != nil {
+		return err
+	}
+	config.Load(paths.Config()) // the last good settings must not bring the old value back
+	fmt.Printf("%s has its default again.\n", key)
+	return nil
+}
+
+// openConfig runs the person's editor on config.toml, which starts as the sample, and then names any mistake.
+func openConfig() error {
+	if _, err := os.Lstat(paths.Config()); errors.Is(err, os.ErrNotExist) {
+		if err := changeConfig(func(string) (string, error) { return sampleConfig, nil }); err != nil {
+			return err
+		}
+	}
+	name := cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR"), "vi")
+	editor := exec.Command("sh", "-c", name+` "$1"`, "sh", paths.Config()) // the variable may hold arguments
+	editor.Stdin, editor.Stdout, editor.Stderr = os.Stdin, os.Stdout, os.Stderr
+	if err := editor.Run(); err != nil {
+		return fmt.Errorf("%s: %w; set EDITOR to your editor, or open %s yourself", name, err, paths.Config())
+	}
+	return configFaults(config.Load(paths.Config()))
+}
+
+func setConfig(key, value string) error {
+	literal, err := configLiteral(key, value)
+	if err != nil {
+		return err
+	}
+	if err := changeConfig(func(text string) (string, error) { return tomledit.Set(text, strings.Split(key, "."), literal) }); err != nil {
+		return err
+	}
+	fmt.Printf("Set %s in %s\n", key, paths.Config())
+	settings, _ := config.Load(paths.Config())
+	if name, isSound := strings.CutPrefix(key, "sound."); isSound && slices.Contains(alert.Events, alert.Event(name)) {
+		if err := (sound.Speaker{Settings: settings.Sound}).Check(alert.Event(name)); err != nil {
+			fmt.Fprintf(os.Stderr, "The built-in sound will play instead of %s\n", core.StripControls(err.Error()))
+		}
+	}
+	return nil
+}
+
+// configLiteral takes a value as TOML if that suits the key, else as plain text, and else as a list of one word.
+func configLiteral(key, value string) (string, error) {
+	quoted, err := toml.Marshal(map[string]string{"v": value})
+	if err != nil {
+		return "", err
+	}
+	literals := []string{strings.TrimSpace(strings.TrimPrefix(string(quoted), "v = "))}
+	if len(strings.Fields(value)) == 1 && !strings.ContainsAny(value, "[,") {
+		literals = append(literals, "["+literals[0]+"]")
+	}
+	parses := func(text string) bool { return toml.Unmarshal([]byte(text), new(any)) == nil }
+	if !strings.Contains(value, "\n") && parses("v = "+value) && parses("v = ["+value+"]") { // the second finds a comment
+		literals = append([]string{value}, literals...)
+	}
+	var first error
+	for _, literal := range literals {
+		_, problems := config.Parse([]byte(key + " = " + literal))
+		if len(problems) == 0 {
+			return literal, nil
+		}
+		if first == nil {
+			first = errors.New(strings.TrimSuffix(problems[0].Text, ", with no quotes")) // those were ours
+		}
+	}
+	return "", first
+}
+
+// changeConfig replaces the text of config.toml with what edit makes of it.
+func changeConfig(edit func(text string) (string, error)) (err error) {
+	defer func() {
+		if err != nil {
+			err = fmt.Errorf("%s is left untouched: %w", paths.Config(), err)
+		}
+	}()
+	file, err := dotfile.Read(paths.Config())
+	if err != nil {
+		return err
+	}
+	text, err := edit(file.Text)
+	if _, problems := config.Parse([]byte(file.Text)); err != nil && len(problems) > 0 {
+		last := problems[len(problems)-1]
+		return fmt.Errorf("line %d: %s", last.Line, core.SanitizeLine(last.Text))
+	}
+	if err != nil || text == file.Text {
+		return err
+	}
+	if err := errors.Join(file.Writable(), os.MkdirAll(filepath.Dir(file.Path), 0o755)); err != nil {
+		return err
+	}
+	return file.Replace(text, 0o600)
+}
