@@ -50,7 +50,8 @@ func TestADesktopNotificationIsPlainTextAndAClickGoesToThePane(t *testing.T) {
 	r.configure("[alerts]\ndesktop = true")
 	address := r.privateBus()
 	// Only the client knows the bus: the hook's address is from a login that has ended.
-	r.attach("main", "DBUS_SESSION_BUS_ADDRESS="+address)
+	r.attach("main", "DBUS_SESSION_BUS_ADDRESS="+address, "DISPLAY=:71", "WINDOWID=42")
+	r.standInRaisers()
 	r.setenv("DBUS_SESSION_BUS_ADDRESS=unix:path=" + r.root + "/gone")
 	if got := r.run("agent-state", "alert", "test"); got.code != 1 || !strings.Contains(got.stdout, "no notification service answers") {
 		t.Errorf("with no service: got %+v", got)
@@ -72,5 +73,6 @@ func TestADesktopNotificationIsPlainTextAndAClickGoesToThePane(t *testing.T) {
 	must(t, bus.Emit(notificationsPath, notifications+".NotificationClosed", uint32(6), uint32(1)))
 	must(t, bus.Emit(notificationsPath, notifications+".ActionInvoked", uint32(7), "default"))
 	r.want(pane, "#{window_active}", "1")
+	eventually(t, "what was raised", ":71 xdotool windowactivate 42\n", func() string { return r.read("raised") })
 	r.wantLastSounds(2)
 }

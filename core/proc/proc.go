@@ -83,6 +83,12 @@ func Env(pid int) core.Getenv {
 	}
 }
 
+// OverSSH reports whether a process belongs to a login that came over ssh.
+func OverSSH(pid int) bool {
+	getenv := Env(pid)
+	return getenv("SSH_CONNECTION")+getenv("SSH_CLIENT")+getenv("SSH_TTY") != ""
+}
+
 func splitNUL(data []byte) []string {
 	if text := strings.TrimRight(string(data), "\x00"); text != "" {
 		return strings.Split(text, "\x00")

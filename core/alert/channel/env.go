@@ -43,7 +43,4 @@ func (d *Delivery) environment() program.Env {
 }
 
 // isLocal reports whether a client did not come over ssh.
-func isLocal(client tmux.Client) bool {
-	getenv := proc.Env(client.PID)
-	return getenv("SSH_CONNECTION")+getenv("SSH_CLIENT")+getenv("SSH_TTY") == ""
-}
+func isLocal(client tmux.Client) bool { return !proc.OverSSH(client.PID) }

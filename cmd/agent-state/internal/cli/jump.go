@@ -11,6 +11,7 @@ import (
 	"tmux-agent-state/cmd/agent-state/internal/jump"
 	"tmux-agent-state/cmd/agent-state/internal/roster"
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/errlog"
 )
 
 func nextCommand() *cobra.Command {
@@ -32,6 +33,7 @@ func focusCommand() *cobra.Command {
 		Use:   "focus PANE|NAME",
 		Short: "Go to one agent",
 		Long: `Goes to one agent, and into its buffer if it runs in a Neovim terminal.
+From outside tmux, it also raises the terminal's window.
 Give anything from the PANE, WINDOW, NAME or AGENT column of agent-state list that fits only one.`,
 		Example: "  agent-state focus %3\n  agent-state focus api",
 		RunE: func(_ *cobra.Command, args []string) error {
@@ -43,7 +45,14 @@ Give anything from the PANE, WINDOW, NAME or AGENT column of agent-state list th
 				if err != nil {
 					return target, err
 				}
-				return target, jump.To(ctx, agents, client, target)
+				err = jump.To(ctx, agents, client, target)
+				if os.Getenv("TMUX_PANE") == "" {
+					if failure := jump.Raise(ctx, client); failure != nil {
+						fmt.Fprintln(os.Stderr, "agent-state:", failure)
+						errlog.Error("focus", failure) // a click has no terminal to print on
+					}
+				}
+				return target, err
 			})
 		},
 	}
