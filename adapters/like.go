@@ -11,9 +11,12 @@ func inherit(description config.Agent) config.Agent {
 	if description.Like == "" {
 		return description
 	}
-	parent := read("agents/" + description.Like + ".toml")
+	parent := inherit(read("agents/" + description.Like + ".toml"))
 	parent.Product, parent.Process, parent.Path, parent.Folder, parent.Tried = "", "", "", nil, ""
 	parent.Hooks.OldPlugins, parent.Hooks.ManagedFiles, parent.Restore.Variables = nil, nil, nil
+	if description.StartTitle+description.WorkingTitle+description.IdleTitle+description.BlockedTitle == "" {
+		parent.Remote = config.Remote{} // behind a link it could not be told from its parent
+	}
 	fill(reflect.ValueOf(&description).Elem(), reflect.ValueOf(parent))
 	return description
 }

@@ -43,7 +43,10 @@ var shipped = sync.OnceValue(func() core.Registry {
 	for _, name := range names {
 		description := inherit(read(name))
 		agent := build(description)
-		if agent.Untested = description.Tried == ""; description.TitleFirst {
+		if description.Tried == "" {
+			agent = untested(agent)
+		}
+		if description.TitleFirst {
 			first = append(first, agent)
 		} else {
 			rest = append(rest, agent)
@@ -51,6 +54,23 @@ var shipped = sync.OnceValue(func() core.Registry {
 	}
 	return append(first, rest...)
 })
+
+// untested has an agent give way to the person's own hook or script, once that has reported.
+func untested(agent core.Agent) core.Agent {
+	described := agent
+	agent.Untested = true
+	agent.Watch = func(process core.Process, getenv core.Getenv) func(core.View) core.Evidence {
+		read := described.Authority(process, getenv)
+		return func(view core.View) (evidence core.Evidence) {
+			if view.Pane.Last.At == 0 {
+				evidence = read(view)
+			}
+			evidence.Untested = true
+			return evidence
+		}
+	}
+	return agent
+}
 
 // Load returns the user's agents and then the shipped ones, each name once. It leaves out the tables that Check names.
 func Load(settings config.Config) core.Registry {
@@ -94,6 +114,8 @@ func fault(own config.Agent, others core.Registry) string {
 	switch {
 	case own.Like != "" && read("agents/"+own.Like+".toml").Name == "":
 		return fmt.Sprintf("like must name a shipped agent, and %q is none", own.Like)
+	case own.Hooks.File == "" && inherit(own).Hooks.File != "" && len(own.Folder) == 0:
+		return "it takes its parent's hooks, so it needs a folder of its own to have them in"
 	case own.Code != "" && code[own.Code] == nil:
 		return fmt.Sprintf("code must be one of %q", slices.Sorted(maps.Keys(code)))
 	case own.Dialog != "" && dialogs[own.Dialog] == nil:

@@ -55,7 +55,7 @@ func (w *remoteWatcher) read(view core.View) core.Evidence {
 		evidence.State, evidence.Cause = w.onScreen, core.ByScreen
 	}
 	switch still := evidence.State == core.Working && !w.moved.Within(stillFor, now); {
-	case still && w.moved.Within(stalledFor, now):
+	case still && (w.moved.Within(stalledFor, now) || pane.State == core.Working): // the machine may have slept
 		return core.Evidence{Remote: core.Suspended}
 	case still:
 		return core.Evidence{Remote: core.Dead}

@@ -84,6 +84,8 @@ type Private struct {
 	Tracked bool `json:"Titled,omitzero"`
 	// Headless marks a run with no screen of its own.
 	Headless bool `json:",omitzero"`
+	// Untested means that the state comes from an untested description, which gives way to any report.
+	Untested bool `json:",omitzero"`
 	// HookActive means that a hook has said that this turn is running, and none that it has ended.
 	HookActive bool `json:",omitzero"`
 	// UntilSeen means that Blocked ends when the pane is watched.

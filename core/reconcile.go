@@ -51,6 +51,8 @@ type Evidence struct {
 	Settling bool
 	// File is a file whose changes are news.
 	File string
+	// Untested says that the description behind it has never met the real agent.
+	Untested bool
 	// TitleTells says that the title will announce the next change, so that a screen which was read need not be polled.
 	TitleTells bool
 	// Remote is the condition of a remote agent, as far as its screen tells.
@@ -84,12 +86,15 @@ func Reconcile(pane Pane, seen Observation, now Clock) Change {
 	case record.Crashed() && !newcomer:
 		return Change{Before: pane, After: record}
 	case seen.ProcessStatus == Dead || pane.Dead:
+		if record.Remote() && record.State == None && seen.Remote != Dead { // a link goes silent before it ends
+			record.State = record.Last.State
+		}
 		return Change{Before: pane, After: record.afterExit(pane.Watched, now)}
 	case seen.ProcessStatus == Suspended && !newcomer:
 		return Change{Before: pane, After: record.suspend(now)}
 	case newcomer && (!record.HasActiveOwner() || seen.ProcessStatus == Suspended) && !record.Last.At.Within(reportGrace, now.UnixMicro):
 		record = record.ownedBy(seen.Agent, seen.Process, FromAgent)
-		record.PanePID, record.Origin = pane.PID, seen.Origin
+		record.PanePID, record.Origin, record.Untested = pane.PID, seen.Origin, seen.Untested
 	case newcomer:
 		seen.Evidence = Evidence{}
 	}

@@ -11,6 +11,8 @@ const (
 	MoshPrefix = "[mosh] "
 	// spinnerTime is how long a title that says working is followed, while no agent shows on the screen.
 	spinnerTime = 3 * time.Second
+	// titleTime is the same for any other title of an agent's. A menu may cover the agent, or the title may have outlived it.
+	titleTime = time.Minute
 )
 
 // MayBeRemote reports whether a pane's title or path calls for a look behind a link. No other pane gets one.
@@ -40,7 +42,7 @@ func (l *LinkReader) Read(view View) (seen Observation, more bool) {
 	if relay, live := l.relay.read(screen.Path, owns && pane.Source == FromRelay, view.Now); live {
 		return Observation{Relay: &relay}, true
 	}
-	waits := false
+	patience := spinnerTime
 	for _, agent := range l.Agents {
 		recorded := owns && pane.Source == FromAgent && agent.Name == pane.Agent && agent.WatchRemote != nil
 		if !recorded && (owns || !agent.knownBy(screen.Title)) {
@@ -50,13 +52,14 @@ func (l *LinkReader) Read(view View) (seen Observation, more bool) {
 		if recorded || evidence.State != None {
 			return Observation{Agent: agent.Name, ProcessStatus: evidence.Remote, Evidence: evidence}, true
 		}
-		// The title of an agent whose menu is open stays as it is when that closes. Any program may have a spinner.
-		waits = waits || !agent.TitleStates.Read(strings.TrimPrefix(screen.Title, MoshPrefix)).Active()
+		if !agent.TitleStates.Read(strings.TrimPrefix(screen.Title, MoshPrefix)).Active() {
+			patience = titleTime
+		}
 	}
 	if owns {
 		return Observation{ProcessStatus: Dead}, true
 	}
-	return Observation{}, l.nothing.Pending(true, spinnerTime, view.Now) || waits
+	return Observation{}, l.nothing.Pending(true, patience, view.Now)
 }
 
 func (l *LinkReader) reader(agent Agent) func(View) Evidence {

@@ -43,7 +43,7 @@ var (
 // Apply returns what a report does to a pane, or why it does nothing.
 func Apply(pane Pane, report Report, now Clock) (Change, error) {
 	record := pane.Record
-	if pane.respawned() {
+	if pane.respawned() || record.Untested && !report.Headless && report.State != None {
 		record = Record{}
 	}
 	if record.Source == FromAgent && report.Owner.PID == 0 && cmp.Or(report.Agent, record.Agent) == record.Agent {

@@ -31,10 +31,11 @@ func TestAFaultyFileIsNamedByItsLine(t *testing.T) {
 	r := bareRig(t)
 	for name, text := range map[string]string{
 		"pattern": "process = 'x'\nidle_screen = '('", "table": "[[agent]]\nname = 'x'", "wide": "p\x00r\x00", "parent": "process = 'x'\nlike = 'nobody'",
+		"homeless": "process = 'x'\nlike = 'kilo'",
 	} {
 		r.write(".config/agent-state/agents/"+name+".toml", text)
 	}
-	mentions(t, r.refused("config"), "pattern.toml:2: ", "table.toml:1: ", "no [[agent]]", "UTF-16", "parent.toml: ")
+	mentions(t, r.refused("config"), "pattern.toml:2: ", "table.toml:1: ", "no [[agent]]", "UTF-16", "parent.toml: ", "needs a folder")
 }
 
 func TestAForkTakesItsParentsHooksUnderItsOwnName(t *testing.T) {
@@ -46,4 +47,18 @@ func TestAForkTakesItsParentsHooksUnderItsOwnName(t *testing.T) {
 	call := fork.hookCall("Notification", fields{"notification_type": "ToolPermission", "message": "May I?"})
 	fork.do(strings.Replace(call, "agent-hook-fork", quote(r.hookCommands(".fork/settings.json")["Notification"][0]), 1))
 	r.want(fork.pane, "#{@agent_name} #{@agent_msg}", "fork May I?")
+}
+
+func TestAnUntestedDescriptionGivesWayToThePersonsOwnHook(t *testing.T) {
+	for _, name := range []string{"droid", "factory"} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t)
+			droid := r.standIn("droid")
+			r.window()
+			r.want(droid.pane, "#{@agent_name} #{@agent_state}", "droid idle")
+			droid.do(`echo '{"event":"UserPromptSubmit"}' | agent-hook-generic ` + name)
+			r.want(droid.pane, "#{@agent_name} #{@agent_state}", name+" working")
+			r.keepsState(droid.pane, "working")
+		})
+	}
 }

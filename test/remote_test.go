@@ -98,6 +98,15 @@ func TestASilentLinkHasNoDotAndLosesNoFinish(t *testing.T) {
 	r.wantSounds(1)
 }
 
+func TestALinkThatGoesSilentAndThenEndsIsACrash(t *testing.T) {
+	r := newRig(t)
+	link := r.farClaude()
+	link.do(stopMoving)
+	r.wantState(link.pane, "")
+	must(t, syscall.Kill(link.pid, syscall.SIGKILL))
+	r.want(link.pane, "#{@agent_outcome}", "crashed")
+}
+
 func TestALinkWithNoAgentShowsNothingAndKeepsNoHeartbeat(t *testing.T) {
 	r := newRig(t)
 	var panes []string

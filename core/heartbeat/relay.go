@@ -2,6 +2,7 @@ package heartbeat
 
 import (
 	"slices"
+	"sync"
 	"time"
 
 	"tmux-agent-state/core"
@@ -21,7 +22,14 @@ type relayJob struct {
 
 // next returns the job for the panes as they are now, and for the alerts that are going out.
 func (j relayJob) next(clients []tmux.Client, panes []core.Pane, due []alert.Alert) relayJob {
-	j.clients = slices.DeleteFunc(slices.Clone(clients), func(client tmux.Client) bool { return !client.InTmux() })
+	before := j.clients
+	j.clients = slices.DeleteFunc(slices.Clone(clients), func(client tmux.Client) bool {
+		// A client in one of our own panes would hand the relay back to us.
+		return !client.InTmux() || slices.ContainsFunc(panes, func(pane core.Pane) bool { return pane.TTY == client.TTY })
+	})
+	if !slices.EqualFunc(before, j.clients, func(a, b tmux.Client) bool { return a.PID == b.PID }) {
+		j.Relay = core.Relay{} // an old alert is no news to a new client
+	}
 	if j.Worst = core.WorstRelayed(panes); len(j.clients) == 0 || j.Worst.State == core.None {
 		return relayJob{}
 	}
@@ -88,10 +96,13 @@ func (r *relayer) endRelay() {
 	}
 }
 
+// write serves the clients side by side, so that dead ones cannot make a live one's relay lapse.
 func write(clients []tmux.Client, text string) {
+	var writes sync.WaitGroup
 	for _, client := range clients {
 		if proc.Alive(client.PID) { // else its terminal is somebody else's by now
-			_ = client.Write(text) // the next one may get through
+			writes.Go(func() { _ = client.Write(text) }) // the next one may get through
 		}
 	}
+	writes.Wait()
 }
