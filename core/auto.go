@@ -39,27 +39,31 @@ const (
 	HoldStopped     AutoHold = "stopped"
 )
 
-var holdReasons = map[AutoHold]string{
-	HoldBusy: "waits for the turn to end", HoldAsks: "waits for your answer", HoldNew: "waits for your first prompt",
-	HoldInterrupted: "holds, because you stopped the last turn", HoldResumes: "holds, because the agent goes on by itself",
-	HoldStopped: "has stopped at auto.max_turns, until your next prompt",
-}
-
 // AutoSays returns auto-continue's countdown or its reason for holding, or "" if it is off.
-func (p Pane) AutoSays(now time.Time) string {
+func (p Pane) AutoSays(now time.Time) string { return p.AutoSaysIn(fmt.Sprintf, now) }
+
+// AutoSaysIn is AutoSays in the language of textf.
+func (p Pane) AutoSaysIn(textf func(string, ...any) string, now time.Time) string {
 	state := p.AutoState
 	left := max(0, state.Due.Time().Sub(now)).Round(time.Second)
 	switch {
 	case !p.Auto:
 		return ""
 	case state.Hold != "":
-		return "auto " + holdReasons[state.Hold]
+		return map[AutoHold]string{
+			HoldBusy:        textf("auto waits for the turn to end"),
+			HoldAsks:        textf("auto waits for your answer"),
+			HoldNew:         textf("auto waits for your first prompt"),
+			HoldInterrupted: textf("auto holds, because you stopped the last turn"),
+			HoldResumes:     textf("auto holds, because the agent goes on by itself"),
+			HoldStopped:     textf("auto has stopped at auto.max_turns, until your next prompt"),
+		}[state.Hold]
 	case state.Refusal != "":
-		return fmt.Sprintf("auto holds, because %s; it tries again in %s", SanitizeLine(state.Refusal), left)
+		return textf("auto holds, because %s; it tries again in %s", SanitizeLine(state.Refusal), left)
 	case state.Due == 0:
-		return "auto is on"
+		return textf("auto is on")
 	}
-	return fmt.Sprint("auto goes on in ", left)
+	return textf("auto goes on in %s", left)
 }
 
 // AutoTurn reports whether auto-continue began the pane's latest turn.

@@ -1,6 +1,9 @@
 package core
 
-import "time"
+import (
+	"fmt"
+	"time"
+)
 
 // Outcome is how a turn ended, as @agent_outcome holds it. It is empty during a turn, and before the first.
 type Outcome string
@@ -32,15 +35,18 @@ type Ending struct {
 }
 
 // Limit returns "limited until 15:00", with the date if that is a day or more away, or "" if no reset is known.
-func (e Ending) Limit(now time.Time) string {
+func (e Ending) Limit(now time.Time) string { return e.LimitIn(fmt.Sprintf, now) }
+
+// LimitIn is Limit in the language of textf.
+func (e Ending) LimitIn(textf func(string, ...any) string, now time.Time) string {
 	if e.ResetsAt == 0 {
 		return ""
 	}
 	at, layout := time.Unix(e.ResetsAt, 0).In(now.Location()), "15:04"
 	if at.Sub(now).Abs() >= 24*time.Hour {
-		layout = "2 Jan 15:04"
+		layout = textf("2 Jan 15:04")
 	}
-	return "limited until " + at.Format(layout)
+	return textf("limited until %s", at.Format(layout))
 }
 
 // Crashed reports whether the record is all that is left of an agent that died in mid-turn.

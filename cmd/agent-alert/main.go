@@ -1,4 +1,4 @@
-// Command agent-alert delivers one alert, and exits. The heartbeat starts it with --deliver, and agent-state with --test PANE.
+// Command agent-alert delivers one alert, and exits. The heartbeat starts it with --deliver, and agent-state with --test PANE LANG.
 package main
 
 import (
@@ -22,8 +22,8 @@ func run(args []string) error {
 	switch {
 	case len(args) == 1 && args[0] == "--deliver":
 		return channel.Deliver(server, os.Stdin, os.Stdout)
-	case len(args) == 2 && args[0] == "--test":
-		return channel.Sample(server, args[1], os.Stdout)
+	case len(args) == 3 && args[0] == "--test":
+		return channel.Sample(server, args[1], args[2], os.Stdout)
 	}
 	return errors.New("this program is started by itself; to try your alerts, run: agent-state alert test")
 }

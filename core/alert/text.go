@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/lang"
 )
 
 // Kind is why an alert is sent.
@@ -53,6 +54,8 @@ type Alert struct {
 	Panes []core.Pane
 	// Sessions means that the server has several, so a window's name needs its session's.
 	Sessions bool
+	// Lang is the language of its texts.
+	Lang lang.Language `json:"-"`
 }
 
 // Event returns the most urgent one in the alert.
@@ -74,7 +77,7 @@ func (a Alert) Title() string {
 		title = a.sentence(a.Panes[0])
 	}
 	if a.Kind == Summary {
-		return "Quiet is over: " + title
+		return a.Lang.Textf("Quiet is over: %s", title)
 	}
 	return title
 }
@@ -83,9 +86,9 @@ func (a Alert) Title() string {
 // it first cuts the messages short, and then gives only the windows.
 func (a Alert) Body(limit int) string {
 	if len(a.Panes) == 1 {
-		fallback := "Its turn has ended."
+		fallback := a.Lang.Text("Its turn has ended.")
 		if a.Event() == Blocked {
-			fallback = "It is waiting for an answer."
+			fallback = a.Lang.Text("It is waiting for an answer.")
 		}
 		return clip(cmp.Or(a.says(a.Panes[0]), fallback), limit)
 	}
@@ -118,7 +121,7 @@ func (a Alert) StatusLine() string { return a.Line(1900) }
 
 func (a Alert) counts() string {
 	if a.Kind == Context {
-		return fmt.Sprintf("%d agents have nearly filled their context", len(a.Panes))
+		return a.Lang.Textf("%d agents have nearly filled their context", len(a.Panes))
 	}
 	counts := map[Event]int{}
 	for _, pane := range a.Panes {
@@ -126,19 +129,23 @@ func (a Alert) counts() string {
 	}
 	var parts []string
 	for _, event := range Events {
-		count, noun := counts[event], ""
-		verb := map[Event]string{Blocked: a.still() + "need you", Failed: "failed", Finished: "finished"}[event]
-		switch {
+		switch count := counts[event]; {
 		case count == 0:
-			continue
-		case len(parts) == 0 && count == 1:
-			noun, verb = "agent ", strings.Replace(verb, "need", "needs", 1)
+		case event == Blocked && a.Kind == Reminder:
+			parts = append(parts, a.Lang.Count(count, "%d agent still needs you", "%d agents still need you"))
+		case event == Blocked:
+			parts = append(parts, a.Lang.Count(count, "%d agent needs you", "%d agents need you"))
+		case event == Failed && len(parts) == 0:
+			parts = append(parts, a.Lang.Count(count, "%d agent failed", "%d agents failed"))
+		case event == Failed:
+			parts = append(parts, a.Lang.Textf("%d failed", count))
 		case len(parts) == 0:
-			noun = "agents "
+			parts = append(parts, a.Lang.Count(count, "%d agent finished", "%d agents finished"))
+		default:
+			parts = append(parts, a.Lang.Textf("%d finished", count))
 		}
-		parts = append(parts, fmt.Sprint(count, " ", noun, verb))
 	}
-	return strings.Join(parts, ", ")
+	return strings.Join(parts, a.Lang.Text(", "))
 }
 
 // says returns what a pane asks, or else its task with the error or the start of the answer.
@@ -147,7 +154,7 @@ func (a Alert) says(pane core.Pane) string {
 	message, task := core.SanitizeLine(pane.Message), core.SanitizeLine(pane.Conversation.Task())
 	switch {
 	case a.Kind == Context:
-		return fmt.Sprintf("%d%% is in use.", 100*pane.Usage.Used/max(pane.Usage.Window, 1))
+		return a.Lang.Textf("%d%% is in use.", 100*pane.Usage.Used/max(pane.Usage.Window, 1))
 	case pane.State == core.Blocked:
 		return message
 	}
@@ -159,27 +166,29 @@ func (a Alert) says(pane core.Pane) string {
 }
 
 func (a Alert) sentence(pane core.Pane) string {
-	who := cmp.Or(name(pane.Agent), "An agent")
+	who := cmp.Or(name(pane.Agent), a.Lang.Text("An agent"))
 	if label := name(pane.Label); label != "" && pane.Agent != "" {
 		who = name(pane.Name()) + " (" + who + ")"
 	} else if label != "" {
 		who = name(pane.Name())
 	}
-	what := "finished"
+	what := a.Lang.Text("finished")
 	switch {
 	case a.Kind == Context:
-		what = "has nearly filled its context"
+		what = a.Lang.Text("has nearly filled its context")
+	case pane.State == core.Blocked && a.Kind == Reminder:
+		what = a.Lang.Text("still needs you")
 	case pane.State == core.Blocked:
-		what = a.still() + "needs you"
+		what = a.Lang.Text("needs you")
 	case pane.Outcome == core.Limited:
-		what = "is " + cmp.Or(pane.Limit(pane.Changed.Time()), "at its usage limit")
+		what = a.Lang.Textf("is %s", cmp.Or(pane.LimitIn(a.Lang.Textf, pane.Changed.Time()), a.Lang.Text("at its usage limit")))
 	case pane.Outcome.IsFailure():
-		what = string(pane.Outcome)
+		what = a.Lang.Text(string(pane.Outcome))
 	}
 	if a.Kind != Context && pane.State == core.Idle && pane.AutoTurn() && pane.AutoState.Last {
-		what += ", and auto-continue has stopped"
+		what += a.Lang.Text(", and auto-continue has stopped")
 	}
-	return fmt.Sprintf("%s in %s %s", who, a.place(pane), what)
+	return a.Lang.Textf("%s in %s %s", who, a.place(pane), what)
 }
 
 func (a Alert) detail(pane core.Pane, room int) string {
@@ -200,13 +209,6 @@ func (a Alert) place(pane core.Pane) string {
 		return "[" + name(pane.Session) + "] " + window
 	}
 	return window
-}
-
-func (a Alert) still() string {
-	if a.Kind == Reminder {
-		return "still "
-	}
-	return ""
 }
 
 func (a Alert) list(separator string, describe func(core.Pane) string) string {

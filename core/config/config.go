@@ -15,6 +15,7 @@ type Config struct {
 	Remote            bool     `toml:"remote"`
 	RemotePrograms    []string `toml:"remote_programs"`
 	Relay             bool     `toml:"relay"`
+	Lang              string   `toml:"lang"`
 	Sound             Sound    `toml:"sound"`
 	Alerts            Alerts   `toml:"alerts"`
 	Auto              Auto     `toml:"auto"`

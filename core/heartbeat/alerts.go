@@ -15,6 +15,7 @@ import (
 	"tmux-agent-state/core/alert"
 	"tmux-agent-state/core/config"
 	"tmux-agent-state/core/errlog"
+	"tmux-agent-state/core/lang"
 	"tmux-agent-state/core/paths"
 	"tmux-agent-state/core/store"
 	"tmux-agent-state/tmux"
@@ -54,7 +55,7 @@ func newAlerts() alerts {
 }
 
 // decideAlerts returns a plan, and the lines that store it and show its message.
-func (a *alerts) decideAlerts(snapshot store.Snapshot, settings config.Alerts, unsettled map[string]bool) (alert.Plan, [][]tmux.Command) {
+func (a *alerts) decideAlerts(snapshot store.Snapshot, settings config.Config, unsettled map[string]bool) (alert.Plan, [][]tmux.Command) {
 	var lastKey int64
 	for _, client := range snapshot.Viewers {
 		lastKey = max(lastKey, client.LastKey)
@@ -62,7 +63,7 @@ func (a *alerts) decideAlerts(snapshot store.Snapshot, settings config.Alerts, u
 	plan := alert.Decide(alert.Situation{
 		Panes: snapshot.Panes, Ledger: alert.ParseLedger(snapshot.Ledger), Quiet: alert.Quiet(snapshot.Quiet),
 		Contradicted: unsettled, Announced: a.announced, LastKey: core.At(time.Unix(lastKey, 0)),
-	}, settings, core.At(time.Now()))
+	}, settings.Alerts, core.At(time.Now()))
 	var lines [][]tmux.Command
 	add := func(line ...tmux.Command) { lines = append(lines, line) }
 	if ledger := plan.Ledger.String(); ledger != snapshot.Ledger {
@@ -82,7 +83,8 @@ func (a *alerts) decideAlerts(snapshot store.Snapshot, settings config.Alerts, u
 	}
 	clear(a.notes)
 	for _, due := range plan.Alerts() {
-		if settings.Message && due.To.Local() {
+		if settings.Alerts.Message && due.To.Local() {
+			due.Lang = lang.Choose(settings.Lang)
 			for _, show := range snapshot.ShowAll(snapshot.Clients, due.StatusLine()) {
 				add(show)
 			}

@@ -26,7 +26,7 @@ func (h *heartbeat) read(ctx context.Context, discover bool) {
 		found := h.look(ctx, discover, true)
 		h.watchers.ReadQuestions(ctx, found.changes)
 		edit := store.Edit{Changes: append(found.changes, closed...)}
-		plan, edit.Lines = h.decideAlerts(snapshot, h.settings.Alerts, found.unsettled)
+		plan, edit.Lines = h.decideAlerts(snapshot, h.settings, found.unsettled)
 		var lines [][]tmux.Command
 		toType, lines = h.decideAuto(core.After(snapshot.Panes, found.changes), snapshot.Viewers, found.unsettled)
 		edit.Lines = append(lines, edit.Lines...)

@@ -17,6 +17,7 @@ import (
 	"tmux-agent-state/core/alert"
 	"tmux-agent-state/core/config"
 	"tmux-agent-state/core/errlog"
+	"tmux-agent-state/core/lang"
 	"tmux-agent-state/core/paths"
 	"tmux-agent-state/tmux"
 )
@@ -34,6 +35,7 @@ func Deliver(server tmux.Server, in io.Reader, out io.Writer) error {
 		return errors.New("there is no alert on standard input")
 	}
 	delivery.Settings, _ = config.Read(paths.Config())
+	delivery.Lang = lang.Choose(delivery.Settings.Lang)
 	ctx, cancel := context.WithTimeout(context.Background(), clickable)
 	defer cancel()
 	go func() {

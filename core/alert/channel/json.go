@@ -33,8 +33,9 @@ type agent struct {
 	core.TurnFields
 }
 
-// asJSON returns an alert as one line.
+// asJSON returns an alert as one line. It is in English, since programs read it.
 func asJSON(a alert.Alert) []byte {
+	a.Lang = nil
 	body := message{Kind: a.Kind, Title: a.Title(), Body: a.Body(math.MaxInt)}
 	for _, pane := range a.Panes {
 		body.Agents = append(body.Agents, agent{

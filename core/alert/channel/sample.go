@@ -12,14 +12,15 @@ import (
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/alert"
 	"tmux-agent-state/core/config"
+	"tmux-agent-state/core/lang"
 	"tmux-agent-state/core/paths"
 	"tmux-agent-state/core/store"
 	"tmux-agent-state/tmux"
 )
 
 // Sample sends a made-up alert from a pane through every channel that is on, past the policy, and
-// prints a line for each. It fails unless the settings and all channels are in order.
-func Sample(server tmux.Server, paneID string, out io.Writer) error {
+// prints a line for each. It fails unless the settings and all channels are in order. A language other than "" overrides the settings.
+func Sample(server tmux.Server, paneID, language string, out io.Writer) error {
 	ctx, cancel := context.WithTimeout(context.Background(), tmux.Deadline)
 	defer cancel()
 	state, err := store.Read(ctx, server, "", tmux.ShowEnvironment()...)
@@ -39,6 +40,7 @@ func Sample(server tmux.Server, paneID string, out io.Writer) error {
 	delivery := &Delivery{Settings: settings, Server: server, Job: alert.Job{
 		Alert: alert.Alert{Kind: alert.Test, To: alert.Everywhere, Panes: []core.Pane{pane}}, Clients: state.Clients, TmuxEnv: state.Env,
 	}}
+	delivery.Lang = lang.Choose(cmp.Or(language, settings.Lang))
 	ok := true
 	show := func(result outcome) {
 		verdict, fine := judge(result)

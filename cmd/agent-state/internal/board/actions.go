@@ -13,6 +13,7 @@ import (
 	"tmux-agent-state/cmd/agent-state/internal/jump"
 	"tmux-agent-state/cmd/agent-state/internal/roster"
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/lang"
 	"tmux-agent-state/core/store"
 	"tmux-agent-state/tmux"
 )
@@ -114,7 +115,7 @@ func (m model) jump(pane core.Pane) tea.Cmd {
 		if _, inside := store.Current(); inside {
 			return tea.QuitMsg{}, err
 		}
-		return notice("tmux now shows " + pane.Name() + "."), err
+		return notice(lang.Textf("tmux now shows %s.", pane.Name())), err
 	})
 }
 
@@ -130,11 +131,10 @@ func (m model) toggleMute(pane core.Pane) tea.Cmd {
 
 func (m model) toggleAuto(pane core.Pane) tea.Cmd {
 	return atOnce(func(ctx context.Context) (tea.Msg, error) {
-		return notice(autoNotices[!pane.Auto]), roster.SetAuto(ctx, m.server, pane, !pane.Auto)
+		notices := map[bool]string{true: lang.Text("Auto-continue is on."), false: lang.Text("Auto-continue is off.")}
+		return notice(notices[!pane.Auto]), roster.SetAuto(ctx, m.server, pane, !pane.Auto)
 	})
 }
-
-var autoNotices = map[bool]string{true: "Auto-continue is on.", false: "Auto-continue is off."}
 
 func (m model) saveName() tea.Cmd {
 	return atOnce(func(ctx context.Context) (tea.Msg, error) {
@@ -166,7 +166,7 @@ func (m model) toTheEnd(work tea.Cmd) tea.Cmd {
 
 func (m model) interrupt(pane core.Pane) tea.Cmd {
 	return m.toTheEnd(action(func(ctx context.Context) (tea.Msg, error) {
-		return notice("Interrupted " + pane.Name() + "."), m.roster.Target(pane).Interrupt(ctx)
+		return notice(lang.Textf("Interrupted %s.", pane.Name())), m.roster.Target(pane).Interrupt(ctx)
 	}))
 }
 
@@ -185,8 +185,8 @@ func (m model) answer(number int) tea.Cmd {
 	return action(func(ctx context.Context) (tea.Msg, error) {
 		next, err := m.roster.Target(m.prompt.Pane).Choose(ctx, m.prompt, number)
 		if next != nil {
-			return notice("Answered. Now it asks (r to reply): " + next.Subject), err
+			return notice(lang.Textf("Answered. Now it asks (r to reply): %s", next.Subject)), err
 		}
-		return notice("Answered " + m.prompt.Pane.Name() + ": " + m.prompt.Options[number-1].Label), err
+		return notice(lang.Textf("Answered %s: %s", m.prompt.Pane.Name(), m.prompt.Options[number-1].Label)), err
 	})
 }

@@ -10,6 +10,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/lang"
 	"tmux-agent-state/core/store"
 	"tmux-agent-state/tmux"
 )
@@ -40,11 +41,11 @@ type draft struct {
 func (d *draft) String() string {
 	switch text := core.SanitizeLine(d.text); {
 	case d.cancel != nil:
-		return bold.Render("waiting: ") + text
+		return bold.Render(lang.Text("waiting: ")) + text
 	case d.refusal != "":
-		return red.Render("not taken: ") + text
+		return red.Render(lang.Text("not taken: ")) + text
 	default:
-		return faint.Render("draft: " + text)
+		return faint.Render(lang.Text("draft: ") + text)
 	}
 }
 
@@ -85,12 +86,12 @@ func (m model) afterSend(key draftKey) (tea.Model, tea.Cmd) {
 	switch {
 	case draft.err == nil:
 		delete(m.drafts, key)
-		return m.Update(notice("Sent to " + draft.name + "."))
+		return m.Update(notice(lang.Textf("Sent to %s.", draft.name)))
 	case errors.Is(draft.err, context.Canceled):
-		return m.Update(notice("Took back the prompt for " + draft.name + ". p edits it."))
+		return m.Update(notice(lang.Textf("Took back the prompt for %s. p edits it.", draft.name)))
 	}
 	draft.refusal = core.StripControls(draft.err.Error())
-	return m.Update(notice(fmt.Sprintf("Your text for %s is kept: %s", draft.name, draft.refusal)))
+	return m.Update(notice(lang.Textf("Your text for %s is kept: %s", draft.name, draft.refusal)))
 }
 
 func (m model) promptWaits() bool {
@@ -127,7 +128,7 @@ func (m model) settle() error {
 	if len(names) == 0 || failures != nil {
 		return failures
 	}
-	text := "Not taken by " + strings.Join(names, ", ") + ". The text is in a paste buffer (prefix =)."
+	text := lang.Textf("Not taken by %s. The text is in a paste buffer (prefix =).", strings.Join(names, ", "))
 	fmt.Println(text)
 	snapshot, err := store.Read(ctx, m.server, "")
 	if err != nil || len(snapshot.Clients) == 0 {

@@ -11,6 +11,7 @@ import (
 	"tmux-agent-state/adapters"
 	"tmux-agent-state/cmd/agent-state/internal/restore"
 	"tmux-agent-state/cmd/agent-state/internal/roster"
+	"tmux-agent-state/core/lang"
 	"tmux-agent-state/core/saved"
 )
 
@@ -34,7 +35,7 @@ func (m model) withEnded(agents ended) (tea.Model, tea.Cmd) {
 
 func (m model) startResuming() model {
 	if len(m.ended) == 0 {
-		m.notice = "No agent was lost or has crashed."
+		m.notice = lang.Text("No agent was lost or has crashed.")
 		return m
 	}
 	m.mode = resuming
@@ -59,7 +60,7 @@ func (m model) resume(key string) (tea.Model, tea.Cmd) {
 			if pane, err = restore.Reopen(ctx, m.server, agent); err != nil {
 				return nil, fmt.Errorf("cannot reopen %s: %w", agent.Name(), err)
 			}
-			return notice("Reopened " + agent.Name() + " in " + pane + "."), nil
+			return notice(lang.Textf("Reopened %s in %s.", agent.Name(), pane)), nil
 		})
 		return m, tea.Batch(reopened, action(func(ctx context.Context) (tea.Msg, error) {
 			restore.AwaitStart(ctx, m.server, pane)
@@ -78,7 +79,7 @@ func (m model) endedList(room int) []string {
 	if m.mode == resuming {
 		top = max(0, m.endedAt-room+1)
 	}
-	lines := []string{m.rule(fmt.Sprint(len(m.ended), " ended (R)")), faint.Render("  " + table[0])}
+	lines := []string{m.rule(lang.Textf("%d ended (R)", len(m.ended))), faint.Render("  " + table[0])}
 	for i := top; i < min(len(m.ended), top+room); i++ {
 		if m.mode == resuming && i == m.endedAt {
 			lines = append(lines, bold.Render("› "+table[i+1]))

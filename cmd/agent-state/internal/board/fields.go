@@ -1,7 +1,6 @@
 package board
 
 import (
-	"fmt"
 	"strings"
 
 	"charm.land/bubbles/v2/textarea"
@@ -10,6 +9,7 @@ import (
 	"charm.land/lipgloss/v2"
 
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/lang"
 )
 
 const (
@@ -77,7 +77,7 @@ func (m model) paste(text string) (tea.Model, tea.Cmd) {
 		if text = toField.Replace(text); m.text.LineCount()+strings.Count(text, "\n") <= maxLines {
 			return m.editText(tea.PasteMsg{Content: text})
 		}
-		m.notice = fmt.Sprintf("Nothing was pasted: the field holds %d lines. Use agent-state send.", maxLines)
+		m.notice = lang.Textf("Nothing was pasted: the field holds %d lines. Use agent-state send.", maxLines)
 	}
 	return m, nil
 }

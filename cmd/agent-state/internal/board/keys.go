@@ -7,6 +7,7 @@ import (
 
 	"tmux-agent-state/cmd/agent-state/internal/roster"
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/lang"
 	"tmux-agent-state/core/store"
 )
 
@@ -14,23 +15,25 @@ import (
 const wheelLines = 3
 
 // allKeys is what ? shows.
-var allKeys = [][2]string{
-	{"j k ↓ ↑", "Move; also PgDn, PgUp, g, G, a click and the wheel"},
-	{"J K", "Scroll the preview; also ctrl+d, ctrl+u and the wheel"},
-	{"enter", "Jump to the agent"},
-	{"p", "Write the next prompt, or take back one that waits"},
-	{"r", "Reply to its dialog; t there adds your words"},
-	{"x", "Interrupt its turn"},
-	{"u", "Mark as seen or unseen"},
-	{"d", "Dismiss its failure"},
-	{"h H", "Hide it until it changes; show the hidden"},
-	{"a", "Switch auto-continue on or off"},
-	{"n", "Name it"},
-	{"m", "Mute or unmute its alerts"},
-	{"R", "Resume an agent that was lost or has crashed"},
-	{"/", "Filter"},
-	{"esc", "Go back, clear the filter, or quit"},
-	{"q", "Quit"},
+func allKeys() [][2]string {
+	return [][2]string{
+		{"j k ↓ ↑", lang.Text("Move; also PgDn, PgUp, g, G, a click and the wheel")},
+		{"J K", lang.Text("Scroll the preview; also ctrl+d, ctrl+u and the wheel")},
+		{"enter", lang.Text("Jump to the agent")},
+		{"p", lang.Text("Write the next prompt, or take back one that waits")},
+		{"r", lang.Text("Reply to its dialog; t there adds your words")},
+		{"x", lang.Text("Interrupt its turn")},
+		{"u", lang.Text("Mark as seen or unseen")},
+		{"d", lang.Text("Dismiss its failure")},
+		{"h H", lang.Text("Hide it until it changes; show the hidden")},
+		{"a", lang.Text("Switch auto-continue on or off")},
+		{"n", lang.Text("Name it")},
+		{"m", lang.Text("Mute or unmute its alerts")},
+		{"R", lang.Text("Resume an agent that was lost or has crashed")},
+		{"/", lang.Text("Filter")},
+		{"esc", lang.Text("Go back, clear the filter, or quit")},
+		{"q", lang.Text("Quit")},
+	}
 }
 
 func (m model) press(key tea.KeyPressMsg) (tea.Model, tea.Cmd) {
@@ -40,7 +43,7 @@ func (m model) press(key tea.KeyPressMsg) (tea.Model, tea.Cmd) {
 	case m.mode == sending: // a key now would act on what the person has not seen yet
 		return m, nil
 	case m.leaves(name) && name != warned && m.promptWaits():
-		m.notice, m.warned = "A prompt still waits, and is sent only while the board is open. Press "+name+" again to leave.", name
+		m.notice, m.warned = lang.Textf("A prompt still waits, and is sent only while the board is open. Press %s again to leave.", name), name
 		return m, nil
 	case name == "ctrl+c":
 		return m, tea.Quit
@@ -110,7 +113,7 @@ func (m model) browse(key string) (tea.Model, tea.Cmd) {
 		return m, m.readPrompt(panes[at])
 	case key == "n":
 		m.subject = panes[at]
-		m = m.withLine(naming, "  Name: ", core.SanitizeLine(panes[at].Label))
+		m = m.withLine(naming, "  "+lang.Text("Name: "), core.SanitizeLine(panes[at].Label))
 	case key == "p":
 		m = m.withText(prompting, panes[at])
 	case key == "a":

@@ -21,6 +21,7 @@ import (
 	"tmux-agent-state/cmd/agent-state/internal/roster"
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/input"
+	"tmux-agent-state/core/lang"
 	"tmux-agent-state/core/stream"
 	"tmux-agent-state/tmux"
 )
@@ -190,7 +191,8 @@ func (m model) shown() ([]core.Pane, int) {
 func (m model) searchable(pane core.Pane) string {
 	detail := m.details[pane.ID]
 	return strings.ToLower(strings.Join([]string{
-		pane.ID, pane.Name(), pane.Agent, string(pane.Mark()), roster.State(pane), pane.Place(), pane.Window, format.Path(pane.Dir),
+		pane.ID, pane.Name(), pane.Agent, string(pane.Mark()), lang.Text(string(pane.Mark())), roster.State(pane),
+		pane.Place(), pane.Window, format.Path(pane.Dir),
 		detail.Branch, detail.Model, roster.Task(pane), roster.Message(pane, time.Now()),
 	}, " "))
 }

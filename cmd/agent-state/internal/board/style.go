@@ -36,6 +36,14 @@ func (m model) mark(status core.Status) string {
 	return lipgloss.NewStyle().Foreground(tmuxColor(cmp.Or(look.Color, plain.Color))).Render(cmp.Or(look.Glyph, plain.Glyph))
 }
 
+// markWidth returns the cells of the widest mark, which every row leaves for its own.
+func (m model) markWidth() (width int) {
+	for status := range plainMarks {
+		width = max(width, lipgloss.Width(m.mark(status)))
+	}
+	return width
+}
+
 // tmuxColor reads a colour such as #e82424, colour160, red or brightred. Any other is the terminal's own.
 func tmuxColor(name string) color.Color {
 	names := []string{"black", "red", "green", "yellow", "blue", "magenta", "cyan", "white"}

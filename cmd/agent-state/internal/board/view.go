@@ -12,6 +12,7 @@ import (
 	"tmux-agent-state/cmd/agent-state/internal/format"
 	"tmux-agent-state/cmd/agent-state/internal/roster"
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/lang"
 )
 
 const (
@@ -31,8 +32,8 @@ func (m model) View() tea.View {
 	foot := m.foot()
 	switch {
 	case m.mode == helping:
-		lines = []string{m.rule("Keys")}
-		for _, key := range allKeys {
+		lines = []string{m.rule(lang.Text("Keys"))}
+		for _, key := range allKeys() {
 			lines = append(lines, "  "+bold.Width(9).Render(key[0])+key[1])
 		}
 	case m.mode == replying || m.mode == picking || m.mode == explaining || m.mode == sending:
@@ -64,14 +65,14 @@ func (m model) counts() string {
 	counts := m.roster.Counts()
 	for _, status := range core.Marks {
 		if counts[status] > 0 {
-			parts = append(parts, strings.TrimLeft(fmt.Sprintf("%s %d %s", m.mark(status), counts[status], status), " "))
+			parts = append(parts, strings.TrimLeft(m.mark(status)+" "+lang.Textf("%d %s", counts[status], lang.Text(string(status))), " "))
 		}
 	}
 	if hidden := m.hidden(); hidden > 0 {
-		parts = append(parts, faint.Render(fmt.Sprint(hidden, " hidden (H)")))
+		parts = append(parts, faint.Render(lang.Textf("%d hidden (H)", hidden)))
 	}
 	if panes, at := m.shown(); m.filter != "" || len(panes) > m.listHeight() {
-		parts = append(parts, faint.Render(strings.TrimSuffix(fmt.Sprintf("%d of %d /%s", at+1, len(panes), m.filter), " /")))
+		parts = append(parts, faint.Render(strings.TrimSuffix(lang.Textf("%d of %d /%s", at+1, len(panes), m.filter), " /")))
 	}
 	return "  " + strings.Join(parts, "   ")
 }
@@ -98,20 +99,21 @@ func (m model) list() []string {
 	panes, _ := m.shown()
 	switch {
 	case len(panes) == 0 && m.filter == "":
-		return []string{"", "  Every agent is hidden. H shows them."}
+		return []string{"", "  " + lang.Text("Every agent is hidden. H shows them.")}
 	case len(panes) == 0:
-		return []string{"", "  No agent matches. Esc clears the filter."}
+		return []string{"", "  " + lang.Text("No agent matches. Esc clears the filter.")}
 	}
 	top := m.listTop()
-	rows := [][]string{{"    NAME", "STATE", "FOR", "AGENT", "WINDOW", "BRANCH", "MODEL", "CONTEXT", "TASK", "MESSAGE"}}
+	rows := [][]string{lang.Texts("NAME", "STATE", "FOR", "AGENT", "WINDOW", "BRANCH", "MODEL", "CONTEXT", "TASK", "MESSAGE")}
+	rows[0][0] = strings.Repeat(" ", m.markWidth()+3) + rows[0][0] // past the cursor and the mark
 	if m.width < roster.Wide {
-		rows[0][len(rows[0])-1] = "MESSAGE OR TASK"
+		rows[0][len(rows[0])-1] = lang.Text("MESSAGE OR TASK")
 	}
 	names := m.roster.ShortNames(m.width)
 	for _, pane := range panes[top:min(len(panes), top+m.listHeight())] {
 		rows = append(rows, m.row(pane, names[pane.ID]))
 	}
-	lines := format.Fit(rows, m.width, "MODEL", "BRANCH", "WINDOW", "AGENT")
+	lines := format.Fit(rows, m.width, lang.Texts("MODEL", "BRANCH", "WINDOW", "AGENT")...)
 	lines[0] = faint.Render(lines[0])
 	return lines
 }
@@ -129,13 +131,13 @@ func (m model) row(pane core.Pane, name string) []string {
 		cursor, name = bold.Render("›"), field.Render(name)
 	}
 	if pane.Auto {
-		name += faint.Render(" auto")
+		name += faint.Render(" " + lang.Text("auto"))
 	}
 	if pane.Muted {
-		name += faint.Render(" muted")
+		name += faint.Render(" " + lang.Text("muted"))
 	}
 	if pane.Hidden {
-		name += faint.Render(" hidden")
+		name += faint.Render(" " + lang.Text("hidden"))
 	}
 	if draft := m.drafts[draftKey{pane: pane.ID}]; draft != nil {
 		message = draft.String()
@@ -144,7 +146,7 @@ func (m model) row(pane core.Pane, name string) []string {
 		context = red.Render(context)
 	}
 	return []string{
-		cursor + " " + m.mark(pane.Mark()) + " " + name, roster.State(pane), roster.Age(pane, time.Now()),
+		cursor + " " + lipgloss.PlaceHorizontal(m.markWidth(), lipgloss.Left, m.mark(pane.Mark())) + " " + name, roster.State(pane), roster.Age(pane, time.Now()),
 		format.Cut(pane.Who(), maxDetail), format.Cut(pane.Place(), maxDetail), format.Cut(detail.Branch, maxDetail),
 		detail.Model, context, task, message,
 	}
@@ -180,7 +182,7 @@ func (m model) about(pane core.Pane) []string {
 		lines = append(lines, m.wrap([]string{message})...)
 	}
 	if draft := m.drafts[draftKey{pane: pane.ID}]; draft != nil && draft.refusal != "" {
-		lines = append(lines, m.wrap([]string{"Your prompt: " + draft.refusal})...)
+		lines = append(lines, m.wrap([]string{lang.Textf("Your prompt: %s", draft.refusal)})...)
 	}
 	return lines
 }
@@ -195,12 +197,12 @@ func (m model) dialog() []string {
 	pane := m.prompt.Pane
 	lines := []string{m.rule(pane.Name(), pane.Who(), format.Path(pane.Dir))}
 	if !m.optionsFit() {
-		return append(lines, m.wrap([]string{"The options do not fit here. Enter goes to the pane."})...)
+		return append(lines, m.wrap([]string{lang.Text("The options do not fit here. Enter goes to the pane.")})...)
 	}
 	text, options := m.prompt.Lines()
 	text, options = m.wrap(text), m.wrap(options)
 	if room := max(1, m.height-frameLines-len(options)-len(m.foot())+1); len(text) > room {
-		text = append(text[:room-1], red.Render(fmt.Sprintf("  … %d more lines: Enter goes to the pane", len(text)-room+1)))
+		text = append(text[:room-1], red.Render("  … "+lang.Textf("%d more lines: Enter goes to the pane", len(text)-room+1)))
 	}
 	for i, option := range options {
 		options[i] = bold.Render(option)
@@ -235,30 +237,31 @@ func (m model) foot() []string {
 	}
 	switch digits := fmt.Sprint("1-", min(9, len(m.prompt.Options))); {
 	case m.mode == filtering:
-		return append(lines, m.line.View()+help("enter", "done", "esc", "clear"))
+		return append(lines, m.line.View()+help("enter", lang.Text("done"), "esc", lang.Text("clear")))
 	case m.mode == naming:
-		return append(lines, m.line.View()+help("enter", "save", "esc", "cancel"))
+		return append(lines, m.line.View()+help("enter", lang.Text("save"), "esc", lang.Text("cancel")))
 	case m.mode == prompting || m.mode == explaining:
-		title := "Prompt for " + m.subject.Name()
+		title := lang.Textf("Prompt for %s", m.subject.Name())
 		if m.mode == explaining {
-			title = fmt.Sprint("Your words for option ", m.option)
+			title = lang.Textf("Your words for option %d", m.option)
 		}
 		return slices.Concat(lines, []string{m.rule(title)}, strings.Split(m.text.View(), "\n"),
-			[]string{help("enter", "send", "ctrl+j", "new line", "esc", "back")})
+			[]string{help("enter", lang.Text("send"), "ctrl+j", lang.Text("new line"), "esc", lang.Text("back"))})
 	case m.mode == replying:
-		return append(lines, help(digits, "answer", "t", "with words", "enter", "jump", "esc", "back"))
+		return append(lines, help(digits, lang.Text("answer"), "t", lang.Text("with words"), "enter", lang.Text("jump"), "esc", lang.Text("back")))
 	case m.mode == picking:
-		return append(lines, help(digits, "the option that gets your words", "esc", "back"))
+		return append(lines, help(digits, lang.Text("the option that gets your words"), "esc", lang.Text("back")))
 	case m.mode == resuming:
-		return append(lines, help("enter", "resume", "esc", "back"))
+		return append(lines, help("enter", lang.Text("resume"), "esc", lang.Text("back")))
 	case m.mode == helping:
-		return append(lines, help("any key", "back"))
+		return append(lines, help(lang.Text("any key"), lang.Text("back")))
 	case m.mode == sending:
-		return append(lines, "  Answering…")
+		return append(lines, "  "+lang.Text("Answering…"))
 	case len(m.roster.Agents) == 0:
-		return append(lines, help("q", "quit"))
+		return append(lines, help("q", lang.Text("quit")))
 	}
-	return append(lines, help("enter", "jump", "p", "prompt", "r", "reply", "x", "interrupt", "/", "filter", "?", "keys", "q", "quit"))
+	return append(lines, help("enter", lang.Text("jump"), "p", lang.Text("prompt"), "r", lang.Text("reply"),
+		"x", lang.Text("interrupt"), "/", lang.Text("filter"), "?", lang.Text("keys"), "q", lang.Text("quit")))
 }
 
 // help takes keys and what they do, in turn.

@@ -36,10 +36,10 @@ It is sent even while quiet is on.`,
 }
 
 // testAlert starts agent-alert as the heartbeat does, with no terminal, so that what works here works for a real alert.
-func testAlert(*cobra.Command, []string) error {
+func testAlert(command *cobra.Command, _ []string) error {
 	return withRoster(func(_ context.Context, agents roster.Roster) error {
 		var complaint strings.Builder
-		sender := exec.Command(paths.Program("agent-alert"), "--test", os.Getenv("TMUX_PANE"))
+		sender := exec.Command(paths.Program("agent-alert"), "--test", os.Getenv("TMUX_PANE"), command.Flag("lang").Value.String())
 		sender.Dir, sender.Env, sender.SysProcAttr = "/", agents.Server.Environ(), &syscall.SysProcAttr{Setsid: true}
 		sender.Stdout, sender.Stderr = os.Stdout, &complaint
 		if err := sender.Run(); complaint.Len() > 0 {

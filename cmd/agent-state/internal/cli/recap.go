@@ -16,6 +16,7 @@ import (
 	"tmux-agent-state/cmd/agent-state/internal/roster"
 	"tmux-agent-state/core/config"
 	"tmux-agent-state/core/history"
+	"tmux-agent-state/core/lang"
 	"tmux-agent-state/core/paths"
 )
 
@@ -51,7 +52,7 @@ func recapCommand(name, short, since string, tell func(recap.Past) []string, dat
 			}
 			fmt.Println(strings.Join(tell(past), "\n"))
 			if !past.Recording {
-				fmt.Printf("Nothing is being recorded: %s has history = false.\n", format.Path(paths.Config()))
+				fmt.Println(lang.Textf("Nothing is being recorded: %s has history = false.", format.Path(paths.Config())))
 			}
 			return nil
 		},

@@ -39,6 +39,7 @@ func rootCommand(version string) *cobra.Command {
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
+	addLangFlag(root)
 	cobra.EnableCommandSorting = false
 	addGroup(root, "Agents:", listCommand(), boardCommand(), nextCommand(), focusCommand(), replyCommand(), restoreCommand(), statsCommand(), digestCommand())
 	addGroup(root, "Scripts:", sendCommand(), waitCommand(), lastCommand(), interruptCommand(), nameCommand(), watchCommand())

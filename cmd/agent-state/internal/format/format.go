@@ -45,14 +45,6 @@ func Tokens(n int64) string {
 	return fmt.Sprintf("%gM", float64(n/1e5)/10)
 }
 
-// Count returns "1 turn" or "2 turns".
-func Count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
-}
-
 // Path returns a path that is safe to print, with ~ for the home folder.
 func Path(path string) string {
 	home := strings.TrimSuffix(os.Getenv("HOME"), "/")

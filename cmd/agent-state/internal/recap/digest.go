@@ -2,7 +2,6 @@ package recap
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -11,17 +10,27 @@ import (
 
 	"tmux-agent-state/cmd/agent-state/internal/format"
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/lang"
 )
 
 // maxEvents is how many of an agent's latest events a digest tells.
 const maxEvents = 5
 
-// wording is for the kinds of event that do not read well as they are.
-var wording = map[string]string{
-	string(core.Done): "finished",
-	ended:             "turn ended",
-	left:              "quit or was suspended in mid-turn",
-	unfinished:        "was working, and nothing later is known",
+// wording returns a kind of event in words.
+func wording(kind string) string {
+	switch kind {
+	case string(core.Done):
+		return lang.Text("finished")
+	case dialog:
+		return lang.Text("dialog")
+	case ended:
+		return lang.Text("turn ended")
+	case left:
+		return lang.Text("quit or was suspended in mid-turn")
+	case unfinished:
+		return lang.Text("was working, and nothing later is known")
+	}
+	return lang.Text(kind)
 }
 
 // DigestJSON returns the agents of Digest with all their events, to be encoded.
@@ -36,7 +45,7 @@ func (p Past) DigestJSON() any {
 func (p Past) Digest(width int) []string {
 	stories := p.stories()
 	if len(stories) == 0 {
-		return []string{"Nothing happened in the last " + p.Period + "."}
+		return []string{lang.Textf("Nothing happened in the last %s.", p.Period)}
 	}
 	var failed, waits, each []string
 	turns, dialogs, waiting := 0, 0, 0
@@ -45,7 +54,7 @@ func (p Past) Digest(width int) []string {
 		if s.Failure != nil {
 			who := s.who()
 			if s.WentOn {
-				who += " (went on later)"
+				who += lang.Text(" (went on later)")
 			}
 			failed = append(failed, p.tellEvent(*s.Failure, who+": ", width)...)
 		}
@@ -57,9 +66,10 @@ func (p Past) Digest(width int) []string {
 		}
 		each = append(append(each, ""), p.tell(s, width)...)
 	}
-	summary := fmt.Sprintf("In the last %s: %s, %s ended, %s. Waiting for you now: %d.",
-		p.Period, format.Count(len(stories), "agent"), format.Count(turns, "turn"), format.Count(dialogs, "dialog"), waiting)
-	return slices.Concat(wrap("", summary, width), section("FAILED", failed), section("WAITING", waits), section("AGENTS", each[1:]))
+	summary := lang.Textf("In the last %s: %s, %s ended, %s. Waiting for you now: %d.",
+		p.Period, lang.Count(len(stories), "%d agent", "%d agents"),
+		lang.Count(turns, "%d turn", "%d turns"), lang.Count(dialogs, "%d dialog", "%d dialogs"), waiting)
+	return slices.Concat(wrap("", summary, width), section(lang.Text("FAILED"), failed), section(lang.Text("WAITING"), waits), section(lang.Text("AGENTS"), each[1:]))
 }
 
 func section(heading string, lines []string) []string {
@@ -73,30 +83,31 @@ func (s *story) who() string {
 	if s.Pane == "" {
 		return cmp.Or(s.Name, s.Agent)
 	}
-	return cmp.Or(s.Name, s.Agent) + " in " + s.Pane
+	return lang.Textf("%s in %s", cmp.Or(s.Name, s.Agent), s.Pane)
 }
 
 func (p Past) tell(s *story, width int) []string {
-	now, last := string(s.State), s.last()
+	now, last := lang.Text(string(s.State)), s.last()
 	switch {
 	case s.State == core.StatusGone:
 	case s.Pane == "":
-		now = "last known as " + now
+		now = lang.Textf("last known as %s", now)
 	default:
-		now += fmt.Sprintf(" for %s in %s", format.Span(p.Now.Sub(time.UnixMilli(last.At))), s.Pane)
+		now = lang.Textf("%s for %s in %s", now, format.Span(p.Now.Sub(time.UnixMilli(last.At))), s.Pane)
 		if s.State == core.StatusWorking && last.ResetsAt != 0 {
-			now += ", " + core.Ending{ResetsAt: last.ResetsAt}.Limit(p.Now)
+			now += lang.Text(", ") + core.Ending{ResetsAt: last.ResetsAt}.LimitIn(lang.Textf, p.Now)
 		}
 	}
 	who := slices.DeleteFunc([]string{s.Name, s.Agent, format.Path(s.Dir)}, func(part string) bool { return part == "" })
 	lines := wrap("", strings.Join(who, " · ")+": "+now, width)
 	if s.Task != "" {
-		lines = append(lines, wrap("  task: ", s.Task, width)...)
+		lines = append(lines, wrap("  "+lang.Text("task: "), s.Task, width)...)
 	}
-	lines = append(lines, fmt.Sprintf("  worked %s, %s ended, %s", span(s.Worked), format.Count(s.Turns, "turn"), format.Count(s.Dialogs, "dialog")))
+	lines = append(lines, "  "+lang.Textf("worked %s, %s ended, %s",
+		span(s.Worked), lang.Count(s.Turns, "%d turn", "%d turns"), lang.Count(s.Dialogs, "%d dialog", "%d dialogs")))
 	earlier := max(0, len(s.Events)-maxEvents)
 	if earlier > 0 {
-		lines = append(lines, "  … "+format.Count(earlier, "earlier event"))
+		lines = append(lines, "  … "+lang.Count(earlier, "%d earlier event", "%d earlier events"))
 	}
 	for _, e := range s.Events[earlier:] {
 		lines = append(lines, p.tellEvent(e, "", width)...)
@@ -105,17 +116,17 @@ func (p Past) tell(s *story, width int) []string {
 }
 
 func (p Past) tellEvent(e event, who string, width int) []string {
-	text, detail := cmp.Or(wording[e.Kind], e.Kind), cmp.Or(e.Message, e.Answer)
-	switch limit := (core.Ending{ResetsAt: e.ResetsAt}).Limit(p.Now); {
+	text, detail := wording(e.Kind), cmp.Or(e.Message, e.Answer)
+	switch limit := (core.Ending{ResetsAt: e.ResetsAt}).LimitIn(lang.Textf, p.Now); {
 	case e.Kind == string(core.Limited):
 		text = cmp.Or(limit, text)
 	case limit != "":
-		text += ", " + limit
+		text += lang.Text(", ") + limit
 	case e.Kind == string(core.Done):
 		detail = cmp.Or(e.Answer, e.Message)
 	}
 	if e.Waited != nil {
-		text += ", waited " + span(*e.Waited)
+		text += lang.Textf(", waited %s", span(*e.Waited))
 	}
 	if detail != "" {
 		text += ": " + detail
@@ -126,10 +137,11 @@ func (p Past) tellEvent(e event, who string, width int) []string {
 // wrap returns text that is safe to print, in lines that hang from a label.
 func wrap(label, text string, width int) []string {
 	const leastWidth = 20
-	if text = core.StripControls(text); width-len(label) >= leastWidth {
-		text = ansi.Wrap(text, width-len(label), "")
+	indent := ansi.StringWidth(label)
+	if text = core.StripControls(text); width-indent >= leastWidth {
+		text = ansi.Wrap(text, width-indent, "")
 	}
-	return strings.Split(label+strings.ReplaceAll(text, "\n", "\n"+strings.Repeat(" ", len(label))), "\n")
+	return strings.Split(label+strings.ReplaceAll(text, "\n", "\n"+strings.Repeat(" ", indent)), "\n")
 }
 
 func span(seconds int64) string { return format.Span(time.Duration(seconds) * time.Second) }
@@ -140,5 +152,5 @@ func (p Past) clock(seconds int64) string {
 	if at.Format(time.DateOnly) == p.Now.Format(time.DateOnly) {
 		return at.Format("15:04")
 	}
-	return at.Format("2 Jan 15:04")
+	return at.Format(lang.Text("2 Jan 15:04"))
 }

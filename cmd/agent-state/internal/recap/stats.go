@@ -12,6 +12,7 @@ import (
 	"tmux-agent-state/cmd/agent-state/internal/format"
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/git"
+	"tmux-agent-state/core/lang"
 )
 
 // waits are a project's.
@@ -27,25 +28,25 @@ func (w *waits) total() time.Duration { return w.blocked + w.unseen }
 func (p Past) Stats() []string {
 	projects, lost := p.waitsByProject()
 	if len(projects) == 0 {
-		return []string{"No agent waited for you in the last " + p.Period + "."}
+		return []string{lang.Textf("No agent waited for you in the last %s.", p.Period)}
 	}
-	rows := [][]string{{"PROJECT", "DIALOGS", "BLOCKED", "FINISHES", "UNSEEN", "LONGEST", ""}}
+	rows := [][]string{lang.Texts("PROJECT", "DIALOGS", "BLOCKED", "FINISHES", "UNSEEN", "LONGEST", "")}
 	var total time.Duration
 	count := 0
 	for _, w := range projects {
 		total, count = total+w.total(), count+w.dialogs+w.finishes
 		rows = append(rows, []string{
-			cmp.Or(format.Path(w.project), "(unknown)"), fmt.Sprint(w.dialogs), format.Span(w.blocked), fmt.Sprint(w.finishes), format.Span(w.unseen), format.Span(w.longest),
+			cmp.Or(format.Path(w.project), lang.Text("(unknown)")), fmt.Sprint(w.dialogs), format.Span(w.blocked), fmt.Sprint(w.finishes), format.Span(w.unseen), format.Span(w.longest),
 			bar(w, projects[0].total()),
 		})
 	}
-	lines := []string{fmt.Sprintf("In the last %s agents waited for you %s, %s in all.", p.Period, format.Count(count, "time"), format.Span(total)), ""}
-	lines = append(append(lines, format.Table(rows)...), "", "█ blocked on a dialog   ░ finished and not yet seen")
+	lines := []string{lang.Textf("In the last %s agents waited for you %s, %s in all.", p.Period, lang.Count(count, "%d time", "%d times"), format.Span(total)), ""}
+	lines = append(append(lines, format.Table(rows)...), "", lang.Text("█ blocked on a dialog   ░ finished and not yet seen"))
 	if lost > 0 {
-		lines = append(lines, fmt.Sprintf("Counted, but with no known end and so no time: %s.", format.Count(lost, "wait")))
+		lines = append(lines, lang.Textf("Counted, but with no known end and so no time: %s.", lang.Count(lost, "%d wait", "%d waits")))
 	}
 	if first := time.UnixMilli(p.Entries[0].At); first.After(p.From) {
-		lines = append(lines, "The history begins "+first.Format("on 2 Jan at 15:04")+".")
+		lines = append(lines, lang.Textf("The history begins %s.", first.Format(lang.Text("on 2 Jan at 15:04"))))
 	}
 	return lines
 }

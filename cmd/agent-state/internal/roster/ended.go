@@ -3,6 +3,7 @@ package roster
 import (
 	"tmux-agent-state/cmd/agent-state/internal/format"
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/lang"
 	"tmux-agent-state/core/saved"
 )
 
@@ -37,10 +38,10 @@ func reason(agent saved.Agent) string {
 
 // EndedTable returns a heading and a line for each agent.
 func EndedTable(agents []saved.Agent) []string {
-	rows := [][]string{{"ENDED", "AGENT", "NAME", "SESSION", "DIRECTORY", "TASK"}}
+	rows := [][]string{lang.Texts("ENDED", "AGENT", "NAME", "SESSION", "DIRECTORY", "TASK")}
 	for _, agent := range agents {
 		rows = append(rows, []string{
-			reason(agent), core.SanitizeLine(agent.Agent), agent.Name(), core.SanitizeLine(agent.Session),
+			lang.Text(reason(agent)), core.SanitizeLine(agent.Agent), agent.Name(), core.SanitizeLine(agent.Session),
 			format.Path(agent.Dir), format.Cut(core.SanitizeLine(agent.Task), 60),
 		})
 	}

@@ -2,7 +2,6 @@ package roster
 
 import (
 	"cmp"
-	"fmt"
 	"html"
 	"io"
 	"strings"
@@ -10,6 +9,7 @@ import (
 
 	"tmux-agent-state/cmd/agent-state/internal/format"
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/lang"
 )
 
 // Wide is the width from which the task and the message each have a column.
@@ -19,7 +19,7 @@ const Wide = 120
 // Below Wide, an agent with both a task and a message gets a second line.
 func (r Roster) Table(now time.Time, width int) []string {
 	details, names := Details(r.Agents), r.ShortNames(width)
-	rows := [][]string{{"PANE", "STATE", "FOR", "AGENT", "NAME", "WINDOW", "DIRECTORY", "BRANCH", "MODEL", "CONTEXT", "TASK", "MESSAGE"}}
+	rows := [][]string{lang.Texts("PANE", "STATE", "FOR", "AGENT", "NAME", "WINDOW", "DIRECTORY", "BRANCH", "MODEL", "CONTEXT", "TASK", "MESSAGE")}
 	below := map[int]string{} // by row
 	for _, pane := range r.Agents {
 		detail, state, name, task, message := details[pane.ID], State(pane), names[pane.ID], Task(pane), Message(pane, now)
@@ -32,7 +32,7 @@ func (r Roster) Table(now time.Time, width int) []string {
 		case width >= Wide:
 			task = format.Cut(task, width/5)
 		case task != "":
-			rows[0][len(rows[0])-1] = "TASK OR MESSAGE"
+			rows[0][len(rows[0])-1] = lang.Text("TASK OR MESSAGE")
 			below[len(rows)], message, task = message, task, ""
 		}
 		rows = append(rows, []string{
@@ -44,7 +44,7 @@ func (r Roster) Table(now time.Time, width int) []string {
 		return format.Table(rows)
 	}
 	var lines []string
-	for i, line := range format.Fit(rows, width, "MODEL", "BRANCH", "DIRECTORY", "WINDOW", "AGENT") {
+	for i, line := range format.Fit(rows, width, lang.Texts("MODEL", "BRANCH", "DIRECTORY", "WINDOW", "AGENT")...) {
 		if lines = append(lines, line); below[i] != "" {
 			lines = append(lines, format.Cut("      ↳ "+below[i], width))
 		}
@@ -58,10 +58,10 @@ func (r Roster) OneLine(now time.Time) string {
 	counts := r.Counts()
 	for _, mark := range core.Marks {
 		if counts[mark] > 0 {
-			parts = append(parts, fmt.Sprint(counts[mark], " ", mark))
+			parts = append(parts, lang.Textf("%d %s", counts[mark], lang.Text(string(mark))))
 		}
 	}
-	line := strings.Join(parts, ", ")
+	line := strings.Join(parts, lang.Text(", "))
 	if len(r.Agents) > 0 && r.Agents[0].Mark().Waits() {
 		line += "; " + r.Agents[0].Name() + " " + Age(r.Agents[0], now)
 	}

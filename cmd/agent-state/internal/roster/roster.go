@@ -15,6 +15,7 @@ import (
 	"tmux-agent-state/core/display"
 	"tmux-agent-state/core/git"
 	"tmux-agent-state/core/input"
+	"tmux-agent-state/core/lang"
 	"tmux-agent-state/core/proc"
 	"tmux-agent-state/core/saved"
 	"tmux-agent-state/core/store"
@@ -30,8 +31,9 @@ func Empty() string {
 			names = append(names, agent.Name)
 		}
 	}
-	return "No agents in this tmux server.\nStart one in a pane, such as " + strings.Join(names, ", ") +
-		".\nIf one is running already, agent-state doctor says why it is not here."
+	return lang.Text("No agents in this tmux server.") + "\n" +
+		lang.Textf("Start one in a pane, such as %s.", strings.Join(names, ", ")) + "\n" +
+		lang.Text("If one is running already, agent-state doctor says why it is not here.")
 }
 
 // Roster is a server's agents at one moment.
@@ -78,9 +80,9 @@ func Age(pane core.Pane, now time.Time) string {
 // State returns an agent's status, or how its turn ended if that was not the usual way.
 func State(pane core.Pane) string {
 	if pane.State.Active() || pane.Outcome == "" || pane.Outcome == core.Done {
-		return string(pane.Status())
+		return lang.Text(string(pane.Status()))
 	}
-	return core.SanitizeLine(string(pane.Outcome))
+	return lang.Text(core.SanitizeLine(string(pane.Outcome)))
 }
 
 // Task returns what an agent was asked to do.
@@ -88,9 +90,9 @@ func Task(pane core.Pane) string { return core.SanitizeLine(pane.Conversation.Ta
 
 // Message returns when an agent's limit ends, and what it asks, its error or the start of its answer.
 func Message(pane core.Pane, now time.Time) string {
-	parts := []string{"", pane.Limit(now), core.SanitizeLine(cmp.Or(pane.Message, pane.Answer))}
+	parts := []string{"", pane.LimitIn(lang.Textf, now), core.SanitizeLine(cmp.Or(pane.Message, pane.Answer))}
 	if pane.State == core.Idle {
-		parts[0] = pane.AutoSays(now)
+		parts[0] = pane.AutoSaysIn(lang.Textf, now)
 	}
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · ")
 }
