@@ -19,6 +19,7 @@ import (
 	"tmux-agent-state/core/alert"
 	"tmux-agent-state/core/alert/sound"
 	"tmux-agent-state/core/config"
+	"tmux-agent-state/core/lang"
 	"tmux-agent-state/core/paths"
 )
 
@@ -51,6 +52,9 @@ func openConfig() error {
 }
 
 func setConfig(key, value string) error {
+	if _, err := lang.Named(value); key == "lang" && value != "" && err != nil {
+		return err
+	}
 	literal, err := configLiteral(key, value)
 	if err != nil {
 		return err
