@@ -2,23 +2,30 @@ package test
 
 import (
 	"slices"
-	"strings"
 	"testing"
 )
 
 func TestTheDemoShowsEachMarkPlaysEachSoundAndTidiesUp(t *testing.T) {
 	r := newRig(t)
-	// The second sound lasts until the test has seen the bar.
-	for _, player := range []string{"afplay", "pw-play"} {
-		r.script(player, `echo "$*" >>`+r.root+`/sounds; case $1 in *idle*) until [ -e `+r.root+`/seen ]; do sleep 0.1; done; esac`)
-	}
 	viewer := r.view("main")
+	viewer.outer.tmux("resize-window", "-x", "80", "-y", "30")
+	r.tmux("set", "-g", "status-right", `"a-laptop.lan" %H:%M %d-%b-%y`) // tmux's own, whatever this host is called
+	r.tmux("rename-window", "-t", "%0", "agent-state")
+	r.tmux("set", "-g", "@agent_key_board", "B")
+	r.wantKeys("B=board a=next")
+	bar, screen := func() string { return viewer.bar() }, func() string { return viewer.screen() }
+
 	viewer.keys("agent-state demo", "Enter")
-	eventually(t, "marks", [2]int{2, 1}, func() [2]int {
-		bar := viewer.bar()
-		return [2]int{strings.Count(bar, "●"), strings.Count(bar, "✓")}
-	})
-	r.write(r.root+"/seen", "")
+	for _, tab := range []string{"● 1:working", "● 1:blocked", "✗ 1:failed", "✓ 1:finished", "● ↻ 1:auto"} {
+		wantText(t, "the bar", tab, bar)
+	}
+	wantText(t, "the offer", "Press Enter", screen)
+	viewer.keys("Enter")
+	wantText(t, "the board", "May I run the tests?", screen)
+	wantText(t, "the bar", "[main] 0:agent-state* ● 1:api  ✓ 2:web  ● 3:db ", bar)
+	viewer.keys("q")
+	wantText(t, "the last line", "@agent_glyph_blocked", screen)
+	mentions(t, screen(), "prefix B to open the board", "@agent_show_summary on")
 	r.want("%0", "#{session_windows}", "1")
 	if sounds := r.sounds(); len(slices.Compact(slices.Sorted(slices.Values(sounds)))) != 3 || len(sounds) != 3 {
 		t.Errorf("sounds: %q", sounds)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -72,13 +73,45 @@ func BindKeys(ctx context.Context, server tmux.Server, next, board string) error
 	for _, b := range bindings {
 		for key := range keysOf(listed, tmux.Nonce+b.option) {
 			if _, taken := held[key]; !taken {
-				fmt.Fprintf(&edits, "bind-key -T prefix -- %s %s\n", key, tmux.Line(b.command))
+				fmt.Fprintf(&edits, "bind-key -N %s -T prefix -- %s %s\n", tmux.Quote("agent-state: "+b.does), key, tmux.Line(b.command))
 				held[key] = b.sign
 			}
 		}
 	}
 	_, editErr := server.Source(ctx, edits.String())
 	return errors.Join(err, editErr)
+}
+
+// Key is a key after the prefix, and what it does.
+type Key struct{ Name, Does string }
+
+func (k Key) String() string { return fmt.Sprintf("prefix %s to %s", k.Name, k.Does) }
+
+// BoundKeys returns those of our keys that work in a server.
+func BoundKeys(ctx context.Context, server tmux.Server) []Key {
+	listed, _ := server.Run(ctx, listKeys)
+	var keys []Key
+	for _, b := range bindings {
+		if key, _ := server.Option(ctx, b.option); !noKey(key) && strings.Contains(listed, b.sign) {
+			keys = append(keys, Key{key, b.does})
+		}
+	}
+	return keys
+}
+
+// ConfiguredKeys returns the keys that the text of a tmux config asks for. The last line for each wins.
+func ConfiguredKeys(conf string) []Key {
+	var keys []Key
+	for _, b := range bindings {
+		var key string
+		for _, set := range regexp.MustCompile(`(?m)^[ \t]*set(?:-option)?(?:[ \t]+-\w+)+[ \t]+["']?`+b.option+`["']?[ \t]+(?:"(.*?)"|'(.*?)'|\\?(\S+))`).FindAllStringSubmatch(conf, -1) {
+			key = strings.Join(set[1:], "")
+		}
+		if !noKey(key) {
+			keys = append(keys, Key{key, b.does})
+		}
+	}
+	return keys
 }
 
 // KeyFault says that a key which should be ours is not, and how to choose another.

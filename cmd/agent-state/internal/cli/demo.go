@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"fmt"
@@ -10,12 +11,16 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 
+	"tmux-agent-state/cmd/agent-state/internal/board"
+	"tmux-agent-state/cmd/agent-state/internal/roster"
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/alert"
 	"tmux-agent-state/core/alert/sound"
 	"tmux-agent-state/core/config"
+	"tmux-agent-state/core/display"
 	"tmux-agent-state/core/paths"
 	"tmux-agent-state/core/store"
 	"tmux-agent-state/tmux"
@@ -24,8 +29,8 @@ import (
 func demoCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "demo",
-		Short:   "Show each mark on the tab bar and play each sound, with no agent",
-		Long:    "Opens four windows in the background for a few seconds, one for each mark, and plays the three sounds. Nothing is sent anywhere.",
+		Short:   "Show each mark and the board, and play each sound, with no agent",
+		Long:    "Opens a window in the background for each mark, plays the three sounds and offers the board.\nThe windows close when it ends. Nothing is sent anywhere.",
 		Example: "  agent-state demo",
 		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
@@ -36,70 +41,156 @@ func demoCommand() *cobra.Command {
 	}
 }
 
+// sample is a window of the demo.
+type sample struct {
+	window, text string
+	state        core.State
+	outcome      core.Outcome
+	auto         bool
+}
+
+// The marks are shown one at a time, and the board's samples have short names, so that the tabs fit a bar of 80 columns.
+var (
+	markSamples = []sample{
+		{window: "working", text: "the agent is busy; there is no sound", state: core.Working},
+		{window: "blocked", text: "it waits for your answer", state: core.Blocked},
+		{window: "failed", text: "an error or a usage limit has ended its turn", state: core.Idle, outcome: core.Failed},
+		{window: "finished", text: "it is done, and you have not looked yet", state: core.Idle, outcome: core.Done},
+		{window: "auto", text: "a second mark says that auto-continue is on", state: core.Working, auto: true},
+	}
+	boardSamples = []sample{
+		{window: "api", text: "May I run the tests?", state: core.Blocked},
+		{window: "web", text: "The tests pass.", state: core.Idle, outcome: core.Done},
+		{window: "db", state: core.Working},
+	}
+)
+
+func (s sample) record() core.Record {
+	record := core.Record{Agent: "demo", State: s.state, Message: s.text, Unseen: s.state == core.Idle, Since: time.Now().Unix()}
+	record.NoAlert, record.Outcome, record.Failure = core.NoAlertQuiet, s.outcome, s.outcome.IsFailure()
+	return record
+}
+
+const demoOptions = `
+Two lines that you may want in tmux.conf:
+  set -g @agent_show_summary on    # a summary of all agents on the bar
+  set -g @agent_glyph_blocked '▲'  # colour-blind? Each mark then has its shape
+`
+
 func runDemo(ctx context.Context) error {
-	const pause = 2 * time.Second
-	// tmux is asked outside ctx, so that an interrupt cannot come between opening a window and learning its id.
-	asking, cancel := context.WithTimeout(context.Background(), time.Minute)
-	defer cancel()
 	server, inside := store.Current()
 	if !inside {
 		return errors.New("the marks are on tmux's tabs, so run the demo inside tmux")
 	}
+	asking, cancel := context.WithTimeout(ctx, tmux.Deadline)
+	defer cancel()
 	if home, err := server.Option(asking, "@agent_home"); home == "" {
 		return errors.Join(err, errors.New("this tmux has not read agents.conf; run agent-state install"))
 	}
-	for _, step := range []struct {
-		window, meaning string
-		state           core.State
-		outcome         core.Outcome
-	}{
-		{"working", "the agent is busy; there is no sound", core.Working, ""},
-		{"blocked", "it waits for your answer", core.Blocked, ""},
-		{"failed", "an error or a usage limit has ended its turn", core.Idle, core.Failed},
-		{"finished", "it is done, and you have not looked yet", core.Idle, core.Done},
-	} {
-		record := core.Record{Agent: "demo", State: step.state, Unseen: step.state == core.Idle, Since: time.Now().Unix()}
-		record.NoAlert, record.Outcome, record.Failure = core.NoAlertQuiet, step.outcome, step.outcome.IsFailure()
-		pane, err := showSample(asking, server, step.window, record)
-		if pane != "" {
-			defer server.Exec(asking, tmux.Command{"kill-pane", "-t", pane}) //nolint:errcheck // the person may have closed it
-		}
-		if err != nil {
+	keys := display.BoundKeys(asking, server)
+	for _, step := range markSamples {
+		if err := showMark(ctx, server, step); err != nil || ctx.Err() != nil {
 			return err
-		}
-		fmt.Printf("See the tab %-10q  %s\n", step.window, step.meaning)
-		next := time.After(pause)
-		if step.state != core.Working {
-			playDemoSound(ctx, alert.EventOf(core.Pane{Record: record}))
-		}
-		select {
-		case <-next:
-		case <-ctx.Done():
-			return nil
-		}
-		if record.Failure { // a fourth tab would not fit on a bar of 80 columns
-			_ = server.Exec(asking, tmux.Command{"kill-pane", "-t", pane})
 		}
 	}
 	fmt.Println("An idle agent that you have seen has no mark.")
+	fmt.Println("\nThe board lists the agents of every session, and lets you answer them.")
+	if wantsBoard(ctx) {
+		if err := showBoard(server); err != nil {
+			return err
+		}
+	}
+	fmt.Println()
+	for _, key := range keys {
+		fmt.Printf("At any time, press %s.\n", key)
+	}
+	fmt.Print(demoOptions)
 	return nil
 }
 
-// showSample opens a window in the background that shows a record, and returns its pane.
-// The window closes by itself after a minute, in case the caller cannot close it.
-func showSample(ctx context.Context, server tmux.Server, name string, record core.Record) (string, error) {
-	printed, err := server.Run(ctx, tmux.Command{"new-window", "-d", "-n", name, "-P", "-F", "#{pane_id}", "sleep", "60"})
+func showMark(ctx context.Context, server tmux.Server, step sample) error {
+	const pause = 2 * time.Second
+	pane, err := openSample(server, step)
+	defer closeSample(server, pane)
+	if err != nil {
+		return err
+	}
+	fmt.Printf("See the tab %-10q  %s\n", step.window, step.text)
+	next := time.After(pause)
+	if step.state != core.Working {
+		playDemoSound(ctx, alert.EventOf(core.Pane{Record: step.record()}))
+	}
+	select {
+	case <-next:
+	case <-ctx.Done():
+	}
+	return nil
+}
+
+// wantsBoard waits for the person to ask for the board. A script is not kept waiting.
+func wantsBoard(ctx context.Context) bool {
+	if !term.IsTerminal(os.Stdin.Fd()) || !term.IsTerminal(os.Stdout.Fd()) {
+		return false
+	}
+	fmt.Print("Press Enter to see it. There, the arrows move, ? shows all keys and q quits. ")
+	read := make(chan error, 1)
+	go func() {
+		_, err := bufio.NewReader(os.Stdin).ReadString('\n')
+		read <- err
+	}()
+	select {
+	case err := <-read:
+		return err == nil
+	case <-ctx.Done():
+		return false
+	}
+}
+
+func showBoard(server tmux.Server) error {
+	for _, step := range boardSamples {
+		pane, err := openSample(server, step)
+		defer closeSample(server, pane)
+		if err != nil {
+			return err
+		}
+	}
+	return withRoster(func(_ context.Context, agents roster.Roster) error { return board.Run(agents) })
+}
+
+// openSample opens a sample's window in the background, and returns its pane.
+// The window closes by itself after five minutes, in case the caller cannot close it.
+func openSample(server tmux.Server, step sample) (string, error) {
+	// An interrupt must not come between opening a window and learning its id.
+	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
+	defer cancel()
+	printed, err := server.Run(ctx, tmux.Command{
+		"new-window", "-d", "-n", step.window, "-P", "-F", "#{pane_id}",
+		"sh", "-c", `echo "$0" && exec sleep 300`, "The screen of a real agent would show here.",
+	})
 	if err != nil {
 		return "", err
 	}
 	pane := strings.TrimSpace(printed)
 	_, err = store.Update(ctx, server, store.Request{Target: pane}, func(snapshot store.Snapshot) store.Edit {
 		return store.Edit{
-			Changes: []core.Change{{Before: snapshot.Panes[0], After: record}},
+			Changes: []core.Change{{Before: snapshot.Panes[0], After: step.record()}},
 			Lines:   [][]tmux.Command{{tmux.SetOnPane(pane, "remain-on-exit", "off")}},
 		}
 	})
+	if err == nil && step.auto {
+		awaited := store.SetAutoState(pane, core.AutoState{Since: core.At(time.Now())}) // so it stays on with no agent, and types nothing
+		err = server.Exec(ctx, awaited, tmux.SwitchOnPane(pane, store.AutoOption, true), store.SetMark(pane))
+	}
 	return pane, err
+}
+
+func closeSample(server tmux.Server, pane string) {
+	if pane == "" { // tmux would take that for the current pane
+		return
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), tmux.Deadline)
+	defer cancel()
+	_ = server.Exec(ctx, tmux.Command{"kill-pane", "-t", pane}) // the person may have closed it
 }
 
 func playDemoSound(ctx context.Context, event alert.Event) {

@@ -64,7 +64,7 @@ func Install(options Options) error {
 		j.note("No agent's files were touched. To hook agents, add --found or a flag such as --with-%s.", j.Known[0].Name)
 	}
 	if j.failures == 0 && !j.DryRun {
-		j.note("Done. `agent-state demo` in tmux shows the marks, and `agent-state doctor` checks everything.")
+		j.note("%s", j.welcome())
 	}
 	return j.finish()
 }
@@ -106,6 +106,7 @@ func (j *job) hook(agent core.Agent) {
 	if !j.add(part) {
 		return
 	}
+	j.hooked = append(j.hooked, agent.Setup.Product)
 	if j.Migrate {
 		j.removeOldPlugins(agent)
 	}

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+
+	"tmux-agent-state/core/display"
 )
 
 // job is one install or uninstall under way.
@@ -18,6 +20,11 @@ type job struct {
 	// lines counts what was reported as done, and failures what was not.
 	lines, failures int
 	notes           []string
+	// hooked names the agents whose hooks are in place.
+	hooked []string
+	// keys are ours in the first server that was updated, which is the person's own if they are in one.
+	keys     []display.Key
+	keysRead bool
 }
 
 // begin waits for any other job for this HOME, such as TPM's. The folder itself is the lock, which leaves no file behind.

@@ -138,10 +138,14 @@ func (j *job) linkCommands() {
 			}
 		}
 	}
-	dir := filepath.Dir(linkPath(commands[0]))
-	if !slices.ContainsFunc(filepath.SplitList(os.Getenv("PATH")), func(entry string) bool { return filepath.Clean(entry) == dir }) {
+	if !linksOnPath() {
 		j.note(`To type agent-state, add this to your shell's profile (the dots do not need it): export PATH="$HOME/.local/bin:$PATH"`)
 	}
+}
+
+func linksOnPath() bool {
+	dir := filepath.Dir(linkPath(commands[0]))
+	return slices.ContainsFunc(filepath.SplitList(os.Getenv("PATH")), func(entry string) bool { return filepath.Clean(entry) == dir })
 }
 
 func (j *job) link(command string) error {

@@ -67,6 +67,9 @@ func (j *job) loadServers(conf string, upgraded bool) {
 		if snapshot, _ := store.Read(ctx, server.Server, ""); focusEvents == "off" && len(snapshot.Clients) > 0 {
 			j.note("Detach from tmux and attach again. Until then it cannot tell when you switch to another application, so the window in front raises no alert.")
 		}
+		if !j.keysRead {
+			j.keys, j.keysRead = display.BoundKeys(ctx, server.Server), true
+		}
 		for _, fault := range display.KeyFaults(ctx, server.Server) {
 			j.note("In tmux, %s. To choose another, %s.", fault.Problem, fault.Fix)
 		}

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 	"syscall"
 
 	"tmux-agent-state/cmd/agent-state/internal/dotfile"
@@ -61,6 +62,25 @@ func (j *job) purge() {
 	}
 	if _, err := os.Lstat(paths.State()); err == nil {
 		j.note("%s is kept, because it is a link or is not empty. Remove it by hand if you do not need it.", paths.State())
+	}
+}
+
+// mentionKept says how to remove what a purge would have, with no program of ours: they are gone by now.
+func (j *job) mentionKept() {
+	var folders []string
+	for _, folder := range []string{filepath.Dir(paths.Config()), paths.State()} {
+		if info, err := os.Lstat(folder); err == nil && info.IsDir() {
+			folders = append(folders, shellPath(folder))
+		} else if err == nil {
+			j.note("%s is a link, and is kept with all that it leads to.", folder)
+		}
+	}
+	switch {
+	case len(folders) == 0:
+	case j.DryRun:
+		j.note("Your config, history and backups would be kept. Add --purge to remove them too.")
+	default:
+		j.note("Your config, history and backups are kept. To delete them, and all else in their folders, run:\n  rm -r %s", strings.Join(folders, " "))
 	}
 }
 

@@ -28,11 +28,12 @@ func Uninstall(options Options) error {
 	j.eachServer("clean", "cleaned", unload)
 	if j.Purge {
 		j.purge()
-	} else if _, err := os.Stat(paths.State()); err == nil {
-		j.note("Your config, history and backups are kept, in %s and %s. Uninstalling with --purge removes them.", filepath.Dir(paths.Config()), paths.State())
 	}
 	if !j.DryRun {
 		j.removeEmptyFolders()
+	}
+	if !j.Purge {
+		j.mentionKept()
 	}
 	if tmuxconf.HasPlugin(TmuxConf().Text) {
 		j.note("Take the @plugin line for tmux-agent-state out of your tmux.conf, or TPM will install it again.")
