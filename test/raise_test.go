@@ -1,6 +1,7 @@
 package test
 
 import (
+	"os"
 	"strings"
 	"testing"
 )
@@ -40,6 +41,7 @@ func TestFocusFromOutsideRaisesTheClientsWindow(t *testing.T) {
 			env := strings.Fields(test.env)
 			if strings.Contains(test.env, "xterm-kitty") { // few machines have its terminfo
 				r.ok("tic", "-o", r.path(".terminfo"), r.write("kitty.info", "xterm-kitty|kitty,\n\tuse=xterm-256color,\n"))
+				_ = os.Symlink("x", r.path(".terminfo/78")) // some builds of ncurses name that folder in hex, and then tic may have made it
 			}
 			pane, c := r.waiter("main", "api", "idle", 1), r.attach("main", env...)
 			if got := r.focusFromOutside(pane); got != (result{}) {

@@ -33,7 +33,7 @@ func rootCommand(version string) *cobra.Command {
 		Use:   "agent-state",
 		Short: "Shows on tmux's tabs which AI agent needs you",
 		Example: `  agent-state install --found  hook the agents that you have
-  agent-state demo             see each mark and hear each sound
+  agent-state demo             see each mark and the board, and hear each sound
   agent-state doctor           find out why nothing shows`,
 		Version:       version,
 		SilenceUsage:  true,
