@@ -44,9 +44,9 @@ type described struct {
 	process, path, except core.Pattern
 }
 
-// build makes an agent of a description. Every hook calls it, so each pattern is compiled only when it is first used.
+// build makes an agent of a description that has been through inherit.
+// Every hook calls it, so each pattern is compiled only when it is first used.
 func build(description config.Agent) core.Agent {
-	description = inherit(description)
 	d := &described{description, fromStart(description.Process, "(?: |$)"), core.NewPattern(description.Path), core.NewPattern(description.Except)}
 	agent := core.Agent{
 		Name: core.SanitizeLine(d.Name), Runs: d.runs, Folder: d.folder, Hook: d.hook, Setup: d.setup(),

@@ -96,7 +96,7 @@ func load(settings config.Config) (registry core.Registry, problems []config.Pro
 		if fault := fault(own, slices.Concat(registry, shipped())); fault != "" {
 			problems = append(problems, config.Problem{File: own.File, Line: own.Line, Text: fmt.Sprintf("agent %q is ignored: %s", own.Name, fault)})
 		} else {
-			agent := build(own)
+			agent := build(inherit(own))
 			agent.Own = true
 			registry = add(registry, agent)
 		}

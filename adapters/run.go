@@ -20,7 +20,7 @@ func RunHook(name string) {
 	description := inherit(read("agents/" + name + ".toml"))
 	if description.Hooks.File == "" {
 		deadline := time.AfterFunc(time.Second, func() { os.Exit(0) })
-		description = config.HookedAgent(paths.Config(), name)
+		description = inherit(config.HookedAgent(paths.Config(), name))
 		deadline.Stop()
 	}
 	switch agent := build(description); {

@@ -40,7 +40,8 @@ func Describe(settings config.Config, name string) (config.Agent, bool) {
 
 // Try tries each pattern of a description on a screen, and on the pane's processes if there are any.
 func Try(description config.Agent, processes []core.Process, screen core.Screen) Verdict {
-	d, agent := inherit(description), build(description)
+	d := inherit(description)
+	agent := build(d)
 	verdict := Verdict{Code: d.Code}
 	if len(processes) > 0 {
 		trial := Trial{Key: "process", Pattern: cmp.Or(d.Process, d.Path)}
