@@ -68,8 +68,9 @@ func build(description config.Agent) core.Agent {
 	} else if len(d.Dialogs) > 0 {
 		agent.Dialog = d.dialog(describedDialogs(d.Dialogs))
 	}
+	patterns := newWatcher(description, agent)
 	if d.HasPatterns() {
-		agent.Watch = newWatcher(description, agent).start
+		agent.Watch = patterns.start
 	}
 	if d.Remote.Screen != "" {
 		whole := core.NewPattern(d.Remote.Screen)
@@ -77,7 +78,7 @@ func build(description config.Agent) core.Agent {
 			return whole.Match(core.LastLines(strings.Join(menu.Lines(screen), "\n"), len(screen)))
 		}
 		agent.WatchRemote = func() func(core.View) core.Evidence {
-			return (&remoteWatcher{watcher: newWatcher(description, agent), isWhole: agent.Whole}).read
+			return (&remoteWatcher{watcher: patterns, isWhole: agent.Whole}).read
 		}
 	}
 	if d.Usage.Used != "" {

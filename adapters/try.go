@@ -52,7 +52,8 @@ func Try(description config.Agent, processes []core.Process, screen core.Screen)
 	}
 	whole := core.LastLines(screen.Unwrapped, len(screen.Unwrapped))
 	foot := core.LastLines(whole, cmp.Or(d.ScreenLines, len(whole)))
-	above := newWatcher(d, agent).aboveInput(screen.Text)
+	watcher := newWatcher(d, agent)
+	above := watcher.aboveInput(screen.Text)
 	for _, one := range []struct{ key, pattern, text string }{
 		{"start_title", d.StartTitle, screen.Title}, {"blocked_title", d.BlockedTitle, screen.Title},
 		{"working_title", d.WorkingTitle, screen.Title}, {"idle_title", d.IdleTitle, screen.Title},
@@ -71,6 +72,6 @@ func Try(description config.Agent, processes []core.Process, screen core.Screen)
 		}
 	}
 	view := core.View{Pane: core.Pane{Title: screen.Title}, Now: core.At(time.Now()), Screen: func() core.Screen { return screen }}
-	verdict.State = newWatcher(d, agent).start(core.Process{}, nil)(view).State
+	verdict.State = watcher.read(view).State
 	return verdict
 }
