@@ -53,7 +53,7 @@ func Try(description config.Agent, processes []core.Process, screen core.Screen)
 	whole := core.LastLines(screen.Unwrapped, len(screen.Unwrapped))
 	foot := core.LastLines(whole, cmp.Or(d.ScreenLines, len(whole)))
 	watcher := newWatcher(d, agent)
-	above := watcher.aboveInput(screen.Text)
+	above := watcher.input.BeforeLast(screen.Text)
 	for _, one := range []struct{ key, pattern, text string }{
 		{"start_title", d.StartTitle, screen.Title}, {"blocked_title", d.BlockedTitle, screen.Title},
 		{"working_title", d.WorkingTitle, screen.Title}, {"idle_title", d.IdleTitle, screen.Title},
@@ -63,7 +63,7 @@ func Try(description config.Agent, processes []core.Process, screen core.Screen)
 		{"turn.failed", d.Turn.Failed, above}, {"turn.interrupted", d.Turn.Interrupted, above},
 	} {
 		if pattern := core.NewPattern(one.pattern); pattern != nil {
-			verdict.Trials = append(verdict.Trials, Trial{one.key, one.pattern, pattern.Match(one.text), core.LastMatch(one.text, pattern())})
+			verdict.Trials = append(verdict.Trials, Trial{one.key, one.pattern, pattern.Match(one.text), pattern.LastMatch(one.text)})
 		}
 	}
 	if agent.Dialog != nil {

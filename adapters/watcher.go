@@ -109,16 +109,9 @@ func (w *watcher) hasDialog(screen string) bool {
 	return open && !beforeAnyTurn
 }
 
-func (w watcher) aboveInput(screen string) string {
-	if box := w.input.LastIndex(screen); box >= 0 {
-		return screen[:box]
-	}
-	return screen
-}
-
 // turnEnd returns the idle claim that the last thing above the input box calls for, and whether that is a notice of a turn's end.
 func (w *watcher) turnEnd(screen string) (claim core.Claim, ended bool) {
-	screen = w.aboveInput(screen)
+	screen = w.input.BeforeLast(screen)
 	running, _ := w.running.Last(screen)
 	end, _ := w.ended.Last(screen)
 	interrupt, _ := w.interrupted.Last(screen)

@@ -26,30 +26,42 @@ func NewPattern(text string) Pattern {
 // Match reports whether the text has a match.
 func (p Pattern) Match(text string) bool { return p != nil && p().MatchString(text) }
 
-// LastIndex returns where the last match begins, or -1.
-func (p Pattern) LastIndex(text string) int {
-	if p != nil {
-		if all := p().FindAllStringIndex(text, -1); len(all) > 0 {
-			return all[len(all)-1][0]
-		}
+// LastMatch returns the whole of the last match, or "".
+func (p Pattern) LastMatch(text string) string {
+	if at := p.last(text); at != nil {
+		return text[at[0]:at[1]]
 	}
-	return -1
+	return ""
+}
+
+// BeforeLast returns the text before the last match, or all of it if there is none.
+func (p Pattern) BeforeLast(text string) string {
+	if at := p.last(text); at != nil {
+		return text[:at[0]]
+	}
+	return text
 }
 
 // Last returns the line, from 0, on which the last match ends, or -1. It also returns the match's first group, or else all of it.
 func (p Pattern) Last(text string) (line int, found string) {
-	if p == nil {
+	at := p.last(text)
+	if at == nil {
 		return -1, ""
 	}
-	all := p().FindAllStringSubmatchIndex(text, -1)
-	if len(all) == 0 {
-		return -1, ""
-	}
-	at := all[len(all)-1]
 	if found = text[at[0]:at[1]]; len(at) > 2 && at[2] >= 0 {
 		found = text[at[2]:at[3]]
 	}
 	return strings.Count(text[:at[1]], "\n"), found
+}
+
+// last returns the offsets of the last match and of its groups, or nil.
+func (p Pattern) last(text string) []int {
+	if p != nil {
+		if all := p().FindAllStringSubmatchIndex(text, -1); len(all) > 0 {
+			return all[len(all)-1]
+		}
+	}
+	return nil
 }
 
 // StatePatterns are the patterns by which a title or a screen shows each state.

@@ -1,7 +1,6 @@
 package core
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
 )
@@ -66,14 +65,6 @@ func LastLines(screen string, n int) string {
 		}
 	}
 	return strings.Join(lines[max(0, len(lines)-n):], "\n")
-}
-
-// LastMatch returns the last match of a pattern in a screen, or "".
-func LastMatch(screen string, pattern *regexp.Regexp) string {
-	if matches := pattern.FindAllString(screen, -1); len(matches) > 0 {
-		return matches[len(matches)-1]
-	}
-	return ""
 }
 
 // Printable removes what a terminal would obey. Line breaks and tabs stay, since code needs them.

@@ -22,6 +22,8 @@ const (
 var (
 	busyRow  = core.NewPattern(`\S+ to interrupt|^(. )?Working \(\d`)
 	inputBox = core.NewPattern(`^›( \D|$)|\? for shortcuts`)
+	// inputStart is where the input box begins, which looks like a prompt.
+	inputStart = core.NewPattern(`\n›`)
 	// turnMarks begin a prompt and an answer, and tell how a turn ended.
 	turnMarks = core.NewPattern(`^(■ .*\n?.*|• |› |.*Worked for )`)
 	// The agent's own words may quote the menu, but not with the mark on an option.
@@ -107,7 +109,7 @@ func (w *watcher) readScreen(screen string, pane core.Pane) core.Claim {
 	if menu := core.LastLines(screen, menuLines); strings.Contains(menu, planMenu) && markedOption.Match(menu) {
 		return core.Claim{State: core.Blocked, Message: planMenu}
 	}
-	mark := core.LastMatch(aboveInput(screen), turnMarks())
+	mark := turnMarks.LastMatch(inputStart.BeforeLast(screen))
 	finished := strings.Contains(mark, "Worked for ")
 	ended := finished || strings.HasPrefix(mark, "■")
 	if strings.Contains(screen, sideChat) && pane.State == core.Working && !ended {
@@ -148,12 +150,4 @@ func (w *watcher) withoutSpinner(screen string, pane core.Pane, ended bool) core
 		return core.Working
 	}
 	return core.Idle
-}
-
-// aboveInput cuts off the input box, which begins like a prompt.
-func aboveInput(screen string) string {
-	if box := strings.LastIndex(screen, "\n›"); box >= 0 {
-		return screen[:box]
-	}
-	return screen
 }

@@ -99,10 +99,10 @@ func buttons(line string) []string {
 // highlighted returns the index of the marked button, or -1. Only colour tells it: the others are as dim as the key hints.
 func highlighted(screen string, labels []string) int {
 	colour := func(word string) string {
-		return core.LastMatch(screen[:max(0, strings.LastIndex(screen, word))], foreground())
+		return foreground.LastMatch(screen[:max(0, strings.LastIndex(screen, word))])
 	}
 	screen = screen[:strings.LastIndex(screen, "select")+1]
-	dim := core.LastMatch(screen, foreground())
+	dim := foreground.LastMatch(screen)
 	bright := func(label string) bool { return colour(label) != dim }
 	marked := slices.IndexFunc(labels, bright)
 	if slices.ContainsFunc(labels[marked+1:], bright) {
