@@ -1,7 +1,6 @@
 package adapters
 
 import (
-	"strings"
 	"time"
 
 	"tmux-agent-state/core"
@@ -38,7 +37,7 @@ func (w *remoteWatcher) read(view core.View) core.Evidence {
 		w.moved = now
 	}
 	w.take(screen)
-	titled := w.titles.Read(strings.TrimPrefix(screen.Title, core.MoshPrefix))
+	titled := w.titles.Read(screen.Title)
 	switch {
 	case w.whole, recorded && titleMoved && titled.Active():
 		w.present = now

@@ -17,11 +17,14 @@ const (
 
 // MayBeRemote reports whether a pane's title or path calls for a look behind a link. No other pane gets one.
 func (r Registry) MayBeRemote(title, path string) bool {
+	title = farTitle(title)
 	return strings.HasPrefix(path, RelayPrefix) || slices.ContainsFunc(r, func(agent Agent) bool { return agent.knownBy(title) })
 }
 
+// farTitle returns a pane's title as the program behind the link has set it.
+func farTitle(title string) string { return strings.TrimPrefix(title, MoshPrefix) }
+
 func (a Agent) knownBy(title string) bool {
-	title = strings.TrimPrefix(title, MoshPrefix)
 	return a.WatchRemote != nil && (a.StartTitle.Match(title) || a.TitleStates.Read(title) != None)
 }
 
@@ -38,6 +41,8 @@ type LinkReader struct {
 // Read returns what is there. more is false once further looks are of no use.
 func (l *LinkReader) Read(view View) (seen Observation, more bool) {
 	screen, pane := view.Screen(), view.Pane
+	screen.Title = farTitle(screen.Title)
+	view.Screen = func() Screen { return screen }
 	owns := pane.Owner == l.Link
 	if relay, live := l.relay.read(screen.Path, owns && pane.Source == FromRelay, view.Now); live {
 		return Observation{Relay: &relay}, true
@@ -52,7 +57,7 @@ func (l *LinkReader) Read(view View) (seen Observation, more bool) {
 		if recorded || evidence.State != None {
 			return Observation{Agent: agent.Name, ProcessStatus: evidence.Remote, Evidence: evidence}, true
 		}
-		if !agent.TitleStates.Read(strings.TrimPrefix(screen.Title, MoshPrefix)).Active() {
+		if !agent.TitleStates.Read(screen.Title).Active() {
 			patience = titleTime
 		}
 	}
