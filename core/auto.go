@@ -1,9 +1,6 @@
 package core
 
-import (
-	"fmt"
-	"time"
-)
+import "time"
 
 // AutoState is what auto-continue remembers of one agent. Only the heartbeat writes it.
 type AutoState struct {
@@ -39,11 +36,8 @@ const (
 	HoldStopped     AutoHold = "stopped"
 )
 
-// AutoSays returns auto-continue's countdown or its reason for holding, or "" if it is off.
-func (p Pane) AutoSays(now time.Time) string { return p.AutoSaysIn(fmt.Sprintf, now) }
-
-// AutoSaysIn is AutoSays in the language of textf.
-func (p Pane) AutoSaysIn(textf func(string, ...any) string, now time.Time) string {
+// AutoSays returns auto-continue's countdown or its reason for holding, or "" if it is off. textf is as for Limit.
+func (p Pane) AutoSays(textf func(string, ...any) string, now time.Time) string {
 	state := p.AutoState
 	left := max(0, state.Due.Time().Sub(now)).Round(time.Second)
 	switch {

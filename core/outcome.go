@@ -1,9 +1,6 @@
 package core
 
-import (
-	"fmt"
-	"time"
-)
+import "time"
 
 // Outcome is how a turn ended, as @agent_outcome holds it. It is empty during a turn, and before the first.
 type Outcome string
@@ -35,10 +32,8 @@ type Ending struct {
 }
 
 // Limit returns "limited until 15:00", with the date if that is a day or more away, or "" if no reset is known.
-func (e Ending) Limit(now time.Time) string { return e.LimitIn(fmt.Sprintf, now) }
-
-// LimitIn is Limit in the language of textf.
-func (e Ending) LimitIn(textf func(string, ...any) string, now time.Time) string {
+// textf chooses the language: fmt.Sprintf gives English.
+func (e Ending) Limit(textf func(string, ...any) string, now time.Time) string {
 	if e.ResetsAt == 0 {
 		return ""
 	}

@@ -181,7 +181,7 @@ func (a Alert) sentence(pane core.Pane) string {
 	case pane.State == core.Blocked:
 		what = a.Lang.Text("needs you")
 	case pane.Outcome == core.Limited:
-		what = a.Lang.Textf("is %s", cmp.Or(pane.LimitIn(a.Lang.Textf, pane.Changed.Time()), a.Lang.Text("at its usage limit")))
+		what = a.Lang.Textf("is %s", cmp.Or(pane.Limit(a.Lang.Textf, pane.Changed.Time()), a.Lang.Text("at its usage limit")))
 	case pane.Outcome.IsFailure():
 		what = a.Lang.Text(string(pane.Outcome))
 	}

@@ -131,7 +131,7 @@ func (r *result) await(ctx context.Context, target input.Target) core.Pane {
 	case pane.State == core.Blocked:
 		r.Exit = exitBlocked
 	case pane.Outcome != "" && pane.Outcome != core.Done:
-		r.Exit, r.Error = exitFailed, strings.TrimSuffix(cmp.Or(pane.Limit(time.Now()), string(pane.Outcome))+": "+pane.Message, ": ")
+		r.Exit, r.Error = exitFailed, strings.TrimSuffix(cmp.Or(pane.Limit(fmt.Sprintf, time.Now()), string(pane.Outcome))+": "+pane.Message, ": ")
 	}
 	return pane
 }

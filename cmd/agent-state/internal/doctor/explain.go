@@ -48,7 +48,7 @@ func Explain(server tmux.Server, target string) ([]Fact, error) {
 		Fact{"agent", describeOwner(pane, seen)},
 		Fact{"shows", describeState(pane)},
 		Fact{"outcome", describeOutcome(pane)},
-		Fact{"auto", cmp.Or(pane.AutoSays(time.Now()), "off")},
+		Fact{"auto", cmp.Or(pane.AutoSays(fmt.Sprintf, time.Now()), "off")},
 		Fact{"last report", describeReport(pane.Last)},
 		Fact{"authority", describeAuthority(pane, seen, agents)},
 		Fact{"alert", describeAlert(pane, strings.TrimSpace(note))},
@@ -152,7 +152,7 @@ func describeOutcome(pane core.Pane) string {
 		core.Done: "done", core.Failed: "failed: an error ended the turn", core.Limited: "limited: a usage limit ended the turn",
 		core.Interrupted: "interrupted: the turn was stopped, or a request denied", core.Crashed: "crashed: the agent died in mid-turn",
 	}[pane.Outcome], "none yet")
-	if limit := pane.Limit(time.Now()); limit != "" {
+	if limit := pane.Limit(fmt.Sprintf, time.Now()); limit != "" {
 		text += "; " + limit
 	}
 	if pane.Resumes {

@@ -95,7 +95,7 @@ func (p Past) tell(s *story, width int) []string {
 	default:
 		now = lang.Textf("%s for %s in %s", now, format.Span(p.Now.Sub(time.UnixMilli(last.At))), s.Pane)
 		if s.State == core.StatusWorking && last.ResetsAt != 0 {
-			now += lang.Text(", ") + core.Ending{ResetsAt: last.ResetsAt}.LimitIn(lang.Textf, p.Now)
+			now += lang.Text(", ") + core.Ending{ResetsAt: last.ResetsAt}.Limit(lang.Textf, p.Now)
 		}
 	}
 	who := slices.DeleteFunc([]string{s.Name, s.Agent, format.Path(s.Dir)}, func(part string) bool { return part == "" })
@@ -117,7 +117,7 @@ func (p Past) tell(s *story, width int) []string {
 
 func (p Past) tellEvent(e event, who string, width int) []string {
 	text, detail := wording(e.Kind), cmp.Or(e.Message, e.Answer)
-	switch limit := (core.Ending{ResetsAt: e.ResetsAt}).LimitIn(lang.Textf, p.Now); {
+	switch limit := (core.Ending{ResetsAt: e.ResetsAt}).Limit(lang.Textf, p.Now); {
 	case e.Kind == string(core.Limited):
 		text = cmp.Or(limit, text)
 	case limit != "":

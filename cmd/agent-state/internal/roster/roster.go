@@ -90,9 +90,9 @@ func Task(pane core.Pane) string { return core.SanitizeLine(pane.Conversation.Ta
 
 // Message returns when an agent's limit ends, and what it asks, its error or the start of its answer.
 func Message(pane core.Pane, now time.Time) string {
-	parts := []string{"", pane.LimitIn(lang.Textf, now), core.SanitizeLine(cmp.Or(pane.Message, pane.Answer))}
+	parts := []string{"", pane.Limit(lang.Textf, now), core.SanitizeLine(cmp.Or(pane.Message, pane.Answer))}
 	if pane.State == core.Idle {
-		parts[0] = pane.AutoSaysIn(lang.Textf, now)
+		parts[0] = pane.AutoSays(lang.Textf, now)
 	}
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · ")
 }
