@@ -62,7 +62,7 @@ func untested(agent core.Agent) core.Agent {
 	agent.Watch = func(process core.Process, getenv core.Getenv) func(core.View) core.Evidence {
 		read := described.Authority(process, getenv)
 		return func(view core.View) (evidence core.Evidence) {
-			if view.Pane.Last.At == 0 {
+			if !view.Pane.Reported() {
 				evidence = read(view)
 			}
 			evidence.Untested = true

@@ -64,6 +64,9 @@ func (r *reader) read(view View) Evidence {
 	return evidence
 }
 
+// Reported reports whether any hook, plugin or script has reported for the pane's agent.
+func (r Record) Reported() bool { return r.Last.At != 0 }
+
 // endReported reports whether a hook has told of an end that is not shown yet.
 func (r Record) endReported() bool {
 	return r.Source == FromAgent && r.State.Active() && !r.Question && r.Last.State == Idle && r.Last.At > r.Changed
@@ -74,7 +77,7 @@ func (r *reader) startQuestion(view View, evidence Evidence) (Evidence, bool) {
 	pane := view.Pane
 	r.found, r.asked = cmp.Or(r.found, view.Now), r.asked && pane.State == Blocked
 	known := r.agent.StartQuestion
-	r.started = r.started || pane.Last.At != 0 || pane.State == Working || known == nil && evidence.State != None ||
+	r.started = r.started || pane.Reported() || pane.State == Working || known == nil && evidence.State != None ||
 		!r.asked && pane.State != Blocked && !r.found.Within(startTime, view.Now)
 	if !r.started && evidence.State != Blocked {
 		if dialog, open := r.agent.Dialog(view.Screen().Text); open && (known == nil || known.Match(strings.Join(dialog.Text, " "))) {

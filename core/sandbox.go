@@ -9,7 +9,7 @@ func (a Agent) Sandboxed() Agent {
 	a.Watch = func(Process, Getenv) func(View) Evidence {
 		read := a.WatchRemote()
 		return func(view View) Evidence {
-			if view.Pane.Last.At != 0 {
+			if view.Pane.Reported() {
 				return Evidence{}
 			}
 			seen := read(view) // the process, not the screen, tells whether it lives

@@ -25,7 +25,7 @@ func ExtendOMP(agent *core.Agent) {
 		return func(view core.View) core.Evidence {
 			reported, state := view.Pane.Last, described.TitleStates.Read(view.Pane.Title)
 			switch {
-			case reported.At == 0:
+			case !view.Pane.Reported():
 				evidence := readScreen(view)
 				evidence.Tracked = state == core.Working
 				return evidence

@@ -24,7 +24,7 @@ func Extend(agent *core.Agent) {
 		file := proc.Path(process.PID, filepath.Join(described.Folder(getenv), "sessions", strconv.Itoa(proc.InnerPID(process.PID))+".json"))
 		return func(view core.View) core.Evidence {
 			evidence := read(view)
-			if view.Pane.Last.At == 0 && view.Pane.Contradicts(evidence) {
+			if !view.Pane.Reported() && view.Pane.Contradicts(evidence) {
 				text := strings.Join(slices.Collect(tail.Head(file, maxSessionFile)), "")
 				evidence.Conversation.ID = core.SanitizeLine(gjson.Get(text, "sessionId").Str)
 			}
