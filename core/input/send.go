@@ -128,6 +128,7 @@ func (t Target) emptyBox(ctx context.Context) (capture, error) {
 
 // submit presses Enter once the box has shown the text for a while, and waits for the agent's own sign that a turn began.
 func (t Target) submit(ctx context.Context, before capture, typing core.Typing, text string) (turn int, err error) {
+	pasted := plain(text)
 	pressed, pressedAt := false, "" // pressedAt is the box at that time
 	var showing, taken core.Debounce
 	for deadline := time.Now().Add(showsIn); time.Now().Before(deadline); time.Sleep(pollEvery) {
@@ -136,7 +137,7 @@ func (t Target) submit(ctx context.Context, before capture, typing core.Typing, 
 			return 0, err
 		}
 		box, unfit := t.box(seen)
-		now, shown := core.At(time.Now()), unfit == nil && shows(box, text)
+		now, shown := core.At(time.Now()), unfit == nil && shows(box, pasted)
 		// A new, empty row shows that Enter was taken for a line break.
 		due := shown && (!pressed || box != pressedAt && strings.HasSuffix(box, "\n"))
 		commandLeft := pressed && !shown && slashCommand.Match(text)

@@ -3,7 +3,6 @@ package input
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 	"unicode"
 
@@ -15,6 +14,7 @@ const MaxText = 1 << 20
 
 var (
 	slashCommand = core.NewPattern(`\A\s*/[\w:.-]+(\s|\z)`)
+	notPlain     = core.NewPattern(`[^0-9A-Za-z]+`)
 	// folded is how an agent shows a long paste, or one that names a picture.
 	folded = core.NewPattern(`(?is)\[[^\[\]]*(paste|truncated|image)[^\[\]]*\]|📄 #\d+`)
 )
@@ -46,11 +46,9 @@ func (t Target) prepare(agent core.Agent, text string) (string, error) {
 	return text + " ", nil // else Enter would complete a last @word, or follow a backslash
 }
 
-// shows reports whether a box holds the pasted text and nothing else. The box may have wrapped, scrolled or folded it.
-func shows(box, text string) bool {
-	// Terminals and agents differ in how they draw all other characters.
-	plain := func(text string) string { return notPlain.ReplaceAllString(text, "") }
-	whole, pieces := plain(text), folded().Split(box, -1)
+// shows reports whether a box holds a pasted text, given in its plain form, and nothing else. The box may have wrapped, scrolled or folded it.
+func shows(box, whole string) bool {
+	pieces := folded().Split(box, -1)
 	for _, piece := range pieces {
 		if !strings.Contains(whole, plain(piece)) {
 			return false
@@ -59,4 +57,5 @@ func shows(box, text string) bool {
 	return box != "" && strings.HasSuffix(whole, plain(pieces[len(pieces)-1]))
 }
 
-var notPlain = regexp.MustCompile(`[^0-9A-Za-z]+`)
+// plain keeps a text's ASCII letters and digits. Terminals and agents differ in how they draw all other characters.
+func plain(text string) string { return notPlain().ReplaceAllString(text, "") }
