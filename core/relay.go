@@ -1,6 +1,7 @@
 package core
 
 import (
+	"bytes"
 	"encoding/base64"
 	"encoding/json"
 	"slices"
@@ -81,8 +82,11 @@ func (r Relayed) On(record Record) Record {
 // Sequence returns what to write to the terminal: OSC 7 sets the outer pane's path, and pushing
 // and popping the title fires the outer tmux's hook. count must differ from the last one's.
 func (r Relay) Sequence(count int64) string {
-	text, _ := json.Marshal(r)
-	return "\x1b]7;" + RelayPrefix + strconv.FormatInt(count, 36) + ":" + base64.RawURLEncoding.EncodeToString(text) + "\x1b\\\x1b[22;0t\x1b[23;0t"
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false) // six bytes for each < would not fit the path
+	_ = encoder.Encode(r)
+	return "\x1b]7;" + RelayPrefix + strconv.FormatInt(count, 36) + ":" + base64.RawURLEncoding.EncodeToString(text.Bytes()) + "\x1b\\\x1b[22;0t\x1b[23;0t"
 }
 
 // RelayEnd empties the outer pane's path.

@@ -40,6 +40,16 @@ func TestAnyRelayFitsItsPathAndArrivesAsSafeText(t *testing.T) {
 	}
 }
 
+func TestTheLongestRelayFitsItsPath(t *testing.T) {
+	for _, letter := range []string{"<", `"`, "𐍈"} {
+		text := strings.Repeat(letter, 400)
+		agent := Relayed{strings.Repeat("a", 64), text, Idle, text, Interrupted, true, true}.checked()
+		if size := len(Relay{Worst: agent, Alert: agent, Alerted: 1 << 62}.Sequence(1 << 62)); size > 4096 {
+			t.Errorf("a relay of %s takes %d bytes", letter, size)
+		}
+	}
+}
+
 func TestAScriptsReportLeavesARemoteAgentRemote(t *testing.T) {
 	pane := Pane{Record: Record{Agent: "claude", State: Idle, Private: Private{Source: FromAgent, Owner: ProcessID{PID: 7}, Origin: Origin{"ssh", "far"}}}}
 	if change, err := Apply(pane, Report{Claim: Claim{State: Working}}, Clock{}); err != nil || !change.After.Remote() {
