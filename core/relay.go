@@ -25,6 +25,8 @@ type Relay struct {
 	// Alert is the latest alert. Alerted is another number for each.
 	Alert   Relayed `json:",omitzero"`
 	Alerted int64   `json:",omitzero"`
+	// From is a number by which the sender knows its own Relay.
+	From int64 `json:",omitzero"`
 }
 
 // Relayed is one agent of the inner tmux.

@@ -44,7 +44,7 @@ func TestTheLongestRelayFitsItsPath(t *testing.T) {
 	for _, letter := range []string{"<", `"`, "𐍈"} {
 		text := strings.Repeat(letter, 400)
 		agent := Relayed{strings.Repeat("a", 64), text, Idle, text, Interrupted, true, true}.checked()
-		if size := len(Relay{Worst: agent, Alert: agent, Alerted: 1 << 62}.Sequence(1 << 62)); size > 4096 {
+		if size := len(Relay{Worst: agent, Alert: agent, Alerted: 1 << 62, From: 1 << 62}.Sequence(1 << 62)); size > 4096 {
 			t.Errorf("a relay of %s takes %d bytes", letter, size)
 		}
 	}

@@ -145,6 +145,9 @@ func (h *heartbeat) look(ctx context.Context, discover, all bool) findings {
 			continue
 		}
 		seen := h.watchers.Observe(ctx, pane, now.UnixMicro)
+		if seen.Relay != nil && seen.Relay.From == relayFrom { // else it would keep its own worst state alive
+			seen.Relay = nil
+		}
 		change := core.Reconcile(pane, seen, now)
 		if change.Dirty() {
 			found.changes = append(found.changes, change)

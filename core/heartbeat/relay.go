@@ -1,6 +1,7 @@
 package heartbeat
 
 import (
+	"math/rand/v2"
 	"slices"
 	"sync"
 	"time"
@@ -13,6 +14,9 @@ import (
 
 // relayEvery is how often a relay is repeated, so that the outer tmux can tell a silent link from a steady state.
 const relayEvery = 600 * time.Millisecond
+
+// relayFrom marks this heartbeat's relays. They come back to it if the server is attached from one of its own panes through ssh.
+var relayFrom = rand.Int64()
 
 // relayJob is what to tell which clients.
 type relayJob struct {
@@ -33,6 +37,7 @@ func (j relayJob) next(clients []tmux.Client, panes []core.Pane, due []alert.Ale
 	if j.Worst = core.WorstRelayed(panes); len(j.clients) == 0 || j.Worst.State == core.None {
 		return relayJob{}
 	}
+	j.From = relayFrom
 	for _, one := range due {
 		if j.takes(one) {
 			j.Alert, j.Alerted = core.RelayedOf(one.Panes[0]), time.Now().UnixMilli()
