@@ -60,7 +60,7 @@ func readProcArgs(pid int) procArgs {
 
 // Output returns a number that changes when the processes write to their terminal, or false if the system cannot tell.
 // The terminal's time may move only once a second, so one that has just moved proves nothing.
-func Output(_ []int, tty string) (uint64, bool) {
+func Output(_ []int, tty string, _ uint64) (uint64, bool) {
 	written := modified(tty)
 	return written, written != 0 && time.Since(time.Unix(0, int64(written))) > 2*time.Second
 }

@@ -47,9 +47,10 @@ func Executable(pid int) string { return file(pid, "exe") }
 
 // Output returns a number that changes when the processes write to their terminal, or false if the system cannot tell.
 // Linux moves a terminal's time only every eight seconds, so this counts the bytes that they have written.
-func Output(pids []int, tty string) (uint64, bool) {
+// If those are fewer than least, some other process is taken to do the writing.
+func Output(pids []int, tty string, least uint64) (uint64, bool) {
 	var buffer [256]byte
-	total, known := modified(tty), false
+	total, known := uint64(0), false
 	for _, pid := range pids {
 		if _, rest, ok := bytes.Cut(readSmall(file(pid, "io"), buffer[:]), []byte("wchar: ")); ok {
 			digits, _, _ := bytes.Cut(rest, []byte("\n"))
@@ -57,7 +58,7 @@ func Output(pids []int, tty string) (uint64, bool) {
 			total, known = total+written, true
 		}
 	}
-	return total, known
+	return total + modified(tty), known && total >= least
 }
 
 // StartMatches reports whether text, a start time as /proc gives it, can be the process's.

@@ -16,7 +16,13 @@ func (s *Set) discoverLink(pane core.Pane, now core.UnixMicro) {
 }
 
 func (s *Set) linkWatcher(process core.Process, origin core.Origin) *watcher {
-	return &watcher{process: process, origin: origin, link: &core.LinkReader{Agents: s.agents, Link: process.ProcessID}}
+	// A tmux client hands its terminal to its server, and an ssh that shares a connection hands it to the master.
+	// Neither writes more than its greeting, however much the screen changes.
+	const moreThanAGreeting = 32 << 10
+	return &watcher{
+		process: process, origin: origin, link: &core.LinkReader{Agents: s.agents, Link: process.ProcessID},
+		screen: screen{leastOutput: moreThanAGreeting},
+	}
 }
 
 // observeLink looks behind a link that runs. owner is the condition of the pane's recorded owner, which may be another process.

@@ -21,6 +21,8 @@ type screen struct {
 	listKeeps time.Duration
 	checked   core.UnixMicro
 	output    uint64
+	// leastOutput is how many bytes the writers must have written before their silence means anything.
+	leastOutput uint64
 	// settled means that output stood still before the capture: tmux takes in what is written a moment later.
 	settled bool
 }
@@ -60,7 +62,7 @@ func (c *screen) stale(now core.UnixMicro) bool {
 	if c.checked.Within(cacheFor, now) {
 		return false
 	}
-	output, known := proc.Output(c.writers, c.tty)
+	output, known := proc.Output(c.writers, c.tty, c.leastOutput)
 	still := known && output == c.output
 	stale := !still || !c.settled
 	c.checked, c.output, c.settled = now, output, still
