@@ -160,7 +160,7 @@ func TestATmuxInAPaneRelaysItsWorstAgentAndEachAlertOnce(t *testing.T) {
 
 	inner.report(first, "working")
 	inner.report(second, "working")
-	outer.wantState(pane, "working")
+	outer.keepsState(pane, "working") // so that the reads which follow a discovery are over
 	inner.report(second, "idle")
 	outer.awaitSounds(1) // a finish beside an agent that works
 	outer.wantState(pane, "working")

@@ -66,9 +66,14 @@ func (h *heartbeat) read(ctx context.Context, discover bool) {
 	switch {
 	case result.Raced:
 		h.readWithin(0)
-	case slices.ContainsFunc(result.Made, func(c core.Change) bool { return c.After.State != core.Working || c.After.Usage.NearlyFull() }):
+	case slices.ContainsFunc(result.Made, mayAlert):
 		h.readWithin(alert.Settle)
 	}
+}
+
+// mayAlert reports whether a change gives the alert policy something to decide.
+func mayAlert(c core.Change) bool {
+	return c.After.State != core.Working || c.After.Usage.NearlyFull() || c.After.Alerted != c.Before.Alerted
 }
 
 // fail tries again for as long as the server lives, however long it is stalled or out of reach.
