@@ -25,6 +25,12 @@ func TestTheHeartbeatMendsFilesThatACleanerRemoves(t *testing.T) {
 			must(t, os.RemoveAll(files[0]))
 			r.report("%0", "blocked")
 			r.awaitSounds(1)
+			for _, name := range []string{"lock", "sock"} { // the order in which it makes them
+				eventually(t, "the new "+name, 1, func() int {
+					files, _ = filepath.Glob(filepath.Dir(r.socket) + "/.agent-state-*/*." + name)
+					return len(files)
+				})
+			}
 			r.heartbeat()
 			r.uninstall()
 			eventually(t, "heartbeats", 0, func() int { return len(r.ours("agent-heartbeat")) })
