@@ -50,6 +50,7 @@ func TestAForkTakesItsParentsHooksUnderItsOwnName(t *testing.T) {
 }
 
 func TestAnUntestedDescriptionGivesWayToThePersonsOwnHook(t *testing.T) {
+	t.Parallel()
 	for _, name := range []string{"droid", "factory"} {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t)

@@ -9,9 +9,7 @@ import (
 // board runs the board on an 80×24 terminal of its own, outside tmux.
 func (r *rig) board() viewer {
 	r.t.Helper()
-	terminal := viewer{anotherRig(r.t)}
-	terminal.outer.start("set -g status off", "set -g remain-on-exit on")
-	terminal.outer.tmux("resize-window", "-t", "%0", "-x", "80", "-y", "24")
+	terminal := r.blankViewer(80, 24, "set -g remain-on-exit on")
 	terminal.outer.tmux("respawn-pane", "-k", "-t", "%0", "env", "TMUX=", "TMUX_TMPDIR="+r.root, "agent-state", "board")
 	terminal.wantScreen(`q quit`)
 	return terminal
@@ -174,6 +172,7 @@ func TestTheBoardDeniesWithAReason(t *testing.T) {
 }
 
 func TestAWaitingPromptIsNeverDropped(t *testing.T) {
+	t.Parallel()
 	const text = "one #{x} $HOME;\n\ttwo\n\nthree"
 	for _, how := range []string{"quit", "hang up"} {
 		t.Run(how, func(t *testing.T) {

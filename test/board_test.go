@@ -86,9 +86,7 @@ func TestTheBoardHoldsAt80By24WithWideText(t *testing.T) {
 	r.waiter("main", "api", "blocked", 3, "Run make?")
 
 	for _, env := range []string{"NO_COLOR=", "NO_COLOR=1"} {
-		terminal := viewer{anotherRig(t)}
-		terminal.outer.start("set -g status off")
-		terminal.outer.tmux("resize-window", "-t", "%0", "-x", "80", "-y", "24")
+		terminal := r.blankViewer(80, 24)
 		terminal.outer.tmux("respawn-pane", "-k", "-t", "%0", "env", env, "TMUX=", "TMUX_TMPDIR="+r.root, "agent-state", "board")
 		terminal.wantScreen(`(?s)実行.*….*93k/116k.*q quit$`)
 		lines := strings.Split(terminal.screen(), "\n")

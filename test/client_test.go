@@ -85,13 +85,27 @@ func (c *client) focus(focused bool) {
 // viewer is a client that runs inside a second tmux, so that what it draws can be read back.
 type viewer struct{ outer *rig }
 
-func (r *rig) view(session string) viewer {
+// blankViewer returns a screen of some size, with nothing to show yet. lines are added to its tmux's config.
+func (r *rig) blankViewer(width, height int, lines ...string) viewer {
 	r.t.Helper()
 	outer := anotherRig(r.t)
-	outer.start("set -g status off", "set -g default-terminal xterm-256color", "set -s escape-time 0")
-	outer.tmux("respawn-pane", "-k", "-t", "%0", "unset TMUX; exec tmux -u -T RGB -S "+quote(r.socket)+" attach-session -t "+quote(session))
-	r.want(session+":", "#{?session_attached,attached,}", "attached")
+	outer.start(append(lines, "set -g status off")...)
+	outer.tmux("resize-window", "-t", "%0", "-x", strconv.Itoa(width), "-y", strconv.Itoa(height))
 	return viewer{outer}
+}
+
+func (r *rig) view(session string) viewer {
+	r.t.Helper()
+	return r.viewAt(100, session)
+}
+
+// viewAt is view with a width. A client that is resized as it attaches may keep its first size.
+func (r *rig) viewAt(width int, session string) viewer {
+	r.t.Helper()
+	v := r.blankViewer(width, 30, "set -g default-terminal xterm-256color", "set -s escape-time 0")
+	v.outer.tmux("respawn-pane", "-k", "-t", "%0", "unset TMUX; exec tmux -u -T RGB -S "+quote(r.socket)+" attach-session -t "+quote(session))
+	r.want(session+":", "#{?session_attached,attached,}", "attached")
+	return v
 }
 
 // screen returns what the client shows. With "-e" it has the colours too.

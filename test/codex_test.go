@@ -88,6 +88,7 @@ func TestCodexPlanMenuIsBlockedWhileItShows(t *testing.T) {
 }
 
 func TestWhatCodexShowsWhenItsSpinnerStops(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct{ screen, want string }{
 		"a quoted plan menu":  {"• Implement this plan?\n  1. Yes\n  2. No\n› Ask Codex to do anything", "idle:1"},
 		"a first review":      {">_ OpenAI Codex\n• Looks fine.\n  Worked for 4s\n› Ask Codex to do anything", "idle:1"},

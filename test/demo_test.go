@@ -7,8 +7,7 @@ import (
 
 func TestTheDemoShowsEachMarkPlaysEachSoundAndTidiesUp(t *testing.T) {
 	r := newRig(t)
-	viewer := r.view("main")
-	viewer.outer.tmux("resize-window", "-x", "80", "-y", "30")
+	viewer := r.viewAt(80, "main")
 	r.tmux("set", "-g", "status-right", `"a-laptop.lan" %H:%M %d-%b-%y`) // tmux's own, whatever this host is called
 	r.tmux("rename-window", "-t", "%0", "agent-state")
 	r.tmux("set", "-g", "@agent_key_board", "B")

@@ -69,6 +69,7 @@ func TestDoctorAndConfigNameTheLineOfAFaultyAgent(t *testing.T) {
 }
 
 func TestARuleIsFollowedWhateverItsNameOrProcess(t *testing.T) {
+	t.Parallel()
 	for _, rule := range []struct{ name, pattern, program string }{
 		{"mine", `\Qmy.agent`, "my.agent"}, {"claude", "wrapper", "wrapper"}, {"mine", "opencode", "opencode"}, {"opencode", "opencode", "opencode"},
 	} {

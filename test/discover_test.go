@@ -89,6 +89,7 @@ func TestDiscoveryCanBeTurnedOff(t *testing.T) {
 }
 
 func TestShippedRules(t *testing.T) {
+	t.Parallel()
 	type step struct{ screen, state string }
 	for command, steps := range map[string][]step{
 		"ringzero": {

@@ -116,6 +116,7 @@ func TestEachOfManyQuickSwitchesIsHeard(t *testing.T) {
 }
 
 func TestAThemeKeepsEveryOtherCell(t *testing.T) {
+	t.Parallel()
 	for name, format := range themes {
 		theme := "set -g window-status-format " + quote(format) + "\nset -g window-status-current-format " + quote(format) +
 			"\nset -gu status-format\nset -g status-style bg=black"
@@ -227,6 +228,7 @@ func TestDrawingStartsNoProcess(t *testing.T) {
 }
 
 func TestTheMarkStaysOutOfNamesAndTitles(t *testing.T) {
+	t.Parallel()
 	for format, want := range map[string]string{
 		"#{?window_zoomed_flag,Z,}#W":                 "● ~/code",
 		"#{?window_zoomed_flag,Z,}#T":                 "● ✳ Fix",

@@ -119,6 +119,7 @@ func TestTwoServersAtOnce(t *testing.T) {
 }
 
 func TestAStateFolderThatCannotBeWritten(t *testing.T) {
+	t.Parallel()
 	for name, spoil := range map[string]func(*rig){
 		"read-only": func(r *rig) { r.write(".local/state", "a file, so that not even root can write below it") },
 		"full": func(r *rig) {
@@ -170,6 +171,7 @@ func TestAReusedPid(t *testing.T) {
 }
 
 func TestAClockThatJumps(t *testing.T) {
+	t.Parallel()
 	for name, jump := range map[string]time.Duration{"back": 8 * time.Hour, "forward": -8 * time.Hour} {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t)

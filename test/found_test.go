@@ -47,6 +47,7 @@ func TestOneAgentIsUnhookedAndTheRestStays(t *testing.T) {
 }
 
 func TestEveryAgentsFilesComeBackByteForByte(t *testing.T) {
+	t.Parallel()
 	for name, shared := range map[string]bool{"own folders": false, "pi and OMP in one folder": true} {
 		t.Run(name, func(t *testing.T) {
 			r := bareRig(t)

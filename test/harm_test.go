@@ -69,6 +69,7 @@ func TestUninstallRemovesWhatAKilledInstallLeftAndNothingLikeIt(t *testing.T) {
 }
 
 func TestPurgeRemovesOnlyOurFilesFromTheStateFolder(t *testing.T) {
+	t.Parallel()
 	for _, folder := range []string{stateFolder, "synced"} {
 		t.Run(folder, func(t *testing.T) {
 			r := bareRig(t)

@@ -10,6 +10,7 @@ import (
 )
 
 func TestTheHeartbeatMendsFilesThatACleanerRemoves(t *testing.T) {
+	t.Parallel()
 	for _, pattern := range []string{"/.agent-state-*", "/.agent-state-*/*.sock", "/.agent-state-*/*.lock"} {
 		t.Run(pattern[1:], func(t *testing.T) {
 			r := bareRig(t)

@@ -109,11 +109,8 @@ func TestStatsCountsARepositorysWorktreesTogether(t *testing.T) {
 }
 
 func TestTheLastReleaseAndThisOneReadEachOthersHistory(t *testing.T) {
-	r, release := bareRig(t), t.TempDir()
-	if err := export(lastRelease, release); err != nil {
-		t.Skip("the last release is not in git's history here: ", err)
-	}
-	must(t, build(release, release))
+	r := bareRig(t)
+	release := builtRelease(t)
 	r.start("set -g status off")
 	for _, state := range []string{"working", "blocked", "working", "idle"} {
 		r.ok(release+"/bin/agent-report", "%0", state)
@@ -150,6 +147,7 @@ func TestHistoryCanBeTurnedOff(t *testing.T) {
 }
 
 func TestABrokenConfigChangesNothing(t *testing.T) {
+	t.Parallel()
 	for name, broken := range map[string]string{"syntax": "history = false\n[alerts\n", "values": "history = 'false'\n[alerts]\nremind_after = ['2']\n"} {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t)

@@ -94,6 +94,7 @@ func TestConfigFolderVariablesAreHonoured(t *testing.T) {
 }
 
 func TestPathsWithSpacesAndQuotesWork(t *testing.T) {
+	t.Parallel()
 	for name, data := range map[string]string{"home": "", "data": `/d "a" t'a $x`} {
 		t.Run(name, func(t *testing.T) {
 			r := bareRig(t)

@@ -192,6 +192,7 @@ func (c *client) openScratch() {
 }
 
 func TestAJumpFromAPopupClosesItAndMovesTheClientBelow(t *testing.T) {
+	t.Parallel()
 	for name, jump := range map[string]func(*client){
 		"next":  func(c *client) { c.press(prefix + "a") },
 		"focus": func(c *client) { c.press("agent-state focus api\r") },

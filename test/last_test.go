@@ -22,6 +22,7 @@ func (r *rig) wantNoAnswer(pane, why string) {
 }
 
 func TestLastReadsEachAgentsTranscript(t *testing.T) {
+	t.Parallel()
 	for agent, line := range map[string]string{
 		"claude": `{"timestamp":"NOW","type":"assistant","message":{"content":[{"type":"text","text":TEXT}]}}`,
 		"codex":  `{"timestamp":"NOW","payload":{"type":"item_completed","item":{"type":"AgentMessage","content":[{"text":TEXT}]}}}`,

@@ -15,9 +15,7 @@ import (
 
 // terminal runs a shell command against the rig's server, on a screen of some size.
 func (r *rig) terminal(width, height int, command string) viewer {
-	v := viewer{anotherRig(r.t)}
-	v.outer.start("set -g status off")
-	v.outer.tmux("resize-window", "-t", "%0", "-x", fmt.Sprint(width), "-y", fmt.Sprint(height))
+	v := r.blankViewer(width, height)
 	v.outer.tmux("respawn-pane", "-k", "-t", "%0", "env", "TMUX=", "TMUX_TMPDIR="+r.root, "HOME="+r.home, "sh", "-c", command+"; exec cat")
 	return v
 }
@@ -73,6 +71,7 @@ func TestTheListAndTheBoardSayHowEachTurnEnded(t *testing.T) {
 }
 
 func TestTheWebhookGetsTaskAndAnswerOnlyWithSendAnswer(t *testing.T) {
+	t.Parallel()
 	const all, fields = `["done","Mend the tests","All pass"]`, "agents.0.[outcome,task,answer]"
 	for send, want := range map[string]string{"true": all, "false": `["done","",""]`} {
 		t.Run(send, func(t *testing.T) {

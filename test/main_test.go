@@ -28,7 +28,7 @@ func TestMain(m *testing.M) {
 		return
 	}
 	// The tests mostly wait, so more of them can run at once than there are cores.
-	_ = flag.Set("test.parallel", "6")
+	_ = flag.Set("test.parallel", "10")
 	flag.Parse()
 	code, err := run(m)
 	if err != nil {

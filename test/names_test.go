@@ -27,6 +27,7 @@ func (r *rig) wantTarget(target, pane string) {
 }
 
 func TestNamesTellAgentsApartAndAreTargets(t *testing.T) {
+	t.Parallel()
 	for _, rename := range []string{"on", "off"} {
 		t.Run("automatic-rename "+rename, func(t *testing.T) {
 			r := newRig(t)

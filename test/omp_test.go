@@ -38,6 +38,7 @@ func TestOMPsSubagentEndsNoTurn(t *testing.T) {
 }
 
 func TestPiAndOMPEachIgnoreTheOthersExtension(t *testing.T) {
+	t.Parallel()
 	for name, api := range map[string]string{"pi": "pi: {},", "omp": ""} {
 		t.Run(name, func(t *testing.T) {
 			node, err := exec.LookPath("node")

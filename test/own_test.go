@@ -110,6 +110,7 @@ func (r *rig) runFolder() string {
 const goneServer = "20240101"
 
 func TestARunFolderThatIsNotOursAloneIsRefused(t *testing.T) {
+	t.Parallel()
 	for name, prepare := range map[string]func(photos, folder string) error{
 		"a link": os.Symlink,
 		"writable by others": func(photos, folder string) error {

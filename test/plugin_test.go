@@ -95,6 +95,7 @@ func TestAHeadlessPiUnderAnotherAgentReportsNothing(t *testing.T) {
 }
 
 func TestAPluginOutlivesItsProgram(t *testing.T) {
+	t.Parallel()
 	for _, agent := range []string{"opencode", "pi"} {
 		t.Run(agent, func(t *testing.T) {
 			r := newRig(t)

@@ -19,6 +19,7 @@ func (r *rig) focusFromOutside(pane string) result {
 }
 
 func TestFocusFromOutsideRaisesTheClientsWindow(t *testing.T) {
+	t.Parallel()
 	const x11, kitty = "DISPLAY=:71 WINDOWID=42 ", "KITTY_WINDOW_ID=3 KITTY_LISTEN_ON=unix:k "
 	for name, test := range map[string]struct{ env, want, script string }{
 		"X11":                 {env: x11, want: ":71 xdotool windowactivate 42\n"},
@@ -67,6 +68,7 @@ func TestFocusInAPaneRaisesNothing(t *testing.T) {
 }
 
 func TestAFailureToRaiseDoesNotFailTheJump(t *testing.T) {
+	t.Parallel()
 	for body, want := range map[string]string{"exit 1": "xdotool: exit status 1", "sleep 600": "xdotool did not end in time"} {
 		t.Run(body, func(t *testing.T) {
 			r := newRig(t)

@@ -56,6 +56,7 @@ func TestReplyPastesOnlyOnceTheMarkIsOnTheField(t *testing.T) {
 }
 
 func TestReplyPressesNoEnterUnlessTheTextIsInTheField(t *testing.T) {
+	t.Parallel()
 	for name, afterPaste := range map[string]string{
 		"the text is lost": claudeQuestion(true, emptyField),
 		"a part shows":     claudeQuestion(true, "Ty"),

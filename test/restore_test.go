@@ -51,6 +51,7 @@ func (r *rig) restart(lines ...string) {
 }
 
 func TestRestoreReopensEachConversationOnce(t *testing.T) {
+	t.Parallel()
 	for _, shell := range []string{"sh", "bash", "zsh", "fish"} {
 		t.Run(shell, func(t *testing.T) {
 			path, err := exec.LookPath(shell)

@@ -43,6 +43,7 @@ func (s *standIn) statusInside(status string) {
 }
 
 func TestClaudeInASandbox(t *testing.T) {
+	t.Parallel()
 	for name, sandbox := range map[string]string{
 		"own pids":          bwrap,
 		"no terminal":       bwrap + " --new-session",

@@ -91,6 +91,7 @@ func TestTwoSendersTakeTurnsAndEachWaitsForItsOwn(t *testing.T) {
 }
 
 func TestSendTypesNothingWhenInDoubt(t *testing.T) {
+	t.Parallel()
 	refusals := map[string]struct {
 		code    int
 		prepare func(*rig, *standIn)

@@ -50,6 +50,7 @@ func TestGeminiNamesItsSessionAtItsStartAndWorksFromThenIfHeadless(t *testing.T)
 }
 
 func TestAQuestionBeforeTheFirstPromptIsADialog(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct{ title, first, question, message string }{
 		"claude": {"", "", "────\n Trust this folder?\n\n ❯ No, exit\n   Yes, I trust this folder\n\n enter to confirm · esc to cancel", "Trust this folder?"},
 		"codex":  {"", "idle", "  Hooks need review\n\n› 1. Review hooks\n  2. Trust all and continue\n\n  enter confirm · esc skip", "Hooks need review"},

@@ -24,7 +24,7 @@ func TestAFailureIsMarkedBetweenBlockedAndWorkingOnAPaneAWindowAndASession(t *te
 }
 
 func TestTheSwitchesExtendWhatTheUserHasAndAnUninstallTakesThemOut(t *testing.T) {
-	r := anotherRig(t)
+	r := bareRig(t)
 	r.write(".tmux.conf", `set -g pane-border-format 'my #{pane_id};'
 set -g status-right 'right'
 bind -N 'My windows' w choose-tree -Zw -F 'own "#{window_name}"'

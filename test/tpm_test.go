@@ -42,6 +42,7 @@ func TestTPMBuildsOnceAndEditsNoDotfile(t *testing.T) {
 }
 
 func TestTPMSaysInTmuxWhyItCannotBuild(t *testing.T) {
+	t.Parallel()
 	for want, hasGo := range map[string]bool{"cannot build without Go": false, "the build failed": true} {
 		t.Run(want, func(t *testing.T) {
 			r := bareRig(t)

@@ -1,8 +1,10 @@
 package test
 
 import (
+	"os"
 	"regexp"
 	"strings"
+	"sync"
 	"testing"
 
 	"tmux-agent-state/core/proc"
@@ -10,12 +12,27 @@ import (
 
 const lastRelease = "678b19a"
 
-func TestAnUpgradeFromTheLastReleaseKeepsEverything(t *testing.T) {
-	r, release := bareRig(t), t.TempDir()
-	if err := export(lastRelease, release); err != nil {
+var releaseBuild sync.Mutex
+
+// builtRelease returns a folder that holds the last release and its programs. The first test to ask builds them.
+func builtRelease(t *testing.T) string {
+	releaseBuild.Lock()
+	defer releaseBuild.Unlock()
+	folder := built + "/release"
+	if _, err := os.Stat(folder + "/bin"); err == nil {
+		return folder
+	}
+	must(t, os.MkdirAll(folder, 0o755))
+	if err := export(lastRelease, folder); err != nil {
 		t.Skip("the last release is not in git's history here: ", err)
 	}
-	must(t, build(release, release))
+	must(t, build(folder, folder))
+	return folder
+}
+
+func TestAnUpgradeFromTheLastReleaseKeepsEverything(t *testing.T) {
+	r := bareRig(t)
+	release := builtRelease(t)
 	installed := func(program string, args ...string) { r.ok(r.path(installedBin+"/"+program), args...) }
 
 	dotfiles := map[string]string{
