@@ -6,8 +6,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"reflect"
-	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 
@@ -59,22 +57,7 @@ func keep(config Config) {
 
 // restore gives a key, such as "sound.volume", the value that it has in another Config.
 func (c *Config) restore(key string, from Config) {
-	to, source := reflect.ValueOf(c).Elem(), reflect.ValueOf(from)
-	for name := range strings.SplitSeq(key, ".") {
-		i := fieldIndex(to, name)
-		if i < 0 {
-			return
-		}
-		to, source = to.Field(i), source.Field(i)
+	if to := c.field(key); to.IsValid() {
+		to.Set(from.field(key))
 	}
-	to.Set(source)
-}
-
-func fieldIndex(table reflect.Value, name string) int {
-	for i := 0; table.Kind() == reflect.Struct && i < table.NumField(); i++ {
-		if tag, _, _ := strings.Cut(table.Type().Field(i).Tag.Get("toml"), ","); tag == name {
-			return i
-		}
-	}
-	return -1
 }

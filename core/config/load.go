@@ -125,19 +125,14 @@ func ignored(line int, err error) Problem {
 // wantedKind says in a person's words what an error about a value's type asks for. For any other error it is "".
 func wantedKind(err error) string {
 	text := err.Error()
-	switch kind := text[strings.LastIndexByte(text, ' ')+1:]; {
-	case !strings.Contains(text, "cannot decode") && !strings.Contains(text, "cannot store"):
+	if !strings.Contains(text, "cannot decode") && !strings.Contains(text, "cannot store") {
 		return ""
-	case strings.HasSuffix(kind, "bool"):
-		return "true or false, with no quotes"
-	case kind == "float64" || kind == "int":
-		return "a number, with no quotes"
-	case kind == "string":
-		return "text in quotes"
-	case strings.HasPrefix(kind, "[]"):
-		return `a list of quoted values in brackets: ["…", "…"]`
 	}
-	return "another kind of value"
+	goType := text[strings.LastIndexByte(text, ' ')+1:]
+	if strings.Contains(text, "TOML string") && slices.Contains([]string{"bool", "*bool", "int", "float64"}, goType) {
+		return kindInWords(goType) + ", with no quotes"
+	}
+	return kindInWords(goType)
 }
 
 // In returns the problem as a line about its file, which is the one at a path unless it has its own.

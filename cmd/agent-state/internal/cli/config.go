@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -50,12 +49,12 @@ func configCommand() *cobra.Command {
 func keyCommand(use, short string, run func(args []string) error) *cobra.Command {
 	words := strings.Fields(use)
 	return &cobra.Command{
-		Use: use, Short: short, Long: short + ". The keys are:\n\n  " + strings.Join(configKeys(), "\n  "),
+		Use: use, Short: short, Long: short + ". The keys are:\n\n  " + strings.Join(config.Keys(), "\n  "),
 		ValidArgsFunction: func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
 			if len(args) > 0 {
 				return nil, cobra.ShellCompDirectiveDefault
 			}
-			return configKeys(), cobra.ShellCompDirectiveNoFileComp
+			return config.Keys(), cobra.ShellCompDirectiveNoFileComp
 		},
 		RunE: func(_ *cobra.Command, args []string) error {
 			switch {
@@ -63,8 +62,8 @@ func keyCommand(use, short string, run func(args []string) error) *cobra.Command
 				return errors.New("give a key and one value, such as: agent-state config set sound.enabled false")
 			case len(args) != len(words)-1:
 				return fmt.Errorf("give one key, such as: agent-state config %s sound.enabled", words[0])
-			case !slices.Contains(configKeys(), args[0]):
-				return fmt.Errorf("unknown key %q; the keys are %s", args[0], strings.Join(configKeys(), ", "))
+			case !slices.Contains(config.Keys(), args[0]):
+				return fmt.Errorf("unknown key %q; the keys are %s", args[0], strings.Join(config.Keys(), ", "))
 			}
 			return run(args)
 		},
@@ -102,22 +101,4 @@ func configFaults(settings config.Config, problems []config.Problem) error {
 		faults = append(faults, errors.New(core.SanitizeLine(problem.In(paths.Config()))))
 	}
 	return errors.Join(faults...)
-}
-
-// configKeys returns the keys that hold one value or a list of them.
-func configKeys() []string {
-	var keys []string
-	var walk func(prefix string, table reflect.Type)
-	walk = func(prefix string, table reflect.Type) {
-		for field := range table.Fields() {
-			name, _, _ := strings.Cut(field.Tag.Get("toml"), ",")
-			if field.Type.Kind() == reflect.Struct {
-				walk(prefix+name+".", field.Type)
-			} else if field.IsExported() && field.Type != reflect.TypeFor[[]config.Agent]() {
-				keys = append(keys, prefix+name)
-			}
-		}
-	}
-	walk("", reflect.TypeFor[config.Config]())
-	return keys
 }

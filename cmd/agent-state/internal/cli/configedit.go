@@ -11,8 +11,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2"
-
 	"tmux-agent-state/cmd/agent-state/internal/dotfile"
 	"tmux-agent-state/cmd/agent-state/internal/tomledit"
 	"tmux-agent-state/core"
@@ -55,7 +53,7 @@ func setConfig(key, value string) error {
 	if _, err := lang.Named(value); key == "lang" && value != "" && err != nil {
 		return err
 	}
-	literal, err := configLiteral(key, value)
+	literal, err := config.Literal(key, value)
 	if err != nil {
 		return err
 	}
@@ -70,33 +68,6 @@ func setConfig(key, value string) error {
 		}
 	}
 	return nil
-}
-
-// configLiteral takes a value as TOML if that suits the key, else as plain text, and else as a list of one word.
-func configLiteral(key, value string) (string, error) {
-	quoted, err := toml.Marshal(map[string]string{"v": value})
-	if err != nil {
-		return "", err
-	}
-	literals := []string{strings.TrimSpace(strings.TrimPrefix(string(quoted), "v = "))}
-	if len(strings.Fields(value)) == 1 && !strings.ContainsAny(value, "[,") {
-		literals = append(literals, "["+literals[0]+"]")
-	}
-	parses := func(text string) bool { return toml.Unmarshal([]byte(text), new(any)) == nil }
-	if !strings.Contains(value, "\n") && parses("v = "+value) && parses("v = ["+value+"]") { // the second finds a comment
-		literals = append([]string{value}, literals...)
-	}
-	var first error
-	for _, literal := range literals {
-		_, problems := config.Parse([]byte(key + " = " + literal))
-		if len(problems) == 0 {
-			return literal, nil
-		}
-		if first == nil {
-			first = errors.New(strings.TrimSuffix(problems[0].Text, ", with no quotes")) // those were ours
-		}
-	}
-	return "", first
 }
 
 // changeConfig replaces the text of config.toml with what edit makes of it.

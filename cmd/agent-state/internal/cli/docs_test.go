@@ -65,7 +65,7 @@ func TestTheManualNamesEveryCommandFlagOptionAndKey(t *testing.T) {
 }
 
 func TestTheSampleHasEveryKeyWithItsDefault(t *testing.T) {
-	for _, key := range configKeys() {
+	for _, key := range config.Keys() {
 		if name := key[strings.LastIndex(key, ".")+1:]; !regexp.MustCompile(`(?m)^# ?` + name + " = ").MatchString(sampleConfig) {
 			t.Errorf("the sample lacks %s", key)
 		}
