@@ -1,9 +1,9 @@
 package cli
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,8 +12,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/tidwall/gjson"
 
-	"tmux-agent-state/adapters"
-	"tmux-agent-state/core"
+	"tmux-agent-state/cmd/agent-state/internal/doctor"
+	"tmux-agent-state/cmd/agent-state/internal/format"
 	"tmux-agent-state/core/config"
 	"tmux-agent-state/core/paths"
 )
@@ -72,14 +72,16 @@ func keyCommand(use, short string, run func(args []string) error) *cobra.Command
 
 // getConfig prints a text as it is, and any other value as JSON, which for these is TOML too. A key with no default prints an empty line.
 func getConfig(key string) error {
-	settings, _ := config.Read(paths.Config())
+	settings, problems := config.Read(paths.Config())
+	warnOfFaults(settings, problems)
 	var values map[string]any
 	text, err := toml.Marshal(settings)
 	if err := errors.Join(err, toml.Unmarshal(text, &values)); err != nil {
 		return err
 	}
-	text, err = json.Marshal(values)
-	fmt.Println(gjson.GetBytes(text, key).String())
+	var asJSON strings.Builder
+	err = format.JSON(&asJSON, values)
+	fmt.Println(gjson.Get(asJSON.String(), key).String())
 	return err
 }
 
@@ -92,13 +94,12 @@ func showConfig() error {
 	// People paste this into bug reports, and a topic's or a webhook's address is as secret as a token.
 	secret := regexp.MustCompile(`(?m)^(\w+_(?:token|url)) = .{3,}$`)
 	fmt.Printf("# %s\n%s", paths.Config(), secret.ReplaceAll(text, []byte("# $1 is set, and not shown")))
-	return configFaults(settings, problems)
+	return doctor.ConfigFaults(settings, problems)
 }
 
-func configFaults(settings config.Config, problems []config.Problem) error {
-	var faults []error
-	for _, problem := range append(problems, adapters.Check(settings)...) {
-		faults = append(faults, errors.New(core.SanitizeLine(problem.In(paths.Config()))))
+// warnOfFaults is for a command that has done its work, while the file may not have the effect that it seems to.
+func warnOfFaults(settings config.Config, problems []config.Problem) {
+	if faults := doctor.ConfigFaults(settings, problems); faults != nil {
+		fmt.Fprintln(os.Stderr, "agent-state:", faults)
 	}
-	return errors.Join(faults...)
 }

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"tmux-agent-state/cmd/agent-state/internal/doctor"
 	"tmux-agent-state/cmd/agent-state/internal/dotfile"
 	"tmux-agent-state/cmd/agent-state/internal/tomledit"
 	"tmux-agent-state/core"
@@ -28,8 +29,8 @@ func unsetConfig(key string) error {
 	if err := changeConfig(func(text string) (string, error) { return tomledit.Unset(text, strings.Split(key, ".")) }); err != nil {
 		return err
 	}
-	config.Load(paths.Config()) // the last good settings must not bring the old value back
 	fmt.Printf("%s has its default again.\n", key)
+	warnOfFaults(config.Load(paths.Config())) // with Read, the last good settings could bring the old value back
 	return nil
 }
 
@@ -46,22 +47,24 @@ func openConfig() error {
 	if err := editor.Run(); err != nil {
 		return fmt.Errorf("%s: %w; set EDITOR to your editor, or open %s yourself", name, err, paths.Config())
 	}
-	return configFaults(config.Load(paths.Config()))
+	return doctor.ConfigFaults(config.Load(paths.Config()))
 }
 
 func setConfig(key, value string) error {
-	if _, err := lang.Named(value); key == "lang" && value != "" && err != nil {
-		return err
-	}
 	literal, err := config.Literal(key, value)
 	if err != nil {
+		return err
+	}
+	alone, _ := config.Parse([]byte(key + " = " + literal))
+	if _, err := lang.Named(alone.Lang); err != nil {
 		return err
 	}
 	if err := changeConfig(func(text string) (string, error) { return tomledit.Set(text, strings.Split(key, "."), literal) }); err != nil {
 		return err
 	}
 	fmt.Printf("Set %s in %s\n", key, paths.Config())
-	settings, _ := config.Load(paths.Config())
+	settings, problems := config.Load(paths.Config())
+	warnOfFaults(settings, problems)
 	if name, isSound := strings.CutPrefix(key, "sound."); isSound && slices.Contains(alert.Events, alert.Event(name)) {
 		if err := (sound.Speaker{Settings: settings.Sound}).Check(alert.Event(name)); err != nil {
 			fmt.Fprintf(os.Stderr, "The built-in sound will play instead of %s\n", core.StripControls(err.Error()))
@@ -82,7 +85,7 @@ func changeConfig(edit func(text string) (string, error)) (err error) {
 		return err
 	}
 	text, err := edit(file.Text)
-	if _, problems := config.Parse([]byte(file.Text)); err != nil && len(problems) > 0 {
+	if _, problems := config.Parse([]byte(file.Text)); errors.Is(err, tomledit.ErrNotTOML) && len(problems) > 0 {
 		last := problems[len(problems)-1]
 		return fmt.Errorf("line %d: %s", last.Line, core.SanitizeLine(last.Text))
 	}

@@ -52,7 +52,7 @@ func Examine() Report {
 	r.checkLocale()
 	r.checkAgents(all, settings.Discover)
 	r.checkOldVersion(agents)
-	r.checkConfig(append(problems, adapters.Check(settings)...))
+	r.checkConfig(allProblems(settings, problems))
 	r.checkSound(settings.Sound)
 	r.checkState()
 	r.checkLog()

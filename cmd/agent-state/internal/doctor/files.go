@@ -15,7 +15,6 @@ import (
 	agentstate "tmux-agent-state"
 	"tmux-agent-state/cmd/agent-state/internal/install"
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/config"
 	"tmux-agent-state/core/errlog"
 	"tmux-agent-state/core/paths"
 )
@@ -43,17 +42,6 @@ func (r *Report) checkOldVersion(agents []core.Agent) {
 	if traces := install.OldTraces(agents); len(traces) > 0 {
 		r.fail("old version", "the shell version still runs, from "+strings.Join(traces, ", "),
 			"agent-state install --migrate, with the flags of those agents or --all")
-	}
-}
-
-func (r *Report) checkConfig(problems []config.Problem) {
-	for _, problem := range problems {
-		r.fail("config", problem.In(paths.Config()), "mend that line; `agent-state config set --help` lists the keys")
-	}
-	if _, err := os.Stat(paths.Config()); os.IsNotExist(err) {
-		r.ok("config", "the defaults, since there is no "+paths.Config())
-	} else if len(problems) == 0 {
-		r.ok("config", paths.Config())
 	}
 }
 

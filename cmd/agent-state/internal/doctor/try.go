@@ -3,7 +3,6 @@ package doctor
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -11,6 +10,7 @@ import (
 
 	"tmux-agent-state/adapters"
 	"tmux-agent-state/adapters/menu"
+	"tmux-agent-state/cmd/agent-state/internal/dotfile"
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/config"
 	"tmux-agent-state/core/paths"
@@ -43,7 +43,7 @@ func TryOnFile(description, path, title string) ([]Fact, error) {
 	if err != nil || len(saved) > maxScreen || strings.ContainsRune(string(saved), 0) {
 		return nil, cmp.Or(err, fmt.Errorf("%s must be UTF-8 text of at most 1 MiB", path))
 	}
-	text := strings.Join(menu.Lines(strings.TrimPrefix(string(saved), "\ufeff")), "\n") + "\n"
+	text := strings.Join(menu.Lines(strings.TrimPrefix(string(saved), dotfile.BOM)), "\n") + "\n"
 	return try(description, nil, core.Screen{Title: title, Text: text, Unwrapped: text})
 }
 
@@ -85,16 +85,12 @@ func describe(name string) (config.Agent, error) {
 		}
 		found = len(problems) == 0
 	} else if !found {
-		problems = append(append(problems, adapters.Check(settings)...), config.Problem{
+		problems = append(allProblems(settings, problems), config.Problem{
 			Text: fmt.Sprintf("no agent is called %q; give a name from the manual or from your own descriptions, or a .toml file", name),
 		})
 	}
 	if found {
 		return description, nil
 	}
-	var faults []error
-	for _, problem := range problems {
-		faults = append(faults, errors.New(problem.In(paths.Config())))
-	}
-	return description, errors.Join(faults...)
+	return description, asError(problems)
 }

@@ -4,6 +4,7 @@ package tomledit
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -13,13 +14,19 @@ import (
 	"tmux-agent-state/cmd/agent-state/internal/dotfile"
 )
 
+// ErrNotTOML is for a text that cannot be parsed.
+var ErrNotTOML = errors.New("it is not valid TOML")
+
 // Set gives a key of bare words a value, which is written in TOML. Of the places where
 // the key might go, it takes the first that changes the text's meaning in just that way.
 func Set(text string, key []string, value string) (string, error) {
 	body, marked := strings.CutPrefix(text, dotfile.BOM)
 	var want, parsed map[string]any
-	if err := toml.Unmarshal([]byte(body), &want); err != nil {
-		return "", err
+	if toml.Unmarshal([]byte(body), &want) != nil {
+		return "", ErrNotTOML
+	}
+	if p, found := find(body, key); found && p.commented {
+		return "", errCommented(key)
 	}
 	if toml.Unmarshal([]byte("v = "+value), &parsed) != nil || len(parsed) != 1 {
 		return "", errors.New("the value is not valid TOML")
@@ -40,23 +47,27 @@ func Set(text string, key []string, value string) (string, error) {
 // Unset takes a key out, with its line unless a comment stands there. A text that lacks the key stays as it is.
 func Unset(text string, key []string) (string, error) {
 	body := strings.TrimPrefix(text, dotfile.BOM)
-	if err := toml.Unmarshal([]byte(body), new(any)); err != nil {
-		return "", err
+	if toml.Unmarshal([]byte(body), new(any)) != nil {
+		return "", ErrNotTOML
 	}
-	for _, p := range places(body) {
-		if !slices.Equal(p.key, key) || p.value == 0 {
-			continue
-		}
-		if p.inline {
-			return "", fmt.Errorf("%s stands inside braces; take it out by hand", strings.Join(key, "."))
-		}
-		start, rest := strings.LastIndexByte(body[:p.value], '\n')+1, strings.TrimLeft(body[p.end:], " \t")
-		if !strings.HasPrefix(rest, "#") {
-			_, rest, _ = strings.Cut(rest, "\n")
-		}
-		return text[:len(text)-len(body)+start] + rest, nil
+	p, found := find(body, key)
+	switch {
+	case !found:
+		return text, nil
+	case p.inline:
+		return "", fmt.Errorf("%s stands inside braces; take it out by hand", strings.Join(key, "."))
+	case p.commented:
+		return "", errCommented(key)
 	}
-	return text, nil
+	start, rest := strings.LastIndexByte(body[:p.value], '\n')+1, strings.TrimLeft(body[p.end:], " \t")
+	if !strings.HasPrefix(rest, "#") {
+		_, rest, _ = strings.Cut(rest, "\n")
+	}
+	return text[:len(text)-len(body)+start] + rest, nil
+}
+
+func errCommented(key []string) error {
+	return fmt.Errorf("the value of %s has a comment inside it, which would be lost; change it by hand", strings.Join(key, "."))
 }
 
 func with(table map[string]any, key []string, value any) map[string]any {
@@ -77,29 +88,45 @@ type place struct {
 	key, table []string
 	// value is where the value starts, and end where it or the header's name ends.
 	value, end int
-	inline     bool
+	// inline means that it stands inside braces, and commented that its value has a comment inside.
+	inline, commented bool
+}
+
+// find returns the place at which a key has its value.
+func find(text string, key []string) (place, bool) {
+	for _, p := range places(text) {
+		if slices.Equal(p.key, key) && p.value > 0 {
+			return p, true
+		}
+	}
+	return place{}, false
 }
 
 func candidates(text string, key []string, value string) []string {
+	if p, found := find(text, key); found {
+		return []string{text[:p.value] + value + text[p.end:]}
+	}
 	newline := dotfile.Newline(text)
 	table, ended := key[:len(key)-1], text
 	if text != "" && !strings.HasSuffix(text, "\n") {
 		ended += newline
 	}
+	entry := key[len(table)] + " = " + value
 	var edits []string
+	// The best place is above a line that has the key commented out, as the sample has.
+	for _, at := range regexp.MustCompile(`(?m)^# ?`+regexp.QuoteMeta(key[len(table)])+` *=`).FindAllStringIndex(text, -1) {
+		edits = append(edits, ended[:at[0]]+entry+newline+ended[at[0]:])
+	}
 	for _, p := range slices.Backward(places(text)) {
 		switch {
-		case slices.Equal(p.key, key) && p.value > 0:
-			return []string{text[:p.value] + value + text[p.end:]}
 		case slices.Equal(p.key, table) && p.value > 0 && text[p.value] == '{':
-			entry := key[len(table)] + " = " + value
 			edits = append(edits, text[:p.value+1]+" "+entry+","+text[p.value+1:], text[:p.value+1]+entry+text[p.value+1:])
 		case !p.inline && hasPrefix(p.key, table) && hasPrefix(table, p.table):
 			next := p.end + strings.IndexByte(ended[p.end:], '\n') + 1
 			edits = append(edits, ended[:next]+strings.Join(key[len(p.table):], ".")+" = "+value+newline+ended[next:])
 		}
 	}
-	entry := key[len(table)] + " = " + value + newline
+	entry += newline
 	if len(table) == 0 {
 		return append(edits, ended+entry, entry+newline+text)
 	}
@@ -114,14 +141,14 @@ func hasPrefix(key, prefix []string) bool {
 }
 
 func places(text string) []place {
-	var parser unstable.Parser
+	parser := unstable.Parser{KeepComments: true}
 	parser.Reset([]byte(text))
 	var all []place
 	var table []string
 	for parser.NextExpression() {
 		if node := parser.Expression(); node.Kind == unstable.KeyValue {
 			all = append(all, assignments(text, node, table, false)...)
-		} else {
+		} else if node.Kind != unstable.Comment {
 			var end int
 			table, end = keyOf(node)
 			all = append(all, place{key: table, table: table, end: end})
@@ -134,14 +161,25 @@ func places(text string) []place {
 func assignments(text string, node *unstable.Node, table []string, inline bool) []place {
 	key, end := keyOf(node)
 	p := place{
-		key: slices.Concat(table, key), table: table, inline: inline,
+		key: slices.Concat(table, key), table: table, inline: inline, commented: hasComment(node.Value()),
 		value: len(text) - len(strings.TrimLeft(text[end:], " \t=")), end: int(node.Raw.Offset + node.Raw.Length),
 	}
 	all := []place{p}
 	for children := node.Value().Children(); node.Value().Kind == unstable.InlineTable && children.Next(); {
-		all = append(all, assignments(text, children.Node(), p.key, true)...)
+		if child := children.Node(); child.Kind == unstable.KeyValue {
+			all = append(all, assignments(text, child, p.key, true)...)
+		}
 	}
 	return all
+}
+
+func hasComment(node *unstable.Node) bool {
+	for children := node.Children(); children.Next(); {
+		if hasComment(children.Node()) {
+			return true
+		}
+	}
+	return node.Kind == unstable.Comment
 }
 
 func keyOf(node *unstable.Node) (key []string, end int) {

@@ -27,13 +27,26 @@ func TestSetFindsThePlace(t *testing.T) {
 		"[sound]\nvolume = [\n1,\n] # y\n":      "[sound]\nvolume = 0.5 # y\n",
 		"[sound]\na = 1 # y\n\n# z\n[alerts]\n": "[sound]\na = 1 # y\nvolume = 0.5\n\n# z\n[alerts]\n",
 		dotfile.BOM + "[sound]\r\n# volume = 1": dotfile.BOM + "[sound]\r\nvolume = 0.5\r\n# volume = 1\r\n",
-		"sound.a = 1\n[alerts]\n":               "sound.a = 1\nsound.volume = 0.5\n[alerts]\n",
-		"sound = { a = 1 }\n":                   "sound = { volume = 0.5, a = 1 }\n",
-		"sound = { volume = 1, a = 1 }\n":       "sound = { volume = 0.5, a = 1 }\n",
-		"a = '''\n[sound]\nvolume = 1\n'''\n":   "a = '''\n[sound]\nvolume = 1\n'''\n\n[sound]\nvolume = 0.5\n",
+		"#volume = 1\n[sound]\n#a = 1\n#volume = 1\n": "#volume = 1\n[sound]\n#a = 1\nvolume = 0.5\n#volume = 1\n",
+		"sound = { # x\nvolume = 1, # y\n}\n":         "sound = { # x\nvolume = 0.5, # y\n}\n",
+		"sound.a = 1\n[alerts]\n":                     "sound.a = 1\nsound.volume = 0.5\n[alerts]\n",
+		"sound = { a = 1 }\n":                         "sound = { volume = 0.5, a = 1 }\n",
+		"sound = { volume = 1, a = 1 }\n":             "sound = { volume = 0.5, a = 1 }\n",
+		"a = '''\n[sound]\nvolume = 1\n'''\n":         "a = '''\n[sound]\nvolume = 1\n'''\n\n[sound]\nvolume = 0.5\n",
 	} {
 		if got, err := Set(text, volume, "0.5"); got != want {
 			t.Errorf("%q: got %q, %v\nwant %q", text, got, err, want)
+		}
+	}
+}
+
+func TestACommentInsideAValueIsNeverLost(t *testing.T) {
+	for _, text := range []string{"sound.volume = [ # x\n1]", "[sound]\r\nvolume = [\r\n[1, # x\r\n],\r\n]\r\n"} {
+		if got, err := Set(text, volume, "0.5"); err == nil {
+			t.Errorf("Set made %q of %q", got, text)
+		}
+		if got, err := Unset(text, volume); err == nil {
+			t.Errorf("Unset made %q of %q", got, text)
 		}
 	}
 }
