@@ -23,6 +23,7 @@ import (
 	"tmux-agent-state/core/display"
 	"tmux-agent-state/core/paths"
 	"tmux-agent-state/core/store"
+	"tmux-agent-state/core/stream"
 	"tmux-agent-state/tmux"
 )
 
@@ -184,12 +185,20 @@ func openSample(server tmux.Server, step sample) (string, error) {
 	return pane, err
 }
 
+// closeSample takes the record away first, and tells the heartbeat. Otherwise it would write in the history that an agent has gone.
 func closeSample(server tmux.Server, pane string) {
 	if pane == "" { // tmux would take that for the current pane
 		return
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), tmux.Deadline)
 	defer cancel()
+	result, _ := store.Update(ctx, server, store.Request{Target: pane}, func(snapshot store.Snapshot) (edit store.Edit) {
+		if open, found := snapshot.Pane(pane); found {
+			edit.Changes = []core.Change{{Before: open}}
+		}
+		return edit
+	})
+	stream.Try(server, stream.Changed(result.Made))
 	_ = server.Exec(ctx, tmux.Command{"kill-pane", "-t", pane}) // the person may have closed it
 }
 
