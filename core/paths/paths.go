@@ -9,14 +9,14 @@ import (
 
 // Config returns the path of config.toml.
 func Config() string {
-	return filepath.Join(xdg("XDG_CONFIG_HOME", ".config"), "config.toml")
+	return filepath.Join(ours("XDG_CONFIG_HOME"), "config.toml")
 }
 
 // Data returns the installed folder, which holds bin/ and agents.conf.
-func Data() string { return xdg("XDG_DATA_HOME", ".local/share") }
+func Data() string { return ours("XDG_DATA_HOME") }
 
 // State returns the folder of the log, the history and the backups. Create it with mode 0700.
-func State() string { return xdg("XDG_STATE_HOME", ".local/state") }
+func State() string { return ours("XDG_STATE_HOME") }
 
 // Program returns the path of another of our programs: they are installed side by side.
 func Program(name string) string {
@@ -38,11 +38,13 @@ func Expand(path string, getenv func(string) string) string {
 	return path
 }
 
-// xdg ignores a relative path in the variable, as the XDG specification asks.
-func xdg(variable, fallback string) string {
-	base := os.Getenv(variable)
-	if !filepath.IsAbs(base) {
-		base = filepath.Join("/", os.Getenv("HOME"), fallback)
+// XDG returns the folder that an XDG variable stands for. It ignores a relative path, as the specification asks.
+func XDG(variable string, getenv func(string) string) string {
+	if base := getenv(variable); filepath.IsAbs(base) {
+		return filepath.Clean(base)
 	}
-	return filepath.Join(base, "agent-state")
+	usual := map[string]string{"XDG_CONFIG_HOME": ".config", "XDG_DATA_HOME": ".local/share", "XDG_STATE_HOME": ".local/state"}
+	return filepath.Join("/", getenv("HOME"), usual[variable])
 }
+
+func ours(variable string) string { return filepath.Join(XDG(variable, os.Getenv), "agent-state") }

@@ -1,11 +1,9 @@
 package doctor
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,6 +13,7 @@ import (
 	"tmux-agent-state/cmd/agent-state/internal/install"
 	"tmux-agent-state/cmd/agent-state/internal/tmuxconf"
 	"tmux-agent-state/core/display"
+	"tmux-agent-state/core/paths"
 	"tmux-agent-state/core/store"
 	"tmux-agent-state/core/stream"
 	"tmux-agent-state/tmux"
@@ -135,9 +134,9 @@ func (r *Report) checkHeartbeat(server tmux.Server) {
 
 // checkFolders compares our folders with those of the server, whose environment the heartbeat and the reports go by.
 func (r *Report) checkFolders(env map[string]string) {
-	for name, usual := range map[string]string{"XDG_CONFIG_HOME": "/.config", "XDG_STATE_HOME": "/.local/state"} {
-		ours, theirs := cmp.Or(os.Getenv(name), os.Getenv("HOME")+usual), cmp.Or(env[name], env["HOME"]+usual)
-		if filepath.Clean(ours) != filepath.Clean(theirs) {
+	for _, name := range []string{"XDG_CONFIG_HOME", "XDG_STATE_HOME"} {
+		ours, theirs := paths.XDG(name, os.Getenv), paths.XDG(name, func(variable string) string { return env[variable] })
+		if ours != theirs {
 			r.warn("folders", fmt.Sprintf("tmux uses %s, and this shell %s", theirs, ours), fmt.Sprintf("put `set-environment -g %s %s` in tmux.conf, and reload it", name, tmux.Quote(ours)))
 		}
 	}

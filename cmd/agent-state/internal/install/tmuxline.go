@@ -16,11 +16,11 @@ const tmuxKind = "tmux.conf"
 // tmuxConfPaths returns the files that tmux reads at its start: all of them, not only the first that it finds.
 func tmuxConfPaths() []string {
 	home := os.Getenv("HOME")
-	paths := []string{filepath.Join(home, ".tmux.conf"), filepath.Join(home, ".config", "tmux", "tmux.conf")}
-	if xdg := os.Getenv("XDG_CONFIG_HOME"); filepath.IsAbs(xdg) {
-		paths = slices.Insert(paths, 1, filepath.Join(xdg, "tmux", "tmux.conf"))
-	}
-	return slices.Compact(paths)
+	return slices.Compact([]string{
+		filepath.Join(home, ".tmux.conf"),
+		filepath.Join(paths.XDG("XDG_CONFIG_HOME", os.Getenv), "tmux", "tmux.conf"),
+		filepath.Join(home, ".config", "tmux", "tmux.conf"),
+	})
 }
 
 // tmuxConfs returns those that are there. Oh my tmux's own file is not for editing: its .local stands for it.
