@@ -1,33 +1,24 @@
 package cli
 
 import (
-	"context"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"tmux-agent-state/adapters"
-	"tmux-agent-state/cmd/agent-state/internal/roster"
 )
 
-// addCompletions has a shell offer agents where a command's usage line names one, and the values of flags.
+// addCompletions has a shell offer the arguments that a command's usage line names, and the values of flags.
 func addCompletions(command *cobra.Command) {
-	if words := strings.Fields(command.Use); len(words) > 1 && (strings.Contains(words[1], "TARGET") || strings.Contains(words[1], "PANE")) {
-		command.ValidArgsFunction = func(_ *cobra.Command, args []string, _ string) (offers []string, _ cobra.ShellCompDirective) {
-			if len(args) == 0 || strings.HasSuffix(words[1], "…") {
-				offers = runningAgents()
-			} else if len(args) == 1 && strings.Contains(command.Use, "on|off") {
-				offers = []string{"on", "off"}
-			}
-			return offers, cobra.ShellCompDirectiveNoFileComp
+	if words := strings.Fields(command.Use)[1:]; len(words) > 0 && (strings.Contains(words[0], "TARGET") || strings.Contains(words[0], "PANE")) {
+		command.ValidArgsFunction = func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
+			return nextArguments(words, args), cobra.ShellCompDirectiveNoFileComp
 		}
 	}
 	offer := func(flag string, values ...string) {
 		_ = command.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)) // it fails where there is no such flag
-	}
-	if flag := command.Flags().Lookup("format"); flag != nil {
-		offer("format", regexp.MustCompile(`, | or `).Split(flag.Usage, -1)...)
 	}
 	offer("since", "1h", "12h", "1d", "7d")
 	offer("timeout", "30s", "5m", "1h")
@@ -37,23 +28,39 @@ func addCompletions(command *cobra.Command) {
 		}
 		return names, cobra.ShellCompDirectiveDefault
 	})
+	_ = command.RegisterFlagCompletionFunc("screen", cobra.FixedCompletions(nil, cobra.ShellCompDirectiveDefault)) // a file
 	for _, below := range command.Commands() {
 		addCompletions(below)
 	}
 }
 
+// nextArguments returns what may follow the arguments so far, by the words of a usage line whose first is an agent.
+func nextArguments(words, args []string) []string {
+	var onOff []string
+	if strings.Contains(words[len(words)-1], "on|off") {
+		onOff = []string{"on", "off"}
+	}
+	switch {
+	case len(args) == 0 && strings.HasPrefix(words[0], "["): // the agent may be left out
+		return append(runningAgents(), onOff...)
+	case len(args) == 0 || strings.HasSuffix(words[0], "…"):
+		return runningAgents()
+	case len(args) == 1 && !slices.Contains(onOff, args[0]):
+		return onOff
+	}
+	return nil
+}
+
 // runningAgents returns each agent's name with a description, or its pane where a shell would not take the name as one word.
 func runningAgents() (offers []string) {
 	plain := regexp.MustCompile(`^[\pL\pN][\pL\pN_.@%+-]*$`)
-	_ = withRoster(func(_ context.Context, agents roster.Roster) error { // with no server there is nothing to offer
-		for _, pane := range agents.Agents {
-			name := pane.Name()
-			if !plain.MatchString(name) {
-				name = pane.ID
-			}
-			offers = append(offers, name+"\t"+pane.Who()+", "+string(pane.Mark()))
+	agents, _ := readRoster() // with no server there is nothing to offer
+	for _, pane := range agents.Agents {
+		name := pane.Name()
+		if !plain.MatchString(name) {
+			name = pane.ID
 		}
-		return nil
-	})
+		offers = append(offers, name+"\t"+pane.Who()+", "+string(pane.Mark()))
+	}
 	return offers
 }

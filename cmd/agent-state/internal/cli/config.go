@@ -51,10 +51,13 @@ func keyCommand(use, short string, run func(args []string) error) *cobra.Command
 	return &cobra.Command{
 		Use: use, Short: short, Long: short + ". The keys are:\n\n  " + strings.Join(config.Keys(), "\n  "),
 		ValidArgsFunction: func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
-			if len(args) > 0 {
+			switch {
+			case len(args) == 0:
+				return config.Keys(), cobra.ShellCompDirectiveNoFileComp
+			case len(args) < len(words)-1: // a value may be a file
 				return nil, cobra.ShellCompDirectiveDefault
 			}
-			return config.Keys(), cobra.ShellCompDirectiveNoFileComp
+			return nil, cobra.ShellCompDirectiveNoFileComp
 		},
 		RunE: func(_ *cobra.Command, args []string) error {
 			switch {

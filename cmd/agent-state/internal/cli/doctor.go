@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 
+	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 
 	"tmux-agent-state/cmd/agent-state/internal/doctor"
@@ -42,8 +43,7 @@ func doctorCommand() *cobra.Command {
 
 func printChecks(checks []doctor.Check) {
 	colors := map[doctor.Status]int{doctor.OK: 32, doctor.Warn: 33, doctor.Fail: 31}
-	out, err := os.Stdout.Stat()
-	colored := err == nil && out.Mode()&os.ModeCharDevice != 0 && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+	colored := term.IsTerminal(os.Stdout.Fd()) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
 	for _, check := range checks {
 		status := fmt.Sprintf("%-4s", check.Status)
 		if colored {

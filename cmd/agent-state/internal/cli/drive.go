@@ -50,15 +50,12 @@ type result struct {
 
 func (d *driving) addFlags(command *cobra.Command) {
 	command.Flags().DurationVar(&d.timeout, "timeout", 0, "give up after so long, such as 90s or 10m")
-	command.Flags().StringVar(&d.format, "format", "text", "text or json")
+	addFormatFlag(command, &d.format, "text", "json")
 }
 
 func (d *driving) drive(wanted []string, work func(context.Context, input.Target, *result)) error {
-	if d.format != "text" && d.format != "json" {
-		return fmt.Errorf("--format is text or json, not %q", d.format)
-	}
-	var agents roster.Roster
-	if err := withRoster(func(_ context.Context, read roster.Roster) error { agents = read; return nil }); err != nil {
+	agents, err := readRoster()
+	if err != nil {
 		return err
 	}
 	results, found := findAll(agents, wanted)

@@ -34,6 +34,6 @@ func keysCommand() *cobra.Command {
 	command.Flags().StringVar(&board, "board", "", "")
 	command.Flags().StringVar(&borders, "borders", "", "")
 	command.Flags().StringVar(&tree, "tree", "", "")
-	command.Flags().String("summary", "", "")
+	command.Flags().String("summary", "", "") // agents.conf passes it so that a change runs this command; WrapTabs reads the option
 	return command
 }

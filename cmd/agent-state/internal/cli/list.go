@@ -28,9 +28,6 @@ func listCommand() *cobra.Command {
   agent-state list --format json | jq -r '.agents[] | select(.state == "blocked") | .pane'`,
 		Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			if !slices.Contains([]string{"table", "oneline", "json", "waybar"}, format) {
-				return fmt.Errorf("unknown format %q: use table, oneline, json or waybar", format)
-			}
 			err := withRoster(func(ctx context.Context, agents roster.Roster) error {
 				if all {
 					ended, err := restore.Ended(ctx, agents.Server)
@@ -47,7 +44,7 @@ func listCommand() *cobra.Command {
 			return err
 		},
 	}
-	command.Flags().StringVar(&format, "format", "table", "table, oneline, json or waybar")
+	addFormatFlag(command, &format, "table", "oneline", "json", "waybar")
 	command.Flags().BoolVar(&all, "all", false, "also list the agents that were lost or have crashed")
 	return command
 }

@@ -49,7 +49,7 @@ PANE is a name from agent-state list, or any tmux target. Without it, this pane 
 			}
 			outcome := "alerts again."
 			if muted {
-				outcome = "is muted. To undo that: agent-state mute " + pane.ID
+				outcome = "is muted. To undo that: agent-state mute " + pane.ID + " off"
 			}
 			fmt.Fprintf(command.OutOrStdout(), "Pane %s (%d:%s) %s\n", pane.ID, pane.WindowIndex, core.SanitizeLine(pane.Window), outcome)
 			return nil

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"fmt"
 	"os"
 	"strconv"
@@ -13,7 +12,6 @@ import (
 
 	"tmux-agent-state/cmd/agent-state/internal/format"
 	"tmux-agent-state/cmd/agent-state/internal/recap"
-	"tmux-agent-state/cmd/agent-state/internal/roster"
 	"tmux-agent-state/core/config"
 	"tmux-agent-state/core/history"
 	"tmux-agent-state/core/lang"
@@ -40,9 +38,6 @@ func recapCommand(name, short, since string, tell func(recap.Past) []string, dat
 		Example: fmt.Sprintf("  agent-state %s\n  agent-state %[1]s --since 1d --format json", name),
 		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			if form != "text" && form != "json" {
-				return fmt.Errorf("unknown format %q: use text or json", form)
-			}
 			past, err := readPast(since)
 			if err != nil {
 				return err
@@ -58,7 +53,7 @@ func recapCommand(name, short, since string, tell func(recap.Past) []string, dat
 		},
 	}
 	command.Flags().StringVar(&since, "since", since, "how far to look back, such as 90m, 4h or 7d")
-	command.Flags().StringVar(&form, "format", "text", "text or json")
+	addFormatFlag(command, &form, "text", "json")
 	return command
 }
 
@@ -74,10 +69,8 @@ func readPast(since string) (recap.Past, error) {
 	}
 	settings, _ := config.Read(paths.Config())
 	past := recap.Past{Period: since, Recording: settings.History}
-	_ = withRoster(func(_ context.Context, agents roster.Roster) error { // with no server, nothing still waits
-		past.Server, past.Agents = agents.Server.PID, agents.Agents
-		return nil
-	})
+	agents, _ := readRoster() // with no server, nothing still waits
+	past.Server, past.Agents = agents.Server.PID, agents.Agents
 	if past.Entries, err = history.Read(); err != nil {
 		return past, fmt.Errorf("read the history: %w", err)
 	}

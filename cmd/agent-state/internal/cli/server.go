@@ -24,6 +24,12 @@ func withRoster(work func(context.Context, roster.Roster) error) error {
 	return work(ctx, agents)
 }
 
+// readRoster is for work that has no deadline, or one of its own.
+func readRoster() (agents roster.Roster, err error) {
+	err = withRoster(func(_ context.Context, read roster.Roster) error { agents = read; return nil })
+	return agents, err
+}
+
 // withAgent is withRoster for the one agent that a target names.
 func withAgent(target string, work func(context.Context, roster.Roster, core.Pane) error) error {
 	return withRoster(func(ctx context.Context, agents roster.Roster) error {

@@ -11,7 +11,6 @@ import (
 	"golang.org/x/sys/unix"
 
 	"tmux-agent-state/cmd/agent-state/internal/roster"
-	"tmux-agent-state/tmux"
 )
 
 func watchCommand() *cobra.Command {
@@ -22,15 +21,15 @@ func watchCommand() *cobra.Command {
 		Example: `  agent-state watch | jq -r --unbuffered '"\(.name) \(.state)"'`,
 		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			var server tmux.Server
-			if err := withRoster(func(_ context.Context, agents roster.Roster) error { server = agents.Server; return nil }); err != nil {
+			agents, err := readRoster()
+			if err != nil {
 				return err
 			}
 			ctx, stop := context.WithCancel(context.Background())
 			defer stop()
 			signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // a write fails instead
 			go whenUnread(stop)
-			if err := roster.Watch(ctx, server, os.Stdout); ctx.Err() == nil && !errors.Is(err, syscall.EPIPE) {
+			if err := roster.Watch(ctx, agents.Server, os.Stdout); ctx.Err() == nil && !errors.Is(err, syscall.EPIPE) {
 				return err
 			}
 			return nil
