@@ -44,9 +44,8 @@ func TestEachStateHasItsMark(t *testing.T) {
 	r.report(panes[1], "idle")
 	r.report(panes[2], "idle")
 	view.wantBar("● 0:a* ● 1:b ✓ 2:c,}]%#x 3:d")
-	if bar := view.bar("-e"); !regexp.MustCompile(orange + `m[^●]*●.*` + red + `m[^●]*●`).MatchString(bar) {
-		t.Fatalf("want an orange dot and then a red one in %q", bar)
-	}
+	dots := regexp.MustCompile(orange + `m[^●]*●.*` + red + `m[^●]*●`)
+	eventually(t, "an orange dot and then a red one", true, func() bool { return dots.MatchString(view.bar("-e")) })
 
 	r.tmux("set", "-g", "@agent_glyph_blocked", "▲")
 	r.tmux("source-file", built+"/agents.conf")

@@ -33,11 +33,8 @@ func (a adapter) watch(process core.Process, getenv core.Getenv) func(core.View)
 	}
 	// Two sandboxes often give their agents the same pid, and so the same file. It names the later one,
 	// and both write their status to it. Each is then read as its description says.
-	described, shared := a.Authority(process, getenv), slices.ContainsFunc(proc.Namesakes(process.PID), func(other core.Process) bool {
-		theirs, _ := os.Stat(filepath.Dir(fileOf(other.ProcessID, a.Folder(proc.Env(other.PID))).path))
-		ours, _ := os.Stat(filepath.Dir(w.file.path))
-		return a.Runs(other) && os.SameFile(ours, theirs)
-	})
+	described := a.Authority(process, getenv)
+	shared := slices.ContainsFunc(proc.Namesakes(process.PID), func(other core.Process) bool { return a.sharesFolder(other, w.file.path) })
 	return func(view core.View) core.Evidence {
 		if evidence := w.read(view); !shared && evidence.Conversation.ID != "" {
 			return evidence
@@ -46,6 +43,14 @@ func (a adapter) watch(process core.Process, getenv core.Getenv) func(core.View)
 		evidence.File = w.file.path
 		return evidence
 	}
+}
+
+// sharesFolder reports whether a process is a Claude Code that keeps its session file in the same folder as this file.
+func (a adapter) sharesFolder(process core.Process, file string) bool {
+	theirs, _ := os.Stat(filepath.Dir(fileOf(process.ProcessID, a.Folder(proc.Env(process.PID))).path))
+	ours, _ := os.Stat(filepath.Dir(file))
+	// A process that has ended meanwhile seems to have our environment and mounts. It has lost its arguments too.
+	return a.Runs(process) && os.SameFile(ours, theirs) && len(proc.Args(process.PID)) > 0
 }
 
 func (w *watcher) read(view core.View) core.Evidence {
