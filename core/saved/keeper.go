@@ -9,6 +9,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"tmux-agent-state/core"
@@ -38,9 +39,10 @@ type kept struct {
 
 // Keep brings the files in line with all the server's panes.
 func (k *Keeper) Keep(snapshot store.Snapshot, tasks bool) {
+	stored := sync.OnceValue(all) // many agents may be new at once, and the heartbeat waits for this
 	if k.kept == nil {
 		k.server, k.kept = Identify(snapshot.Server), map[core.ProcessID]*kept{}
-		for _, agent := range all() {
+		for _, agent := range stored() {
 			if agent.Server == k.server && !agent.Crashed && agent.Reopened == 0 {
 				k.kept[agent.Process] = &kept{Agent: agent}
 			}
@@ -51,7 +53,7 @@ func (k *Keeper) Keep(snapshot store.Snapshot, tasks bool) {
 		kind := k.Kinds.Of(pane)
 		if kind.Restore.Resume != "" && pane.Owner.PID != 0 && pane.Source != core.FromScript && !pane.Headless {
 			present[pane.Owner] = true
-			k.keep(pane, kind, tasks)
+			k.keep(pane, kind, tasks, stored)
 		}
 	}
 	for process, agent := range k.kept {
@@ -68,10 +70,10 @@ func (k *Keeper) Keep(snapshot store.Snapshot, tasks bool) {
 	}
 }
 
-func (k *Keeper) keep(pane core.Pane, kind core.Agent, tasks bool) {
+func (k *Keeper) keep(pane core.Pane, kind core.Agent, tasks bool, stored func() []Agent) {
 	old := k.kept[pane.Owner]
 	if old == nil {
-		if old = k.meet(pane, kind); old == nil {
+		if old = k.meet(pane, kind, stored); old == nil {
 			return
 		}
 		k.kept[pane.Owner] = old
@@ -97,7 +99,7 @@ func (k *Keeper) keep(pane core.Pane, kind core.Agent, tasks bool) {
 		return
 	}
 	if agent.SessionID != old.SessionID || old.Pane == "" {
-		for _, other := range all() {
+		for _, other := range stored() {
 			cameBack := k.reopenedIn(pane, other) && (!other.Prompted || other.SessionID == agent.SessionID)
 			if other.Key != agent.Key && (cameBack || agent.sameConversation(other) && !other.Runs()) {
 				_ = other.Forget()
@@ -112,7 +114,7 @@ func (k *Keeper) reopenedIn(pane core.Pane, agent Agent) bool {
 }
 
 // meet reads how a pane's agent was started. It returns nil if the process has gone, or if a restore would let it out of a sandbox.
-func (k *Keeper) meet(pane core.Pane, kind core.Agent) *kept {
+func (k *Keeper) meet(pane core.Pane, kind core.Agent, stored func() []Agent) *kept {
 	chain := proc.Ancestors(pane.Owner.PID)
 	if len(chain) == 0 || chain[0].ProcessID != pane.Owner || proc.Sandboxed(pane.Owner.PID) {
 		return nil
@@ -134,7 +136,7 @@ func (k *Keeper) meet(pane core.Pane, kind core.Agent) *kept {
 			agent.Variables = append(agent.Variables, name+"="+value)
 		}
 	}
-	others := all()
+	others := stored()
 	if i := slices.IndexFunc(others, func(other Agent) bool { return k.reopenedIn(pane, other) }); i >= 0 && others[i].Prompted &&
 		(others[i].SessionID == pane.Conversation.ID || others[i].SessionID == agent.SessionID) {
 		agent.SessionID, agent.Prompted, agent.Task = others[i].SessionID, true, others[i].Task
