@@ -136,16 +136,13 @@ func TestConfigAddsALinkOrStopsAllLooking(t *testing.T) {
 	r.wantState(link.pane, "")
 }
 
-func TestARemoteAgentsOwnBellIsOffOnlyWhileItRuns(t *testing.T) {
+func TestARemoteAgentLeavesTheUsersBellAlone(t *testing.T) {
 	r := newRig(t)
 	link := r.standIn("docker", "exec", "-it", "box", "sh")
 	link.shows("⠋ project", codexIdle, true)
-	r.want(link.pane, "#{@agent_name} #{monitor-bell}", "codex 0")
-	link.shows("", "$", false)
-	r.want(link.pane, "#{@agent_state}#{monitor-bell}", "1")
-	if own := r.tmux("show-options", "-w", "-t", link.pane); strings.Contains(own, "bell") {
-		t.Errorf("the window keeps %q", own)
-	}
+	r.want(link.pane, "#{@agent_name} #{@agent_state}", "codex working")
+	link.shows("project", codexIdle, false)
+	r.want(link.pane, "#{@agent_state} #{monitor-bell}", "idle 1")
 }
 
 func TestATmuxInAPaneRelaysItsWorstAgentAndEachAlertOnce(t *testing.T) {

@@ -31,7 +31,7 @@ func Unload(ctx context.Context, server tmux.Server, conf string) error {
 		}
 		global = append(global, set[2])
 	}
-	shown, err := server.Run(ctx, tmux.Command{"show-options", "-g"}, tmux.Command{"list-panes", "-a", "-F", "#{pane_id}"}, listSilenced())
+	shown, err := server.Run(ctx, tmux.Command{"show-options", "-g"}, tmux.Command{"list-panes", "-a", "-F", "#{pane_id}"})
 	if errors.Is(err, tmux.ErrNoSession) {
 		err = nil
 	}
@@ -47,12 +47,9 @@ func Unload(ctx context.Context, server tmux.Server, conf string) error {
 		unset(append(names, "@agent_mark_worst"), "-g") // as the first release had them
 	}
 	unset(global, "-g")
-	for _, line := range SilenceBells(shown, nil) {
-		_ = server.Exec(ctx, line...) // its Require usually fails
-	}
 	for id := range strings.SplitSeq(shown, "\n") {
 		if strings.HasPrefix(id, "%") {
-			unset(append(window, bellOption), "-w", "-t", id)
+			unset(window, "-w", "-t", id)
 			unset(append(pane, "@agent_class"), "-p", "-t", id)
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"os"
-	"slices"
 
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/config"
@@ -103,7 +102,7 @@ func (s *realSystem) update(ctx context.Context, decide func(store.Snapshot) sto
 		edit := decide(snapshot)
 		s.keepTranscripts(snapshot.Panes)
 		panes := core.After(snapshot.Panes, edit.Changes)
-		edit.Lines = slices.Concat(edit.Lines, display.Refresh(snapshot.Printed, panes), display.SilenceBells(snapshot.Printed, s.ringing(panes)))
+		edit.Lines = append(edit.Lines, display.Refresh(snapshot.Printed, panes)...)
 		edit.Lines = append(edit.Lines, s.keeper.Announce(snapshot)...)
 		if s.titles != nil {
 			edit.Lines, s.titles = append(edit.Lines, []tmux.Command{s.titles}), nil
@@ -115,14 +114,4 @@ func (s *realSystem) update(ctx context.Context, decide func(store.Snapshot) sto
 	}
 	report.Record(result, s.config.Config)
 	return result, err
-}
-
-// ringing returns the panes whose agent's own bell would be a second sound beside ours.
-func (s *realSystem) ringing(panes []core.Pane) (ringing []core.Pane) {
-	for _, pane := range panes {
-		if pane.Remote() && pane.State != core.None && s.config.Config.Sound.Enabled && s.registry.Of(pane).Bell {
-			ringing = append(ringing, pane)
-		}
-	}
-	return ringing
 }
