@@ -1,6 +1,8 @@
 package test
 
 import (
+	"encoding/base64"
+	"encoding/json"
 	"os/exec"
 	"strconv"
 	"strings"
@@ -8,6 +10,7 @@ import (
 	"testing"
 
 	"tmux-agent-state/adapters"
+	"tmux-agent-state/core"
 	"tmux-agent-state/core/config"
 )
 
@@ -79,6 +82,22 @@ func TestPiThroughItsExtension(t *testing.T) {
 	r.keepsState(pane, "working")
 	evaluate(`emit("agent_settled", { aborted: false })`)
 	r.want(pane, "#{@agent_state} #{@agent_unseen}", "idle 1")
+}
+
+// conversation returns the conversation in a pane's record.
+func (r *rig) conversation(pane string) core.Conversation {
+	var record core.Private
+	text, _ := base64.RawURLEncoding.DecodeString(r.format(pane, "#{@agent_record}"))
+	_ = json.Unmarshal(text, &record)
+	return record.Conversation
+}
+
+func TestPiTellsTheCommandLineThatItOverwrites(t *testing.T) {
+	r := newRig(t)
+	pane, evaluate := r.host("pi", built+"/bin/agent-hook-pi", "--tools", "read")
+	evaluate(`process.title = "pi"; emit("session_start")`)
+	want := r.path("pi.mjs") + "\x00--tools\x00read"
+	eventually(t, "the command line", want, func() string { return r.conversation(pane).Args })
 }
 
 func TestAHeadlessPiUnderAnotherAgentReportsNothing(t *testing.T) {

@@ -12,6 +12,8 @@ export default function (pi) {
     pi.on(type, (event, ctx) => {
       try {
         if (FOR_OMP && isSubagent(ctx)) return
+        // The agent overwrites the command line that the system shows, and with it the flags.
+        if (type === "session_start") feed({ argv: process.argv.slice(1) }, true)
         // Some events hold the whole conversation, so only these fields go.
         const { reason, kind, title, aborted, message, toolName, toolCallId, args, outcome, status, headers, willContinue } = event
         const text = message?.role === "assistant" ? message.content.filter((part) => part.type === "text") : undefined

@@ -34,6 +34,9 @@ func stream(core.Process) func(string) (core.Report, bool) {
 
 func (r *run) read(line string, take func(event gjson.Result)) (core.Report, bool) {
 	event, ctx := gjson.Get(line, "event"), gjson.Get(line, "ctx")
+	if argv := gjson.Get(line, "argv"); argv.IsArray() {
+		r.conversation.Args = commandLine(argv)
+	}
 	if !event.Exists() {
 		return core.Report{}, false
 	}
@@ -102,7 +105,10 @@ func (r *run) take(event gjson.Result) {
 			r.ending = r.endingOf(message)
 		}
 	case "session_shutdown":
-		*r = run{ending: core.Claim{Quiet: true}, quit: event.Get("reason").Str == "quit"}
+		*r = run{
+			ending: core.Claim{Quiet: true}, quit: event.Get("reason").Str == "quit",
+			conversation: core.Conversation{Args: r.conversation.Args},
+		}
 	}
 }
 

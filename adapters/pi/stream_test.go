@@ -67,3 +67,18 @@ func TestASessionsNameIsItsTask(t *testing.T) {
 		t.Errorf("a new session is %+v", got.Conversation)
 	}
 }
+
+func TestTheCommandLineOutlastsASession(t *testing.T) {
+	for argv, want := range map[string]string{
+		`["/bin/pi","--tools","read, ls",""]`:             "/bin/pi\x00--tools\x00read, ls\x00",
+		`["/bin/pi","` + strings.Repeat("x", 3000) + `"]`: "/bin/pi\x00…",
+	} {
+		read := stream(core.Process{})
+		read(`{"argv":` + argv + "}")
+		read(`{"event":{"type":"session_shutdown","reason":"new"},"ctx":{"sessionId":"a"}}`)
+		got, _ := read(`{"event":{"type":"session_start"},"ctx":{"sessionId":"b"}}`)
+		if got.Conversation.Args != want {
+			t.Errorf("the arguments are %q, want %q", got.Conversation.Args, want)
+		}
+	}
+}

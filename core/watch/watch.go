@@ -118,7 +118,10 @@ func (s *Set) owner(pane core.Pane) *watcher {
 func newWatcher(agent core.Agent, process core.Process, pane core.Pane) *watcher {
 	const maxArgs = 2 << 10 // a longer line holds a prompt, and every read of the pane would carry it
 	conversation := core.Conversation{ID: agent.Restore.SessionIn(process.Args), Dir: pane.Dir}
-	if args := strings.ToValidUTF8(strings.Join(process.Args, "\x00"), ""); len(args) <= maxArgs {
+	args := strings.ToValidUTF8(strings.Join(process.Args, "\x00"), "")
+	// A bare name may be what an agent has written over its command line. The first arguments stay, so leave them to its plugin.
+	mayBeOverwritten := agent.Stream != nil && len(process.Args) == 1
+	if len(args) <= maxArgs && !mayBeOverwritten {
 		conversation.Args = args
 	}
 	if proc.Sandboxed(process.PID) {
