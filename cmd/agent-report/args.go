@@ -21,21 +21,33 @@ const (
 
 Sets the state of a tmux pane. Outside tmux it does nothing.
 
-  PANE          a tmux target, such as %3; "" is $TMUX_PANE
+  PANE          a tmux target, such as %%3; "" is $TMUX_PANE
   STATE         working, blocked, idle, or gone to clear
   MESSAGE       what is being asked, or what went wrong, cut to 200 characters
   --agent NAME  the agent's name, for alerts and lists
   --pid PID     clear the state when this process ends (default: the pane's own)
   --quiet       change the state with no alert and no unseen mark
   --outcome OUTCOME
-                with idle, how the turn ended: done (the default), failed,
-                limited, interrupted or crashed
+                with idle, how the turn ended (default: done):
+                %s
+
+Flags may stand anywhere. Put -- before a MESSAGE that could look like one.
 
 Example: agent-report --agent deploy --pid $$ "" blocked "Deploy to production?"
 `
 )
 
 var errUsage = errors.New("usage: " + usage)
+
+// outcomes lists the values of --outcome for a person.
+func outcomes() string {
+	var words []string
+	for _, outcome := range core.Outcomes {
+		words = append(words, string(outcome))
+	}
+	last := len(words) - 1
+	return strings.Join(words[:last], ", ") + " or " + words[last]
+}
 
 func parse(args []string) (core.Report, error) {
 	var report core.Report
@@ -45,24 +57,26 @@ func parse(args []string) (core.Report, error) {
 	flags.BoolVar(&report.Quiet, "quiet", false, "")
 	outcome := flags.String("outcome", "", "")
 	pid := flags.Int("pid", 0, "")
-	if err := flags.Parse(args); err != nil {
+	words, err := parseFlags(flags, args)
+	if err != nil {
 		return report, fmt.Errorf("%w; %w", err, errUsage)
 	}
-	if flags.NArg() < 2 {
+	if len(words) < messageAt {
 		return report, errUsage
 	}
-	report.Pane, report.At = cmp.Or(flags.Arg(0), os.Getenv("TMUX_PANE")), core.At(time.Now())
-	report.State, report.Message = core.ParseState(flags.Arg(1)), strings.Join(flags.Args()[2:], " ")
+	report.Pane, report.At = cmp.Or(words[0], os.Getenv("TMUX_PANE")), core.At(time.Now())
+	report.State, report.Message = core.ParseState(words[1]), strings.Join(words[messageAt:], " ")
 	report.Outcome = core.Outcome(*outcome)
 	report.Quiet = report.Quiet || report.Outcome == core.Interrupted
 	for _, process := range proc.Above() {
 		report.Ancestors = append(report.Ancestors, process.ProcessID)
 	}
-	switch owner, alive := proc.Beside(proc.Self(), *pid); {
-	case report.State == core.None && flags.Arg(1) != "gone":
-		return report, fmt.Errorf("unknown state %q: use working, blocked, idle or gone", flags.Arg(1))
+	owner, alive := proc.Beside(proc.Self(), *pid)
+	switch {
+	case report.State == core.None && words[1] != "gone":
+		return report, fmt.Errorf("unknown state %q: use working, blocked, idle or gone", words[1])
 	case *outcome != "" && !slices.Contains(core.Outcomes, report.Outcome):
-		return report, fmt.Errorf("unknown outcome %q: use done, failed, limited, interrupted or crashed", *outcome)
+		return report, fmt.Errorf("unknown outcome %q: use %s", *outcome, outcomes())
 	case *outcome != "" && report.State != core.Idle:
 		return report, errors.New("--outcome says how a turn ended, so the state must be idle")
 	case report.Pane == "":

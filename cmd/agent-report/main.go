@@ -15,13 +15,22 @@ import (
 )
 
 func main() {
-	switch err := run(os.Args[1:]); {
-	case errors.Is(err, flag.ErrHelp):
-		fmt.Print(help)
-	case err != nil:
-		fmt.Fprintln(os.Stderr, "agent-report:", core.SanitizeLine(err.Error()))
+	err := run(os.Args[1:])
+	if errors.Is(err, flag.ErrHelp) {
+		err = printHelp()
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "agent-report:", core.StripControls(err.Error()))
 		os.Exit(1)
 	}
+}
+
+func printHelp() error {
+	_, err := fmt.Fprintf(os.Stdout, help, outcomes())
+	if err != nil {
+		return fmt.Errorf("the help could not be written: %w; check where you send it", err)
+	}
+	return nil
 }
 
 func run(args []string) error {
