@@ -141,3 +141,37 @@ func TestTranscriptsStayInTheirFolderUntilAPurge(t *testing.T) {
 		return os.IsNotExist(err)
 	})
 }
+
+func TestAFullScrollbackIsKeptOnce(t *testing.T) {
+	r := newRig(t)
+	r.configure("transcripts = true")
+	r.tmux("set", "-g", "history-limit", "50")
+	pane := r.window(r.script("talker", `stty -echo
+while read turn; do
+	printf '\r\033[Kagain\n'
+	for line in 1 2 3 4 5 6 7; do echo "$turn.$line" $(seq -s " $turn.$line:" 60); done
+	printf 'again\nready after %s' $turn
+done`))
+	r.want(pane, "#{history_limit}", "50")
+	for turn := 1; turn <= 7; turn++ {
+		r.report("--agent", "mine", pane, "working")
+		switch turn {
+		case 4:
+			r.tmux("resize-window", "-t", pane, "-x", "83", "-y", "24")
+		case 6:
+			must(t, syscall.Kill(r.heartbeat(), syscall.SIGKILL))
+			eventually(t, "the heartbeat runs", false, r.heartbeatLocked)
+		}
+		r.tmux("send-keys", "-t", pane, fmt.Sprint(turn), "Enter")
+		ready := fmt.Sprint("ready after ", turn)
+		wantText(t, "the screen", ready, func() string { return r.tmux("capture-pane", "-p", "-t", pane) })
+		r.report("--agent", "mine", pane, "idle")
+		wantText(t, "the file", ready, r.keptText)
+	}
+	kept := r.keptText()
+	lines := strings.Count(kept, ":60 ")
+	repeats := strings.Count(kept, "again")
+	if lines != 7*7 || repeats != 2*7 {
+		t.Errorf("the file has %d long lines and %d repeated ones, want 49 and 14:\n%s", lines, repeats, kept)
+	}
+}

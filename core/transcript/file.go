@@ -48,11 +48,12 @@ func lowerASCII(r rune) rune {
 // file is our copy of a conversation. It alone says what has been kept, so there is no second file to fall out of step.
 type file struct {
 	name, path string
-	// size is what we left it at, and has holds the keys of its messages, or of its lines if byLine is set.
-	size   int64
-	has    map[key]bool
-	byLine bool
-	out    *os.File
+	// size is what we left it at, and has holds the keys of its messages.
+	size int64
+	has  map[key]bool
+	// shown is set for a file that is made from the screen.
+	shown *shown
+	out   *os.File
 }
 
 // find returns the file of the day on which the conversation was first kept, or else today's.
@@ -100,7 +101,10 @@ func (f *file) open() error {
 func (f *file) load() error {
 	f.has, f.size = map[key]bool{}, 0
 	var offset int64
-	var pending []key
+	var message []string
+	if f.shown != nil {
+		f.shown = &shown{}
+	}
 	for lines := bufio.NewReader(f.out); ; {
 		line, err := lines.ReadString('\n')
 		if err != nil && !errors.Is(err, io.EOF) {
@@ -116,12 +120,13 @@ func (f *file) load() error {
 		offset += int64(len(line))
 		if hex, isEnd := strings.CutPrefix(line, endMark); isEnd || f.size == 0 {
 			id, _ := strconv.ParseUint(strings.TrimSuffix(hex, "]\n"), 16, 64)
-			for _, id := range append(pending, key(id)) {
-				f.has[id] = true
+			f.has[key(id)] = true
+			if len(message) > 0 {
+				f.shown.add(message[1:]) // without its heading
 			}
-			f.size, pending = offset, nil
-		} else if f.byLine {
-			pending = append(pending, lineKey(line))
+			f.size, message = offset, nil
+		} else if f.shown != nil {
+			message = append(message, squeezed(line)...)
 		}
 	}
 	if err := f.out.Truncate(f.size); err != nil || f.size > 0 {
@@ -136,8 +141,6 @@ func (f *file) load() error {
 	return f.write(header)
 }
 
-func lineKey(line string) key { return keyOf(strings.TrimSpace(line)) }
-
 // add appends a message, unless the file has it.
 func (f *file) add(id key, message core.Message) error {
 	if err := f.open(); err != nil || f.has[id] {
@@ -148,24 +151,20 @@ func (f *file) add(id key, message core.Message) error {
 	return f.write(fmt.Sprintf("\n%s%s%016x]\n", text, endMark, id))
 }
 
-// addScreen appends a screen from its first line that the file does not have.
+// addScreen appends what a capture of the screen and the scrollback adds to the one before.
 func (f *file) addScreen(text string, at core.UnixMicro) error {
 	if err := f.open(); err != nil {
 		return err
 	}
-	for line := range strings.Lines(text) {
-		if !f.has[lineKey(line)] && line != "\n" {
-			break
-		}
-		text = text[len(line):]
-	}
+	capture := squeezed(text)
+	text = withoutLines(text, f.shown.overlap(capture))
+	f.shown = &shown{}
+	f.shown.add(capture)
 	if text == "" {
 		return nil
 	}
-	for line := range strings.Lines(text) {
-		f.has[lineKey(line)] = true
-	}
-	return f.add(keyOf(text, ""), core.Message{Who: whoScreen, Text: text, At: at})
+	id := keyOf(string(whoScreen), fmt.Sprint("offset ", f.size), text)
+	return f.add(id, core.Message{Who: whoScreen, Text: text, At: at})
 }
 
 func (f *file) write(text string) error {

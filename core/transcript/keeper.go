@@ -173,7 +173,8 @@ func (c *conversation) copy(server tmux.Server, agent core.Agent, pane core.Pane
 		return nil // the pane has closed
 	}
 	if c.file.name == "" {
-		c.file = file{name: fileName(pane.Agent, cmp.Or(pane.Conversation.ID, fmt.Sprint(server.PID, pane.ID, pane.PID, pane.Owner))), byLine: true}
+		id := cmp.Or(pane.Conversation.ID, fmt.Sprint(server.PID, pane.ID, pane.PID, pane.Owner))
+		c.file = file{name: fileName(pane.Agent, id), shown: &shown{}}
 	}
 	return c.file.addScreen(text, core.At(time.Now()))
 }
