@@ -169,3 +169,29 @@ func TestAConfigThatWasNeverGoodRecordsAndSendsNothing(t *testing.T) {
 	r.wantFile(historyFile, "")
 	r.wantFile("sent", "")
 }
+
+func TestAClockThatIsSetBackDoublesNoAgentAndNoWait(t *testing.T) {
+	r := newRig(t)
+	ahead := time.Now().Add(time.Hour).UnixMilli()
+	const line = `{"v":1,"at":%d,"state":%q,"was":%q,"since":%d,"server":%d,"pane":%q,"agent":"job","session_id":%q}` + "\n"
+	pane := r.window()
+	resumed := r.window()
+	r.report("--agent", "job", pane, "blocked", "First?")
+	r.report("--agent", "job", pane, "working")
+	r.report("--agent", "job", pane, "blocked", "Second?")
+	r.ok("env", `AGENT_STATE_HANDOVER={"Pane":"%2","Agent":"job","Conversation":{"ID":"s1"},"State":2}`, "agent-report")
+	r.wantHistory("blocked working blocked working")
+
+	// The first dialog, and an earlier run of the conversation s1, came while the clock was an hour ahead.
+	first := gjson.Get(r.read(historyFile), "..0.at").Raw
+	shifted := strings.Replace(r.read(historyFile), `"at":`+first, fmt.Sprint(`"at":`, ahead), 1)
+	shifted = strings.Replace(shifted, `"since":`+first, fmt.Sprint(`"since":`, ahead), 1)
+	earlier := fmt.Sprintf(line, ahead-2000, "working", "gone", 0, r.serverPID, "%9", "s1") +
+		fmt.Sprintf(line, ahead-1000, "gone", "working", ahead-2000, r.serverPID, "%9", "s1")
+	r.write(historyFile, earlier+shifted)
+
+	digest := r.ok("agent-state", "digest", "--format", "json")
+	wantJSON(t, digest, "agents.#.[pane,state,dialogs]", fmt.Sprintf(`[[%q,"blocked",2],[%q,"working",0]]`, pane, resumed))
+	wantJSON(t, digest, "agents.0.events.#.waited_seconds", "[null,null]")
+	wantJSON(t, r.ok("agent-state", "stats", "--format", "json"), "[waits_without_end,projects.#.dialogs]", "[0,[2]]")
+}

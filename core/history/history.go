@@ -143,7 +143,8 @@ func appendTo(path string, lines []byte, limit int64) error {
 	return os.Rename(path, path+older)
 }
 
-// Read returns the entries, oldest first. It passes over torn lines, those of another version, and those that tell of no status.
+// Read returns the entries in the order in which they happened, even if the clock was set back.
+// It passes over torn lines, those of another version, and those that tell of no status.
 func Read() ([]Entry, error) { return read(location()) }
 
 func known(status core.Status) bool {
@@ -167,6 +168,6 @@ func read(path string) ([]Entry, error) {
 			}
 		}
 	}
-	slices.SortStableFunc(entries, func(a, b Entry) int { return cmp.Compare(a.At, b.At) })
+	putInOrder(entries)
 	return entries, nil
 }

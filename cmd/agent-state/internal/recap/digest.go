@@ -122,7 +122,7 @@ func (p Past) tellEvent(e event, who string, width int) []string {
 		text = cmp.Or(limit, text)
 	case limit != "":
 		text += lang.Text(", ") + limit
-	case e.Kind == string(core.Done):
+	case e.Kind == string(core.Done), e.Kind == ended:
 		detail = cmp.Or(e.Answer, e.Message)
 	}
 	if e.Waited != nil {

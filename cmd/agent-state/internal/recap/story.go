@@ -23,7 +23,7 @@ type event struct {
 	Message  string `json:"message"`
 	Answer   string `json:"answer"`
 	ResetsAt int64  `json:"resets_at"`
-	// Waited is nil if the agent did not wait, or if the wait has no known end.
+	// Waited is nil if the agent did not wait, or if the length of the wait is unknown.
 	Waited *int64 `json:"waited_seconds"`
 }
 
@@ -111,7 +111,8 @@ func joinResumed(stories []*story) (joined []*story) {
 	earlier := map[[2]string]*story{}
 	for _, s := range stories {
 		key := [2]string{s.Agent, s.Session}
-		if first := earlier[key]; first != nil && s.Session != "" && first.last().end <= s.stretches[0].At {
+		first := earlier[key]
+		if first != nil && s.Session != "" && !first.last().open && first.last().order < s.stretches[0].order {
 			first.stretches, first.State = append(first.stretches, s.stretches...), s.State
 			continue
 		}
@@ -174,7 +175,7 @@ func (p Past) eventOf(s, before stretch) event {
 	case s.State == core.StatusGone && inTurn:
 		e.Kind = left
 	}
-	if s.State.Waits() && !s.open && !s.lost {
+	if s.State.Waits() && !s.open && !s.lost && s.end >= s.At {
 		waited := (s.end - s.At) / 1000
 		e.Waited = &waited
 	}

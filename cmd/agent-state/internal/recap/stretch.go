@@ -11,7 +11,7 @@ import (
 
 // Past is what a recap is made from.
 type Past struct {
-	// Entries are the whole history, oldest first.
+	// Entries are the whole history, in the order in which it happened. Their times can go back, as a clock can.
 	Entries []history.Entry
 	// Server and Agents are what runs now, if anything does.
 	Server int
@@ -44,6 +44,8 @@ type stretch struct {
 	// Entry is the change that began it.
 	history.Entry
 	end int64
+	// order is the place of that change in the history.
+	order int
 	// open means that it still lasts. One that is lost ended with its pane or server, and nobody knows when.
 	open, lost bool
 	// marked means that the pane still shows the mark of a failure.
@@ -56,7 +58,7 @@ func (s stretch) key() paneKey { return paneKey{s.Server, s.Pane} }
 func (p Past) stretches() []stretch {
 	var all []stretch
 	latest := map[paneKey]int{}
-	for _, entry := range p.Entries {
+	for order, entry := range p.Entries {
 		key := paneKey{entry.Server, entry.Pane}
 		if i, ok := latest[key]; ok && all[i].State == entry.Was && all[i].At == entry.Since {
 			all[i].end, all[i].lost = entry.At, false
@@ -64,9 +66,9 @@ func (p Past) stretches() []stretch {
 			begun := entry
 			begun.At, begun.State, begun.Was, begun.Message = entry.Since, entry.Was, "", ""
 			begun.Outcome, begun.Answer, begun.ResetsAt = "", "", 0
-			all = append(all, stretch{Entry: begun, end: entry.At})
+			all = append(all, stretch{Entry: begun, end: entry.At, order: order})
 		}
-		latest[key], all = len(all), append(all, stretch{Entry: entry, end: entry.At, lost: true})
+		latest[key], all = len(all), append(all, stretch{Entry: entry, end: entry.At, order: order, lost: true})
 	}
 	for _, pane := range p.Agents {
 		i, ok := latest[paneKey{p.Server, pane.ID}]
