@@ -11,5 +11,5 @@ import (
 var version string
 
 func main() {
-	os.Exit(cli.Run(version, os.Args[1:]))
+	os.Exit(cli.Run(version, os.Args[1:], os.Stdout))
 }

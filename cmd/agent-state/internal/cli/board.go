@@ -3,9 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
-	"os"
 
-	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 
 	"tmux-agent-state/cmd/agent-state/internal/board"
@@ -20,8 +18,8 @@ func boardCommand() *cobra.Command {
 Arrows or j and k move, Enter jumps, p writes a prompt, r replies, ? shows all keys and q quits.`,
 		Example: "  agent-state board\n  tmux display-popup -E agent-state board",
 		Args:    cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error {
-			if !term.IsTerminal(os.Stdout.Fd()) {
+		RunE: func(command *cobra.Command, _ []string) error {
+			if !isTerminal(command.OutOrStdout()) {
 				return errors.New("the board needs a terminal; in a script, use agent-state list")
 			}
 			return withRoster(func(_ context.Context, agents roster.Roster) error { return board.Run(agents) })

@@ -4,9 +4,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 
-	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 
 	"tmux-agent-state/cmd/agent-state/internal/doctor"
@@ -22,14 +22,14 @@ func doctorCommand() *cobra.Command {
 		Example: `  agent-state doctor
   agent-state doctor --json`,
 		Args: cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) (err error) {
+		RunE: func(command *cobra.Command, _ []string) (err error) {
 			report := doctor.Examine()
 			if asJSON {
-				encoder := json.NewEncoder(os.Stdout)
+				encoder := json.NewEncoder(command.OutOrStdout())
 				encoder.SetIndent("", "  ")
 				err = encoder.Encode(report)
 			} else {
-				printChecks(report.Checks)
+				printChecks(command.OutOrStdout(), report.Checks)
 			}
 			if !report.OK {
 				return errors.New("a check has failed; its fix is given with it")
@@ -41,17 +41,17 @@ func doctorCommand() *cobra.Command {
 	return command
 }
 
-func printChecks(checks []doctor.Check) {
+func printChecks(out io.Writer, checks []doctor.Check) {
 	colors := map[doctor.Status]int{doctor.OK: 32, doctor.Warn: 33, doctor.Fail: 31}
-	colored := term.IsTerminal(os.Stdout.Fd()) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+	colored := isTerminal(out) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
 	for _, check := range checks {
 		status := fmt.Sprintf("%-4s", check.Status)
 		if colored {
 			status = fmt.Sprintf("\x1b[%dm%s\x1b[m", colors[check.Status], status)
 		}
-		fmt.Printf("%s  %-11s  %s\n", status, check.Name, core.StripControls(check.Detail))
+		fmt.Fprintf(out, "%s  %-11s  %s\n", status, check.Name, core.StripControls(check.Detail))
 		if check.Fix != "" {
-			fmt.Printf("%17s  %s\n", "fix:", core.StripControls(check.Fix))
+			fmt.Fprintf(out, "%17s  %s\n", "fix:", core.StripControls(check.Fix))
 		}
 	}
 }

@@ -22,7 +22,7 @@ With --agent, it tries that description on the pane or on a saved screen, and sa
   agent-state explain %3 --agent myagent.toml
   agent-state explain --agent myagent --screen saved.txt`,
 		Args: cobra.MaximumNArgs(1),
-		RunE: func(_ *cobra.Command, args []string) error {
+		RunE: func(command *cobra.Command, args []string) error {
 			var facts []doctor.Fact
 			server, _ := store.Current()
 			target, err := paneArgument(args)
@@ -42,7 +42,7 @@ With --agent, it tries that description on the pane or on a saved screen, and sa
 				width = max(width, len(fact.Name))
 			}
 			for _, fact := range facts {
-				fmt.Printf("%-*s %s\n", width, fact.Name, core.StripControls(fact.Text))
+				fmt.Fprintf(command.OutOrStdout(), "%-*s %s\n", width, fact.Name, core.StripControls(fact.Text))
 			}
 			return err
 		},

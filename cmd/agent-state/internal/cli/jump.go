@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -22,8 +23,8 @@ func nextCommand() *cobra.Command {
 finished unseen. Run again, it moves on. With nobody waiting it returns to where you were.`,
 		Example: "  agent-state next",
 		Args:    cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error {
-			return withClient(jump.Next)
+		RunE: func(command *cobra.Command, _ []string) error {
+			return withClient(command.OutOrStdout(), jump.Next)
 		},
 	}
 }
@@ -36,11 +37,11 @@ func focusCommand() *cobra.Command {
 From outside tmux, it also raises the terminal's window.
 Give anything from the PANE, WINDOW, NAME or AGENT column of agent-state list that fits only one.`,
 		Example: "  agent-state focus %3\n  agent-state focus api",
-		RunE: func(_ *cobra.Command, args []string) error {
+		RunE: func(command *cobra.Command, args []string) error {
 			if len(args) != 1 {
 				return errors.New("name one agent, as in: agent-state focus %3; agent-state list shows them")
 			}
-			return withClient(func(ctx context.Context, agents roster.Roster, client jump.Client) (core.Pane, error) {
+			focus := func(ctx context.Context, agents roster.Roster, client jump.Client) (core.Pane, error) {
 				target, err := agents.Find(args[0])
 				if err != nil {
 					return target, err
@@ -53,13 +54,14 @@ Give anything from the PANE, WINDOW, NAME or AGENT column of agent-state list th
 					}
 				}
 				return target, err
-			})
+			}
+			return withClient(command.OutOrStdout(), focus)
 		},
 	}
 }
 
 // withClient makes a jump, and tells the person why if it did not show them a pane.
-func withClient(move func(context.Context, roster.Roster, jump.Client) (core.Pane, error)) error {
+func withClient(out io.Writer, move func(context.Context, roster.Roster, jump.Client) (core.Pane, error)) error {
 	return withRoster(func(ctx context.Context, agents roster.Roster) error {
 		client, err := jump.FindClient(ctx, agents.Server)
 		if err != nil {
@@ -71,9 +73,9 @@ func withClient(move func(context.Context, roster.Roster, jump.Client) (core.Pan
 		}
 		switch {
 		case errors.Is(err, jump.ErrNobodyWaits):
-			fmt.Println("No other agent is waiting.")
+			fmt.Fprintln(out, "No other agent is waiting.")
 		case errors.Is(err, jump.ErrNoClient):
-			fmt.Printf("No client is attached. To see %s, run: tmux attach -t %s\n", target.Name(), target.ID)
+			fmt.Fprintf(out, "No client is attached. To see %s, run: tmux attach -t %s\n", target.Name(), target.ID)
 		default:
 			return err
 		}

@@ -2,12 +2,10 @@ package cli
 
 import (
 	"fmt"
-	"os"
 	"strconv"
 	"strings"
 	"time"
 
-	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 
 	"tmux-agent-state/cmd/agent-state/internal/format"
@@ -19,35 +17,39 @@ import (
 )
 
 func statsCommand() *cobra.Command {
-	return recapCommand("stats", "Show by project how often and how long agents waited for you", "7d", recap.Past.Stats, recap.Past.StatsJSON)
+	const short = "Show by project how often and how long agents waited for you"
+	stats := func(past recap.Past, _ int) []string { return past.Stats() }
+	return recapCommand("stats", short, "7d", stats, recap.Past.StatsJSON)
 }
 
 func digestCommand() *cobra.Command {
-	digest := func(past recap.Past) []string {
-		width, _, _ := term.GetSize(os.Stdout.Fd())
-		return past.Digest(width)
-	}
-	return recapCommand("digest", "Say what failed, what waits, and what each agent did", "12h", digest, recap.Past.DigestJSON)
+	const short = "Say what failed, what waits, and what each agent did"
+	return recapCommand("digest", short, "12h", recap.Past.Digest, recap.Past.DigestJSON)
 }
 
-func recapCommand(name, short, since string, tell func(recap.Past) []string, data func(recap.Past) any) *cobra.Command {
+// teller puts the past into lines for a terminal of some width, which is 0 for a pipe or a file.
+type teller func(past recap.Past, width int) []string
+
+func recapCommand(name, short, since string, tell teller, data func(recap.Past) any) *cobra.Command {
 	var form string
 	command := &cobra.Command{
 		Use:     name,
 		Short:   short,
 		Example: fmt.Sprintf("  agent-state %s\n  agent-state %[1]s --since 1d --format json", name),
 		Args:    cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error {
+		RunE: func(command *cobra.Command, _ []string) error {
+			out := command.OutOrStdout()
 			past, err := readPast(since)
 			if err != nil {
 				return err
 			}
 			if form == "json" {
-				return format.JSON(os.Stdout, data(past))
+				return format.JSON(out, data(past))
 			}
-			fmt.Println(strings.Join(tell(past), "\n"))
+			fmt.Fprintln(out, strings.Join(tell(past, terminalWidth(out)), "\n"))
 			if !past.Recording {
-				fmt.Println(lang.Textf("Nothing is being recorded: %s has history = false.", format.Path(paths.Config())))
+				file := format.Path(paths.Config())
+				fmt.Fprintln(out, lang.Textf("Nothing is being recorded: %s has history = false.", file))
 			}
 			return nil
 		},

@@ -11,18 +11,30 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// Run runs the command that the arguments name, and returns the exit status.
-func Run(version string, args []string) int {
+// Run runs the command that the arguments name, and returns the exit status. That is never 0 if output was lost.
+func Run(version string, args []string, stdout *os.File) int {
+	out := &output{file: stdout}
 	root := rootCommand(version)
 	root.SetArgs(args)
-	if err := root.Execute(); err != nil {
-		if code, ok := errors.AsType[exitCode](err); ok {
-			return int(code)
-		}
-		fmt.Fprintln(os.Stderr, "agent-state:", err)
-		return 1
+	root.SetOut(out)
+	err := root.Execute()
+	status := 0
+	if !errors.Is(err, out.err) { // a command may pass on the error of a write
+		status = exitStatus(err)
 	}
-	return 0
+	return cmp.Or(status, exitStatus(out.failure()))
+}
+
+// exitStatus prints an error that has not been told yet, and returns the status for it.
+func exitStatus(err error) int {
+	if err == nil {
+		return 0
+	}
+	if code, ok := errors.AsType[exitCode](err); ok {
+		return int(code)
+	}
+	fmt.Fprintln(os.Stderr, "agent-state:", err)
+	return 1
 }
 
 func rootCommand(version string) *cobra.Command {

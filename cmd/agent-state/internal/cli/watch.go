@@ -20,7 +20,7 @@ func watchCommand() *cobra.Command {
 		Long:    "Print a line of JSON for each agent, and then one for each change, until stopped.",
 		Example: `  agent-state watch | jq -r --unbuffered '"\(.name) \(.state)"'`,
 		Args:    cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error {
+		RunE: func(command *cobra.Command, _ []string) error {
 			agents, err := readRoster()
 			if err != nil {
 				return err
@@ -29,10 +29,11 @@ func watchCommand() *cobra.Command {
 			defer stop()
 			signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // a write fails instead
 			go whenUnread(stop)
-			if err := roster.Watch(ctx, agents.Server, os.Stdout); ctx.Err() == nil && !errors.Is(err, syscall.EPIPE) {
-				return err
+			err = roster.Watch(ctx, agents.Server, command.OutOrStdout())
+			if ctx.Err() != nil {
+				return nil
 			}
-			return nil
+			return err
 		},
 	}
 }

@@ -1,0 +1,56 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"syscall"
+
+	"github.com/charmbracelet/x/term"
+)
+
+// output is where every command prints. It remembers its first error for Run, so a command need not check its writes.
+type output struct {
+	file *os.File
+	err  error
+}
+
+// Write does nothing after an error, so that what was written has no gap in it.
+func (o *output) Write(text []byte) (int, error) {
+	if o.err != nil {
+		return 0, o.err
+	}
+	var written int
+	written, o.err = o.file.Write(text)
+	return written, o.err
+}
+
+// failure says why output was lost. A reader that has left, as head does, wanted no more, so that is no failure.
+func (o *output) failure() error {
+	if o.err == nil || errors.Is(o.err, syscall.EPIPE) {
+		return nil
+	}
+	cause := o.err
+	if pathError, ok := errors.AsType[*fs.PathError](cause); ok {
+		cause = pathError.Err
+	}
+	return fmt.Errorf("the command ran, but its output could not be written: %w; check where you send it", cause)
+}
+
+// isTerminal reports whether a command's output goes to a terminal.
+func isTerminal(out io.Writer) bool {
+	own, ok := out.(*output)
+	return ok && term.IsTerminal(own.file.Fd())
+}
+
+// terminalWidth returns the columns of a command's output, or 0 if that is no terminal.
+func terminalWidth(out io.Writer) int {
+	own, ok := out.(*output)
+	if !ok {
+		return 0
+	}
+	width, _, _ := term.GetSize(own.file.Fd())
+	return width
+}
