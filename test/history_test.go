@@ -195,3 +195,21 @@ func TestAClockThatIsSetBackDoublesNoAgentAndNoWait(t *testing.T) {
 	wantJSON(t, digest, "agents.0.events.#.waited_seconds", "[null,null]")
 	wantJSON(t, r.ok("agent-state", "stats", "--format", "json"), "[waits_without_end,projects.#.dialogs]", "[0,[2]]")
 }
+
+func TestTheDigestTellsWhoWaitsThoughTheHistoryLostIt(t *testing.T) {
+	r := newRig(t)
+	asks := r.window()
+	fails := r.window()
+	r.report(asks, "working")
+	r.wantHistory("working")
+	before := r.read(historyFile)
+	r.report(asks, "blocked", "Deploy?")
+	r.report("--outcome", "failed", fails, "idle", "No key")
+	r.wantHistory("working blocked unseen")
+	for _, left := range []string{before, ""} {
+		r.write(historyFile, left)
+		digest := r.ok("agent-state", "digest", "--format", "json")
+		wantJSON(t, digest, "agents.#.[pane,waiting,failure.message]", `[["%2",true,"No key"],["%1",true]]`)
+		mentions(t, r.ok("agent-state", "stats"), "waited for you 2 times")
+	}
+}

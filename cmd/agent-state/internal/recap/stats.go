@@ -45,7 +45,11 @@ func (p Past) Stats() []string {
 	if lost > 0 {
 		lines = append(lines, lang.Textf("Counted, but with no known end and so no time: %s.", lang.Count(lost, "%d wait", "%d waits")))
 	}
-	if first := time.UnixMilli(p.Entries[0].At); first.After(p.From) {
+	first := p.Now
+	if len(p.Entries) > 0 {
+		first = time.UnixMilli(p.Entries[0].At)
+	}
+	if first.After(p.From) {
 		lines = append(lines, lang.Textf("The history begins %s.", first.Format(lang.Text("on 2 Jan at 15:04"))))
 	}
 	return lines

@@ -3,6 +3,7 @@ package recap
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"tmux-agent-state/core"
@@ -58,7 +59,7 @@ func (s stretch) key() paneKey { return paneKey{s.Server, s.Pane} }
 func (p Past) stretches() []stretch {
 	var all []stretch
 	latest := map[paneKey]int{}
-	for order, entry := range p.Entries {
+	for order, entry := range slices.Concat(p.Entries, p.unrecorded()) {
 		key := paneKey{entry.Server, entry.Pane}
 		if i, ok := latest[key]; ok && all[i].State == entry.Was && all[i].At == entry.Since {
 			all[i].end, all[i].lost = entry.At, false
