@@ -134,3 +134,13 @@ func TestAnotherConversationIsAnotherStoryButNotInMidTurn(t *testing.T) {
 		t.Errorf("got\n%s", strings.Join(past.Digest(0), "\n"))
 	}
 }
+
+func TestATurnThatCannotBeJudgedShowsItsAnswerAndIsNoFailure(t *testing.T) {
+	end := change("%1", 40, "unseen", "working", 50)
+	end.Outcome, end.Message, end.Answer = ended, "Idle", "All pass"
+	past := Past{From: ago(60), Now: noon, Entries: []history.Entry{change("%1", 50, "working", "gone", 0), end}}
+	got := strings.Join(past.Digest(0), "\n")
+	if !strings.Contains(got, "turn ended: All pass") || strings.Contains(got, "FAILED") {
+		t.Errorf("got\n%s", got)
+	}
+}
