@@ -62,7 +62,7 @@ func (r *receiver) got(route string) request {
 
 func TestNtfyTheWebhookAndTheCommandGetTheAlert(t *testing.T) {
 	r, web := newRig(t), newReceiver(t)
-	r.configure(fmt.Sprintf("[alerts]\nntfy_url = '%s/topic'\nntfy_token = 'tk_made_up'\nwebhook_url = '%[1]s/hook'\ncommand = ['sh', '-c', 'cat >~/alert']", web.URL))
+	r.configure(fmt.Sprintf("[alerts]\nsend_request = true\nntfy_url = '%s/topic'\nntfy_token = 'tk_made_up'\nwebhook_url = '%[1]s/hook'\ncommand = ['sh', '-c', 'cat >~/alert']", web.URL))
 	pane := r.window("-n", "日本")
 	r.report("--agent", "=?UTF-8?B?Cg==?=", pane, "blocked", awkward)
 	r.wantAlertNote(pane, "by command, ntfy, sound, webhook.")
@@ -96,7 +96,7 @@ func TestNtfyTheWebhookAndTheCommandGetTheAlert(t *testing.T) {
 
 func TestAChannelThatHangsDelaysNoOtherAndNoLaterAlert(t *testing.T) {
 	r, web := newRig(t), newReceiver(t)
-	r.configure(fmt.Sprintf("[alerts]\nwebhook_url = '%s/hang'\nntfy_url = '%[1]s/topic'\ncommand = ['false']", web.URL))
+	r.configure(fmt.Sprintf("[alerts]\nsend_request = true\nwebhook_url = '%s/hang'\nntfy_url = '%[1]s/topic'\ncommand = ['false']", web.URL))
 	r.report("%0", "blocked", "first")
 	r.awaitSounds(1)
 	r.report(r.window(), "blocked", "second")

@@ -9,7 +9,7 @@ import (
 
 func TestAFailureHasItsOwnSoundAndStaysUntilTheNextTurn(t *testing.T) {
 	r, web := newRig(t), newReceiver(t)
-	r.configure(fmt.Sprintf("[alerts]\nntfy_url = '%s/topic'\nmin_turn = '1h'", web.URL))
+	r.configure(fmt.Sprintf("[alerts]\nsend_request = true\nntfy_url = '%s/topic'\nmin_turn = '1h'", web.URL))
 	client := r.attach("main")
 	failed, blocked := r.window("-n", "build"), r.window()
 	r.report("--agent", "make", "--outcome", "failed", failed, "idle", "2 tests FAIL")
@@ -48,7 +48,7 @@ func TestAnAgentThatDiesInMidTurnLeavesAMarkUntilItIsSeen(t *testing.T) {
 
 func TestThePaneInFrontReachesThePhoneOfAPersonWhoIsAwayAndMakesNoSound(t *testing.T) {
 	r, web := newRig(t), newReceiver(t)
-	r.configure(fmt.Sprintf("[alerts]\nwebhook_url = '%s/hook'\nwebhook_when = 'away'\naway_after = '2s'", web.URL))
+	r.configure(fmt.Sprintf("[alerts]\nsend_request = true\nwebhook_url = '%s/hook'\nwebhook_when = 'away'\naway_after = '2s'", web.URL))
 	r.attach("main")
 	r.report("%0", "blocked", "Deploy?")
 	wantText(t, "the webhook", `"message":"Deploy?"`, func() string { return web.got("POST /hook").body })

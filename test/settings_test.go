@@ -56,3 +56,34 @@ func TestConfigSetTakesEachKindOfValueAndShowsNoSecret(t *testing.T) {
 	omits(t, r.refused("config", "set", "sound.volume", "0,5"), "quotes", "file")
 	mentions(t, r.run("agent-state", "config", "set", "sound.idle", "ping.wav").stderr, r.path(".config/agent-state/ping.wav")+": there is no such file")
 }
+
+func TestASettingThatHadNoEffectIsSaidUnasked(t *testing.T) {
+	for name, c := range map[string]struct{ config, words string }{
+		"misplaced": {"[alerts]\nhistory = false\n", `config.toml:2: unknown key "alerts.history"; move history above`},
+		"twice":     {"history = false\n[alerts]\n[alerts]\n", "config.toml:3: table alerts already exists"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t)
+			r.configure("history = true\n")
+			r.ok("agent-state", "config", "set", "discover", "true") // these are now the last good settings
+			r.configure(c.config)
+			r.report("%0", "working")
+			mentions(t, r.run("agent-state", "list").stderr, c.words)
+			omits(t, r.run("agent-state", "__complete", "").stderr, "config.toml")
+			r.attach("main")
+			eventually(t, "notices", 1, r.timesShown(c.words))
+			r.alerts("blocked", "sent at")
+			steadily(t, "notices", 1, r.timesShown(c.words))
+			if r.read(historyFile) != "" {
+				t.Errorf("the history has %s", r.read(historyFile))
+			}
+		})
+	}
+}
+
+func TestAMistakeIsSaidWithNoAgentRunning(t *testing.T) {
+	r := newRig(t)
+	r.configure("bogus = 1\n")
+	r.attach("main")
+	eventually(t, "notices", 1, r.timesShown(`unknown key "bogus"`))
+}

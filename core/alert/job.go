@@ -9,4 +9,6 @@ type Job struct {
 	TmuxEnv map[string]string
 	// Relayed means that every client is in a pane of a tmux that has been handed the alert, and will sound it.
 	Relayed bool
+	// Troubles names the channels that are known to fail, and "quota" while ntfy's is short.
+	Troubles []string
 }

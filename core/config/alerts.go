@@ -31,11 +31,15 @@ type Alerts struct {
 	NtfyWhen    string     `toml:"ntfy_when"`
 	WebhookWhen string     `toml:"webhook_when"`
 	AwayAfter   Duration   `toml:"away_after"`
+	SendRequest bool       `toml:"send_request"`
 	SendAnswer  bool       `toml:"send_answer"`
 	Message     bool       `toml:"message"`
 	Cooldown    Duration   `toml:"cooldown"`
 	MinTurn     Duration   `toml:"min_turn"`
 	RemindAfter []Duration `toml:"remind_after"`
+
+	// NtfyDailyLimit is 0 unless the user has chosen: it then depends on the server.
+	NtfyDailyLimit int `toml:"ntfy_daily_limit"`
 }
 
 func defaultAlerts() Alerts {
@@ -105,6 +109,7 @@ func (c *Config) checkAlerts() []fieldError {
 	check(slices.Index(alerts.Command, "") != 0, "alerts.command", program)
 	check(emptyOrWeb(alerts.NtfyURL), "alerts.ntfy_url", address)
 	check(oneWord(alerts.NtfyToken), "alerts.ntfy_token", "be one word, with no space or line break")
+	check(alerts.NtfyDailyLimit >= 0, "alerts.ntfy_daily_limit", "be 0 or more")
 	check(emptyOrWeb(alerts.WebhookURL), "alerts.webhook_url", address)
 	check(alerts.NtfyWhen == "always" || alerts.NtfyWhen == "away", "alerts.ntfy_when", when)
 	check(alerts.WebhookWhen == "always" || alerts.WebhookWhen == "away", "alerts.webhook_when", when)

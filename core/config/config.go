@@ -22,7 +22,11 @@ type Config struct {
 	Agents            []Agent  `toml:"agent,omitempty"`
 
 	agentsFolder string
+	problems     []Problem
 }
+
+// Problems returns what is wrong in the config and in the descriptions beside it. Only a Cache's Config knows them.
+func (c Config) Problems() []Problem { return c.problems }
 
 // Auto is the [auto] table.
 type Auto struct {
@@ -56,7 +60,10 @@ func (c *Cache) Refresh(path string) bool {
 	}) {
 		return false
 	}
-	c.Config, _ = Load(path)
+	config, problems := Load(path)
+	_, inDescriptions := config.OwnAgents()
+	config.problems = append(problems, inDescriptions...)
+	c.Config = config
 	c.loaded, c.files = true, files
 	return true
 }

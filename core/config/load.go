@@ -35,7 +35,9 @@ func Read(path string) (config Config, _ []Problem) {
 	}
 	text, err := readFile(path)
 	if err != nil {
-		return lastGood(), []Problem{{Text: err.Error()}}
+		config = lastGood()
+		config.takeSafeSide(nil)
+		return config, []Problem{{Text: err.Error()}}
 	}
 	return parse(text, lastGood)
 }
@@ -74,10 +76,12 @@ func HookedAgent(path, name string) Agent {
 // Parse is Read for a text, with the defaults in place of what is bad.
 func Parse(text []byte) (Config, []Problem) { return parse(text, Default) }
 
-func parse(text []byte, fallback func() Config) (Config, []Problem) {
-	text, err := asUTF8(text)
+func parse(raw []byte, fallback func() Config) (Config, []Problem) {
+	text, err := asUTF8(raw)
 	if err != nil {
-		return fallback(), []Problem{{Line: 1, Text: err.Error()}}
+		config := fallback()
+		config.takeSafeSide(bytes.ReplaceAll(raw, []byte{0}, nil)) // what is left of UTF-16 is ASCII
+		return config, []Problem{{Line: 1, Text: err.Error()}}
 	}
 	config, problems := decode(text, fallback)
 	for _, fault := range config.checkAlerts() {
@@ -85,6 +89,9 @@ func parse(text []byte, fallback func() Config) (Config, []Problem) {
 		problems = append(problems, Problem{Line: lineOf(text, fault.key), Text: fault.text})
 	}
 	problems = append(problems, config.checkAgents(text)...)
+	if len(problems) > 0 {
+		config.takeSafeSide(text)
+	}
 	return config, problems
 }
 
@@ -101,7 +108,7 @@ func decode(text []byte, fallback func() Config) (Config, []Problem) {
 		case errors.As(err, &unknown):
 			for _, key := range unknown.Errors {
 				line, _ := key.Position()
-				problems = append(problems, Problem{Line: line, Text: fmt.Sprintf("unknown key %q", strings.Join(key.Key(), "."))})
+				problems = append(problems, Problem{Line: line, Text: unknownKey(key.Key())})
 			}
 			return config, problems
 		case !errors.As(err, &broken):
@@ -118,8 +125,28 @@ func decode(text []byte, fallback func() Config) (Config, []Problem) {
 	}
 }
 
+// unknownKey names a key, and where it belongs if it is one of ours below the wrong table.
+func unknownKey(key []string) string {
+	text := fmt.Sprintf("unknown key %q", strings.Join(key, "."))
+	name := key[len(key)-1]
+	for _, known := range Keys() {
+		table, inTable := strings.CutSuffix(known, "."+name)
+		switch {
+		case known == name:
+			return fmt.Sprintf("%s; move %s above the first table", text, name)
+		case inTable:
+			return fmt.Sprintf("%s; put %s below [%s]", text, name, table)
+		}
+	}
+	return text
+}
+
 func ignored(line int, err error) Problem {
-	return Problem{Line: line, Text: strings.TrimPrefix(err.Error(), "toml: ") + "; until that is mended the last good settings hold"}
+	text := strings.TrimPrefix(err.Error(), "toml: ")
+	if strings.HasPrefix(text, "table ") && strings.HasSuffix(text, " already exists") {
+		text += ", so join the two"
+	}
+	return Problem{Line: line, Text: text + "; until that is mended the last good settings hold"}
 }
 
 // wantedKind says in a person's words what an error about a value's type asks for. For any other error it is "".

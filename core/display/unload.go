@@ -23,6 +23,7 @@ func Unload(ctx context.Context, server tmux.Server, conf string) error {
 	}
 	global, window, pane := store.Options()
 	global = slices.Concat(global, tmux.Variables[summaryRow](), []string{"@agent_title_class", bordersShown, store.AnnouncedOption})
+	global = append(global, tmux.Variables[troubleRow]()...)
 	for _, set := range regexp.MustCompile(`(?m)^set (-\w+) (@\S+) '?(.*?)'?$`).FindAllStringSubmatch(conf, -1) {
 		if set[1] == "-ogq" { // a default: any other value is the user's choice
 			if value, _ := server.Option(ctx, set[2]); value != set[3] {

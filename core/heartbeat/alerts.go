@@ -34,6 +34,7 @@ type alerts struct {
 	clickable  map[string]delivery
 	deliveries int
 	delivered  chan delivery
+	notices    notices
 }
 
 type note struct {
@@ -90,6 +91,11 @@ func (a *alerts) decideAlerts(snapshot store.Snapshot, settings config.Config, u
 			}
 		}
 	}
+	told, wait := a.notices.decide(snapshot, settings, time.Now())
+	lines = append(lines, told...)
+	if wait > 0 && (plan.Wait == 0 || wait < plan.Wait) {
+		plan.Wait = wait
+	}
 	maps.DeleteFunc(a.clickable, func(id string, sent delivery) bool {
 		pane, _ := snapshot.Pane(id)
 		stale := pane.Changed != sent.panes[0].Changed || pane.Unseen != sent.panes[0].Unseen
@@ -109,6 +115,7 @@ func (a *alerts) startDelivery(system system, due alert.Job) {
 	}
 	a.clickable[due.Panes[0].ID] = sent
 	a.deliveries++
+	due.Troubles = a.notices.troubles
 	go func() {
 		sent.note = system.deliver(ctx, due, sounds)
 		if !due.To.Local() || due.Kind == alert.Context { // the note is about the alert that sounds

@@ -40,16 +40,19 @@ type channel struct {
 }
 
 // send uses every channel that is on, side by side and each with a deadline.
-// It hands each result to done as that comes, one at a time.
-func (d *Delivery) send(done func(outcome)) {
+// It hands each result to done as that comes, one at a time, and returns them all.
+func (d *Delivery) send(done func(outcome)) (all []outcome) {
 	d.env = d.environment()
 	channels, results := d.channels(), make(chan outcome)
 	for _, channel := range channels {
 		go func() { results <- channel.run() }()
 	}
 	for range channels {
-		done(<-results)
+		result := <-results
+		done(result)
+		all = append(all, result)
 	}
+	return all
 }
 
 // run leaves behind a channel that is stuck where no context reaches, such as in a file on a dead network drive.
@@ -80,7 +83,7 @@ func (d *Delivery) channels() []channel {
 	}
 	var channels []channel
 	add := func(on bool, name string, send func(context.Context) (string, error)) {
-		if on && (d.To.Local() || name == "ntfy" || name == "webhook") {
+		if on && (d.To.Local() || isRemote(name)) {
 			channels = append(channels, channel{name, send})
 		}
 	}
@@ -93,13 +96,8 @@ func (d *Delivery) channels() []channel {
 	return channels
 }
 
-// remote returns the alert as it may leave the machine.
-func (d *Delivery) remote() alert.Alert {
-	if d.Settings.Alerts.SendAnswer {
-		return d.Alert
-	}
-	return d.WithoutAnswers()
-}
+// isRemote reports whether a channel leads off the machine.
+func isRemote(channel string) bool { return channel == "ntfy" || channel == "webhook" }
 
 // errNoClient is the result of a channel that needs a terminal when none is attached. That is nobody's fault.
 var errNoClient = errors.New("no client is attached")

@@ -54,8 +54,12 @@ func Deliver(server tmux.Server, in io.Reader, out io.Writer) error {
 	if delivery.Relayed {
 		reached = append(reached, "relay to the tmux around this one")
 	}
-	delivery.send(func(result outcome) {
+	spared := false
+	results := delivery.send(func(result outcome) {
 		switch {
+		case errors.Is(result.Err, errSpared):
+			spared = true
+			return
 		case result.How != "" && result.Err == nil:
 			reached = append(reached, result.Channel)
 		case result.How != "": // it made do, such as with the bell
@@ -66,7 +70,12 @@ func Deliver(server tmux.Server, in io.Reader, out io.Writer) error {
 			errlog.Error("agent-alert", fmt.Errorf("%s: %w", result.Channel, result.Err))
 		}
 	})
-	fmt.Fprintln(out, describe(delivery.Kind, start, reached, failed))
+	delivery.noteTroubles(results) // before the answer, at which the heartbeat reads them
+	note := describe(delivery.Kind, start, reached, failed)
+	if spared {
+		note += " ntfy was left out: " + errSpared.Error() + "."
+	}
+	fmt.Fprintln(out, note)
 	return nil
 }
 

@@ -7,11 +7,13 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"time"
 
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/alert"
 	"tmux-agent-state/core/config"
+	"tmux-agent-state/core/display"
 	"tmux-agent-state/core/lang"
 	"tmux-agent-state/core/paths"
 	"tmux-agent-state/core/store"
@@ -23,7 +25,7 @@ import (
 func Sample(server tmux.Server, paneID, language string, out io.Writer) error {
 	ctx, cancel := context.WithTimeout(context.Background(), tmux.Deadline)
 	defer cancel()
-	state, err := store.Read(ctx, server, "", tmux.ShowEnvironment()...)
+	state, err := store.Read(ctx, server, "", append(tmux.ShowEnvironment(), display.QueryTroubles())...)
 	if err != nil || len(state.Panes) == 0 {
 		return cmp.Or(err, errors.New("tmux has no pane"))
 	}
@@ -59,7 +61,13 @@ func Sample(server tmux.Server, paneID, language string, out io.Writer) error {
 		}
 		show(message)
 	}
-	delivery.send(show)
+	results := delivery.send(show)
+	troubles, _ := display.Troubles(state.Printed)
+	for _, trouble := range troubles {
+		delivery.Troubles = append(delivery.Troubles, trouble.Subject)
+	}
+	// The person has just read of each failure, so only what works again is noted.
+	delivery.noteTroubles(slices.DeleteFunc(results, func(result outcome) bool { return result.How == "" }))
 	if alert.Quiet(state.Quiet).On(core.At(now)) {
 		fmt.Fprintln(out, "Quiet is on, so real alerts are held. End it with: agent-state quiet off")
 	}

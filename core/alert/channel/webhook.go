@@ -11,8 +11,11 @@ import (
 	"strings"
 )
 
+var errTooMany = errors.New("HTTP 429 Too Many Requests; the server's quota is used up for now")
+
 func (d *Delivery) webhook(ctx context.Context) (string, error) {
-	return post(ctx, d.Settings.Alerts.WebhookURL, http.Header{"Content-Type": {"application/json"}}, asJSON(d.remote()))
+	body := asJSON(outgoing(d.Alert, d.Settings.Alerts))
+	return post(ctx, d.Settings.Alerts.WebhookURL, http.Header{"Content-Type": {"application/json"}}, body)
 }
 
 // post tries once, since a request that timed out may yet have arrived.
@@ -36,6 +39,8 @@ func post(ctx context.Context, address string, header http.Header, body []byte) 
 		return status, nil
 	case code/100 == 3:
 		return "", fmt.Errorf("%s; put the address that it redirects to in config.toml", status)
+	case code == http.StatusTooManyRequests:
+		return "", errTooMany
 	case code == http.StatusUnauthorized || code == http.StatusForbidden:
 		return "", fmt.Errorf("%s; check the token and the address in config.toml", status)
 	}

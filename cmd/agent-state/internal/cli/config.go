@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -98,11 +97,4 @@ func showConfig() error {
 	secret := regexp.MustCompile(`(?m)^(\w+_(?:token|url)) = .{3,}$`)
 	fmt.Printf("# %s\n%s", paths.Config(), secret.ReplaceAll(text, []byte("# $1 is set, and not shown")))
 	return doctor.ConfigFaults(settings, problems)
-}
-
-// warnOfFaults is for a command that has done its work, while the file may not have the effect that it seems to.
-func warnOfFaults(settings config.Config, problems []config.Problem) {
-	if faults := doctor.ConfigFaults(settings, problems); faults != nil {
-		fmt.Fprintln(os.Stderr, "agent-state:", faults)
-	}
 }

@@ -2,8 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"fmt"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -13,19 +11,20 @@ import (
 	"tmux-agent-state/core/paths"
 )
 
-// addLangFlag gives every command --lang, and sets the language before one runs.
+// addLangFlag gives every command --lang. Before one runs, it sets the language and names any mistake in the config.
 func addLangFlag(root *cobra.Command) {
 	flag := root.PersistentFlags().String("lang", "", "language of the board, lists and alerts: "+strings.Join(lang.Names(), " or "))
 	_ = root.RegisterFlagCompletionFunc("lang", cobra.FixedCompletions(lang.Names(), cobra.ShellCompDirectiveNoFileComp))
-	root.PersistentPreRunE = func(*cobra.Command, []string) error {
-		settings, _ := config.Read(paths.Config())
-		name := cmp.Or(*flag, settings.Lang)
-		if _, err := lang.Named(name); err != nil && *flag != "" {
+	root.PersistentPreRunE = func(command *cobra.Command, _ []string) error {
+		_, err := lang.Named(*flag)
+		if err != nil {
 			return err
-		} else if err != nil { // a bad setting must not stop the command that mends it
-			fmt.Fprintf(os.Stderr, "agent-state: lang in %s: %v\n", paths.Config(), err)
 		}
-		lang.Use(lang.Choose(name))
+		settings, problems := config.Read(paths.Config())
+		if wantsWarning(command) { // a bad setting stops no command
+			warnOfFaults(settings, problems)
+		}
+		lang.Use(lang.Choose(cmp.Or(*flag, settings.Lang)))
 		return nil
 	}
 }

@@ -25,7 +25,7 @@ var stateLayout = []struct {
 	{folder: "restore", names: regexp.MustCompile(`^[0-9a-f]{16}\.json(\.\d+\.new)?$`)},
 	{folder: "backups", names: regexp.MustCompile(`^[0-9a-f]{8}-`)},
 	{folder: "reported", names: regexp.MustCompile(``), empty: true},
-	{folder: ".", names: regexp.MustCompile(`^((log|payloads|history\.jsonl)(\.1)?|installed\.json|last-config\.toml)$`)},
+	{folder: ".", names: regexp.MustCompile(`^((log|payloads|history\.jsonl)(\.1)?|installed\.json|last-config\.toml|ntfy-quota\.json)$`)},
 }
 
 // StateFiles returns our files in the state folder, and the folders that may hold them, innermost first.
