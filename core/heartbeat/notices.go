@@ -67,9 +67,9 @@ func (n *notices) collect(snapshot store.Snapshot, settings config.Config) (wait
 	troubles, configTold := display.Troubles(snapshot.Printed)
 	text, digest := configNotice(n.problems(settings))
 	told := []tmux.Command{tmux.SetGlobal(display.ConfigToldOption, digest)}
-	switch {
-	case digest == configTold:
-	case digest == "":
+	switch digest {
+	case configTold:
+	case "":
 		lines = append(lines, told)
 	default:
 		waiting = append(waiting, notice{text, told})
