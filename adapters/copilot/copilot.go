@@ -34,7 +34,9 @@ func Extend(agent *core.Agent) {
 		return report, ok
 	}
 	agent.Watch = func(process core.Process, getenv core.Getenv) func(core.View) core.Evidence {
+		logs := proc.Path(process.PID, filepath.Join(described.Folder(getenv), "logs"))
 		return (&watcher{
+			shown:    foreground{folder: logs, pid: proc.InnerPID(process.PID)},
 			screen:   described.Authority(process, getenv),
 			sessions: proc.Path(process.PID, filepath.Join(described.Folder(getenv), "session-state")),
 			lock:     "inuse." + strconv.Itoa(proc.InnerPID(process.PID)) + ".lock",
@@ -46,6 +48,7 @@ func Extend(agent *core.Agent) {
 type watcher struct {
 	screen         func(core.View) core.Evidence
 	sessions, lock string
+	shown          foreground
 
 	id       string
 	searched core.UnixMicro
@@ -73,8 +76,13 @@ func (w *watcher) read(view core.View) core.Evidence {
 	return evidence
 }
 
-// find keeps id that of a session whose folder has the process's lock. Of several, it prefers the one that a hook has named.
+// find keeps id that of the session on the screen. If the process's log does not tell, it takes one whose folder has
+// the process's lock, which a resumed session lacks at first. Of several, it prefers the one that a hook has named.
 func (w *watcher) find(view core.View) {
+	if id := w.shown.session(view.Now); id != "" {
+		w.id = id
+		return
+	}
 	for _, id := range []string{view.Pane.Conversation.ID, w.id} {
 		if _, err := os.Stat(filepath.Join(w.sessions, id, w.lock)); err == nil {
 			w.id = id
