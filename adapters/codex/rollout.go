@@ -16,7 +16,10 @@ import (
 const rolloutTail = 4 << 20
 
 // session is the conversation that a pane's title names. It is empty while the name fits none, or several.
-type session struct{ id, name, rollout string }
+type session struct {
+	id, name, rollout string
+	ambiguous         bool
+}
 
 // follow looks the session up when the title has another name, and again at a turn's end if it is still unknown.
 func (w *watcher) follow(pane core.Pane, ends bool) {
@@ -25,8 +28,9 @@ func (w *watcher) follow(pane core.Pane, ends bool) {
 		return
 	}
 	home := w.Folder(w.getenv)
-	id, name := sessionOf(thread, pane.Conversation.ID, home)
-	w.thread, w.session = thread, session{id, name, findRollout(id, pane.Usage.Transcript, home)}
+	w.thread, w.session = thread, sessionOf(thread, pane.Conversation.ID, home)
+	w.session.rollout = findRollout(w.session.id, pane.Usage.Transcript, home)
+	w.wasNamed = w.wasNamed || thread != ""
 }
 
 // logged returns the latest turn in the rollout of the pane's session. Its state is None if that is not to be found.
@@ -78,8 +82,8 @@ func resetOf(limits gjson.Result) (at int64) {
 // rolloutOf prefers the session that the title names, which knows of a /resume that no hook has told.
 func (a *adapter) rolloutOf(pane core.Pane, home string) string {
 	thread, _ := a.titleItems(pane.Title)
-	if id, _ := sessionOf(thread, pane.Conversation.ID, home); id != "" {
-		return findRollout(id, pane.Usage.Transcript, home)
+	if named := sessionOf(thread, pane.Conversation.ID, home); named.id != "" {
+		return findRollout(named.id, pane.Usage.Transcript, home)
 	}
 	return pane.Usage.Transcript
 }
@@ -99,21 +103,23 @@ func findRollout(id, known, home string) string {
 }
 
 // sessionOf returns the session whose name a title shows: the known one if that fits, and else the only one.
-func sessionOf(thread, known, home string) (id, name string) {
+func sessionOf(thread, known, home string) session {
 	if thread == "" {
-		return "", ""
+		return session{}
 	}
 	names, _ := threadNames(home)
 	if shows(thread, names[known]) {
-		return known, names[known]
+		return session{id: known, name: names[known]}
 	}
-	for other, name := range names {
-		if shows(thread, name) {
-			if id != "" {
-				return "", ""
-			}
-			id = other
+	var found session
+	for id, name := range names {
+		if !shows(thread, name) {
+			continue
 		}
+		if found.id != "" {
+			return session{ambiguous: true}
+		}
+		found = session{id: id, name: name}
 	}
-	return id, names[id]
+	return found
 }

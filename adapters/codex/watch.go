@@ -40,6 +40,8 @@ type watcher struct {
 	// session is what was found when the title had the name thread.
 	session session
 	thread  string
+	// wasNamed means that the title has had a thread's name. It has none while a session is being resumed.
+	wasNamed bool
 }
 
 func (a *adapter) watch(process core.Process, getenv core.Getenv) func(core.View) core.Evidence {
@@ -78,7 +80,20 @@ func (w *watcher) read(view core.View) core.Evidence {
 	}
 	w.follow(pane, false)
 	evidence.Conversation, evidence.Usage.Transcript = core.Conversation{ID: w.session.id, Title: w.session.name}, w.session.rollout
+	if evidence.State == core.Idle && !pane.HookActive && w.hasLeft(view) {
+		evidence.Conversation.ID = core.NoConversation
+		evidence.TitleTells = evidence.Cause == core.ByTitle
+	}
 	return evidence
+}
+
+// hasLeft reports whether the title has lost the name of a session, for a blank one or for a name that several have.
+// No hook tells of that before the next prompt.
+func (w *watcher) hasLeft(view core.View) bool {
+	if !w.wasNamed || w.session.id != "" {
+		return false
+	}
+	return w.session.ambiguous || w.thread == "" && beforePrompt(view.Screen().Text)
 }
 
 // startsUp reports whether the spinner turns with no prompt behind it.

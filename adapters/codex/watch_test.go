@@ -110,3 +110,19 @@ func TestATurnThatFollowsTheStartAtOnceCounts(t *testing.T) {
 	c.show("Hello | project", banner+"\n› Hello\n  Worked for 1s"+box)
 	c.want(1, core.Ending{Outcome: core.Done}, "")
 }
+
+func TestASessionThatWasLeftIsForgotten(t *testing.T) {
+	const twins = `{"id":"id2","thread_name":"Twin"}` + "\n" + `{"id":"id3","thread_name":"Twin"}` + "\n"
+	for _, title := range []string{"project", "Twin | project"} {
+		c := start(t)
+		c.write("session_index.jsonl", `{"id":"id1","thread_name":"Fix the login"}`+"\n"+twins)
+		c.show("Fix the login | project", banner+"\n› Fix it\n• Done"+box)
+		if c.Conversation.ID != "id1" {
+			t.Fatalf("the conversation is %+v", c.Conversation)
+		}
+		c.show(title, banner+box)
+		if c.Conversation.ID == "id1" || c.Conversation.Task() != "" {
+			t.Errorf("under the title %q the conversation is %+v", title, c.Conversation)
+		}
+	}
+}
