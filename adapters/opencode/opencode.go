@@ -14,4 +14,11 @@ var plugin string
 // Extend gives a described agent the plugin, and the reader of its events. Those tell more than the screen, which is then not read.
 func Extend(agent *core.Agent) {
 	agent.Stream, agent.Setup.Plugin, agent.Watch = stream, pluginjs.Feed+plugin, nil
+	described := *agent
+	if described.Annotate == nil {
+		return
+	}
+	agent.Annotate = func(process core.Process, getenv core.Getenv) annotator {
+		return withStartScreen(described.StartTitle, described.Annotate(process, getenv))
+	}
 }

@@ -8,9 +8,11 @@ function said(role, part, time) {
   return { id: part.id, timestamp: new Date(Number(time) || Date.now()).toISOString(), role, text }
 }
 
-/** Passes on what a resumed session has said before, as far back as one event can hold. */
+/** Passes on a resumed session's first prompt, and what it has said before as far back as one event can hold. */
 async function recall(client, session) {
   const { data } = await client.session.messages({ path: { id: session } })
+  const first = data.find(({ info }) => info.role === "user")?.parts.find(isText)
+  if (first) feed({ hook: "chat.message", input: { sessionID: session }, output: { parts: [{ text: first.text }] } })
   let room = 1e6
   const lines = data
     .filter(({ info }) => info.role === "user" || (info.time.completed && !info.summary))
@@ -20,11 +22,61 @@ async function recall(client, session) {
   feed({ session, said: lines.reverse() }, true)
 }
 
+/**
+ * Returns the session that a request of the screen's shows to be open: it fetches one on entering it, and posts prompts to it.
+ * @param {string} message
+ * @returns {string | undefined}
+ */
+function sessionIn(message) {
+  const request = /"url":"[^"?]*\/session\/(ses_\w+)(\/(?:message|prompt_async|command|shell))?(?:\?[^"]*)?","method":"(\w+)"/
+  const [, session, action, method] = request.exec(message) ?? []
+  return method === (action ? "POST" : "GET") ? session : undefined
+}
+
+/** Matches the request in which Kilo's screen says that it has no session. */
+const NO_SESSION = /"url":"[^"?]*\/session\/viewed[?"].*\\"attached\\":\[\],\\"visible\\":\[\]/
+
+/**
+ * Calls back when the screen opens a session or leaves all. No event tells of that, but plugins run in the worker thread
+ * to which the screen sends its requests. With --port those go over the network, and nothing is heard.
+ * @param {(session: string) => Promise<void>} opened
+ * @param {() => void} left
+ */
+function followScreen(opened, left) {
+  if (!process.env.TMUX || typeof globalThis.onmessage !== "function") return
+  if (state.listener) globalThis.removeEventListener("message", state.listener)
+  state.listener = ({ data }) => {
+    const start = typeof data === "string" ? data.slice(0, 8000) : ""
+    const session = sessionIn(start)
+    if (session) opened(session).catch(() => {})
+    else if (NO_SESSION.test(start)) left()
+  }
+  globalThis.addEventListener("message", state.listener)
+}
+
 export const TmuxAgentState = async (context) => {
   const known = new Set() // the sessions that need no recall
   const aside = new Set() // subagents' sessions, and the messages that hold a compaction's summary
   const keep = (session, lines) => aside.has(session) || feed({ session, said: lines }, true)
   feed({ hook: "init" })
+  let asked = 0
+  let told = 0
+  const left = () => {
+    told = ++asked
+    feed({ hook: "left" })
+  }
+  const opened = async (session) => {
+    const number = ++asked
+    const info = known.has(session) ? {} : (await context.client.session.get({ path: { id: session } })).data
+    if (info.parentID) aside.add(session)
+    if (aside.has(session) || number < told) return // a slow answer must not undo a later choice
+    told = number
+    feed({ hook: "opened", session, title: info.title })
+    if (known.has(session)) return
+    known.add(session)
+    await recall(context.client, session)
+  }
+  followScreen(opened, left)
   return {
     event: async ({ event }) => {
       const { info, part } = event?.properties ?? {}

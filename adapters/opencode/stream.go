@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -16,8 +17,11 @@ type request struct{ id, session, text string }
 
 // sessions is what the events have told of one opencode process.
 type sessions struct {
-	process  core.Process
-	current  string // the last session to be made or to start a turn, other than a subagent's
+	process core.Process
+	// current is the session on the screen, which was opened at openedAt. Until the plugin has told of one,
+	// it is the last to be made or to start a turn, other than a subagent's.
+	current  string
+	openedAt core.UnixMicro
 	busy     map[string]bool
 	children map[string]bool
 	requests []request // oldest first, which is the one on screen
@@ -43,6 +47,12 @@ func (s *sessions) read(line string) (core.Report, bool) {
 	switch payload := gjson.Parse(line); payload.Get("hook").Str {
 	case "event":
 		s.take(payload.Get("event.type").Str, payload.Get("event.properties"))
+	case "opened":
+		s.open(payload.Get("session").Str, payload.Get("title").Str)
+	case "left":
+		if s.current != "" {
+			s.open(core.NoConversation, "")
+		}
 	case "chat.message":
 		session := payload.Get("input.sessionID").Str
 		s.tasks[session] = s.tasks[session].With(core.Conversation{Prompt: payload.Get("output.parts.0.text").Str})
@@ -51,9 +61,33 @@ func (s *sessions) read(line string) (core.Report, bool) {
 	}
 	s.usage.Window = s.windows[s.usage.Model]
 	report := core.Report{Claim: s.claim(), Usage: s.usage, Source: core.FromAgent, Headless: s.process.Subcommand("run")}
-	report.Conversation = s.tasks[s.current].With(core.Conversation{ID: core.SanitizeLine(s.current)})
+	report.Conversation = s.tasks[s.current]
+	report.Conversation.ID = core.SanitizeLine(s.current)
+	report.At = s.openedAt // the same session is news again if the start screen came between
 	// A server's plugin sees the server's pane, while the sessions are shown in others.
 	return report, !s.process.Subcommand("serve", "web", "acp")
+}
+
+// open takes note that the screen shows a session. How another's turn ended is not about this one.
+func (s *sessions) open(session, title string) {
+	if session != s.current && len(s.busy) == 0 {
+		s.ending = core.Claim{Quiet: true}
+	}
+	s.current, s.openedAt = session, core.At(time.Now())
+	s.name(session, title)
+}
+
+// guess takes an active session for the one on the screen, unless that is known.
+func (s *sessions) guess(session string) {
+	if s.openedAt == 0 {
+		s.current = session
+	}
+}
+
+func (s *sessions) name(session, title string) {
+	if !strings.HasPrefix(title, "New session - ") {
+		s.tasks[session] = s.tasks[session].With(core.Conversation{Title: title})
+	}
 }
 
 func (s *sessions) claim() core.Claim {
@@ -77,11 +111,9 @@ func (s *sessions) take(kind string, event gjson.Result) {
 		if event.Get("info.parentID").Str != "" {
 			s.children[session] = true
 		} else if kind == "session.created" {
-			s.current = session
+			s.guess(session)
 		}
-		if title := event.Get("info.title").Str; !strings.HasPrefix(title, "New session - ") {
-			s.tasks[session] = s.tasks[session].With(core.Conversation{Title: title})
-		}
+		s.name(session, event.Get("info.title").Str)
 	case "session.status":
 		s.setStatus(session, event.Get("status.type").Str)
 		s.takeLimit(session, event.Get("status"))
@@ -106,7 +138,7 @@ func (s *sessions) setStatus(session, status string) {
 			s.ending, s.aborted = core.Claim{}, false
 		}
 		if !s.children[session] {
-			s.current = session
+			s.guess(session)
 		}
 		s.busy[session] = true
 	case "idle":

@@ -3,7 +3,7 @@
 import { spawn } from "node:child_process"
 
 // The state outlives a reload of this file, so that there is one adapter for the life of the agent.
-/** @type {{ adapter?: import("node:child_process").ChildProcess, recent: string[], session?: string }} */
+/** @type {{ adapter?: import("node:child_process").ChildProcess, recent: string[], session?: string, listener?: Function }} */
 const state = (globalThis.tmuxAgentState ??= { recent: [] })
 
 /** Starts the adapter. One that takes the place of another is told the recent events again, marked so that no turn counts twice. */
