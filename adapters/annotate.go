@@ -86,7 +86,11 @@ func (a *annotator) lastWords(pane core.Pane) core.Message {
 func completed(claim core.Claim, last core.Message) core.Claim {
 	switch {
 	case last.Who == core.WhoAnswer && !claim.Outcome.IsFailure():
-		claim.Answer = cmp.Or(claim.Answer, core.SanitizeLine(last.Text))
+		said := core.SanitizeLine(last.Text)
+		claim.Answer = cmp.Or(claim.Answer, said)
+		if core.SanitizeLine(claim.Answer) == said { // else the transcript lags behind
+			claim.Question = cmp.Or(claim.Question, core.TrailingQuestion(last.Text))
+		}
 	case last.Who == core.WhoError && (claim.Outcome == "" || claim.Outcome.IsFailure()):
 		failure := tool.Failure(last.Text)
 		claim.Outcome, claim.Message = cmp.Or(claim.Outcome, failure.Outcome), cmp.Or(claim.Message, failure.Message)

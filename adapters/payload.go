@@ -31,6 +31,7 @@ func (d *described) hook(call core.Call) (core.Report, bool) {
 	}
 	report := reportOf(d.Hooks.Events[at], payload)
 	report.Source, report.DeferToTitle, report.Headless = core.FromHook, d.TitleFirst, d.headless(call)
+	report.Unjudged = report.State == core.Idle && !d.knowsFailures()
 	if d.HasPatterns() || d.Code != "" {
 		report.Source = core.FromAgent
 	}
@@ -40,6 +41,14 @@ func (d *described) hook(call core.Call) (core.Report, bool) {
 		report.Usage = core.Usage{Transcript: first(payload, keys.Transcript), Model: first(payload, keys.Model), Window: payload.Get(keys.Window).Int()}
 	}
 	return report, true
+}
+
+// knowsFailures reports whether a turn that failed would look any different from one that went well.
+func (d *described) knowsFailures() bool {
+	hookTells := slices.ContainsFunc(d.Hooks.Events, func(row config.Event) bool {
+		return core.Outcome(row.Outcome).IsFailure()
+	})
+	return hookTells || d.Turn.Failed != "" || d.Code != ""
 }
 
 func reportOf(row config.Event, payload gjson.Result) core.Report {

@@ -64,8 +64,12 @@ func (w *watcher) read(view core.View) (evidence core.Evidence) {
 	if evidence.State == core.Idle && view.Pane.State == core.Working && (w.interrupted != nil || w.failed != nil) {
 		evidence.Claim, _ = w.turnEnd(view.Screen().Text)
 	}
+	evidence.Unjudged = evidence.State == core.Idle && !w.judges()
 	return evidence
 }
+
+// judges reports whether the patterns tell a success from both an error and an interrupt.
+func (w *watcher) judges() bool { return w.failed != nil && w.interrupted != nil }
 
 func (w *watcher) readScreen(view core.View) core.Evidence {
 	screen, pane := view.Screen(), view.Pane
@@ -122,7 +126,7 @@ func (w *watcher) turnEnd(screen string) (claim core.Claim, ended bool) {
 	case failure:
 		return tool.Failure(strings.Join(strings.Fields(text), " ")), true
 	default:
-		claim.State = core.Idle
+		claim.State, claim.Unjudged = core.Idle, !w.judges()
 		if line, text := w.answer.Last(screen); line >= max(0, running) {
 			text = firstColumn(text)
 			claim.Answer, claim.Question = core.SanitizeLine(text), core.TrailingQuestion(text)

@@ -3,7 +3,11 @@ package core
 import (
 	"cmp"
 	"slices"
+	"time"
 )
+
+// stopsWithin is how long after our interrupt the end of a turn is put down to it.
+const stopsWithin = 15 * time.Second
 
 // Change is a pane as it was read, and the record to write on it.
 type Change struct {
@@ -60,6 +64,9 @@ type Clock struct {
 // state passes through here, whoever noticed it.
 func (r Record) enter(claim Claim, cause Cause, watched bool, now Clock) Record {
 	inTurn := r.State.Active() && !r.Question
+	if claim.State == Idle && r.stoppedByUs(inTurn, now) { // some agents show that as a finish or an error
+		claim = Claim{State: Idle, Quiet: true, Ending: Ending{Outcome: Interrupted}}
+	}
 	// A failure is news also when the agent is idle already, as when it gives up waiting for a limit to end.
 	failsAnew := !inTurn && claim.Outcome.IsFailure() && (claim.Outcome != r.Outcome || claim.Message != r.Message) && cause != ByResume
 	finished := claim.State == Idle && (r.State.Active() || failsAnew) && !claim.Quiet
@@ -72,7 +79,7 @@ func (r Record) enter(claim Claim, cause Cause, watched bool, now Clock) Record 
 		r.Message = claim.Message
 	}
 	r.Question, r.HookActive = question, r.HookActive && claim.State != Idle && !question
-	r.UntilSeen = question || claim.State == Blocked && r.Source != FromAgent && !watched
+	r.UntilSeen = question || claim.State == Blocked && r.visitUnblocks() && !watched
 	if claim.State == r.State && !failsAnew {
 		if r.State == Working && r.Cause == ByStart { // the first turn may follow the start with no pause
 			r.Cause = cause
@@ -96,6 +103,19 @@ func (r Record) enter(claim Claim, cause Cause, watched bool, now Clock) Record 
 	return r
 }
 
+// stoppedByUs reports whether the turn is ending, or has ended, on our own interrupt.
+func (r Record) stoppedByUs(inTurn bool, now Clock) bool {
+	if inTurn {
+		return r.StopAsked.Within(stopsWithin, now.UnixMicro)
+	}
+	return r.StopAsked != 0 && r.Outcome == Interrupted
+}
+
+// visitUnblocks reports whether nothing but a visit would end Blocked. A script that gave its pid reports again, or ends.
+func (r Record) visitUnblocks() bool {
+	return r.Source != FromAgent && (r.Source != FromScript || r.Owner.PID == 0)
+}
+
 // countTurn notes the beginning or the end of a turn.
 func (r Record) countTurn(claim Claim, cause Cause, inTurn, failsAnew bool, now Clock) Record {
 	inTurn = inTurn && r.Cause != ByStart
@@ -104,7 +124,7 @@ func (r Record) countTurn(claim Claim, cause Cause, inTurn, failsAnew bool, now 
 		r.Failure = r.Failure || cause == ByResume && r.Outcome.IsFailure()
 	case claim.State.Active():
 		if !inTurn {
-			r.Turn, r.Began = r.Turn+1, now.UnixMicro
+			r.Turn, r.Began, r.StopAsked = r.Turn+1, now.UnixMicro, 0
 		}
 		r.Ending = Ending{ResetsAt: claim.ResetsAt, Resumes: claim.Resumes}
 	case inTurn || failsAnew:
@@ -115,7 +135,13 @@ func (r Record) countTurn(claim Claim, cause Cause, inTurn, failsAnew bool, now 
 		if claim.Quiet && r.Source == FromAgent {
 			r.Outcome = cmp.Or(r.Outcome, Interrupted)
 		}
+		if claim.Unjudged {
+			r.Outcome = cmp.Or(r.Outcome, Ended)
+		}
 		r.Outcome = cmp.Or(r.Outcome, Done)
+		r.Asks = claim.Question != ""
+	case r.Outcome.IsFinish(): // a slow hook tells of the end that is shown already
+		r.Asks = r.Asks || claim.Question != ""
 	}
 	return r
 }

@@ -10,7 +10,8 @@ import (
 // Source is the kind of program that reports for a pane.
 type Source string
 
-// Only FromAgent can tell when a dialog closes. For the others, a visit to the window ends Blocked.
+// Only FromAgent can tell when a dialog closes. For the others, a visit to the window ends Blocked,
+// unless a script has given its pid.
 const (
 	FromScript Source = ""      // agent-report
 	FromHook   Source = "hook"  // hooks, with nothing to check them against

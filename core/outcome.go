@@ -12,10 +12,14 @@ const (
 	Limited     Outcome = "limited"     // by a usage limit
 	Interrupted Outcome = "interrupted" // or denied
 	Crashed     Outcome = "crashed"     // the agent died in mid-turn, unwatched
+	Ended       Outcome = "ended"       // with nothing to tell a success from an error or an interrupt
 )
 
 // Outcomes lists them all.
-var Outcomes = []Outcome{Done, Failed, Limited, Interrupted, Crashed}
+var Outcomes = []Outcome{Done, Failed, Limited, Interrupted, Crashed, Ended}
+
+// IsFinish reports whether an outcome gets the usual mark and sound.
+func (o Outcome) IsFinish() bool { return o == Done || o == Ended }
 
 // IsFailure reports whether an outcome gets the failure's mark and sound.
 func (o Outcome) IsFailure() bool { return o == Failed || o == Limited || o == Crashed }
@@ -25,6 +29,8 @@ type Ending struct {
 	Outcome Outcome `json:",omitzero"`
 	// Answer is the start of the agent's last words, as one line.
 	Answer string `json:",omitzero"`
+	// Asks means that those words end in a question.
+	Asks bool `json:",omitzero"`
 	// ResetsAt is when a usage limit ends, in Unix seconds. An agent that waits for that in mid-turn has it too.
 	ResetsAt int64 `json:",omitzero"`
 	// Resumes means that the agent will go on by itself at ResetsAt.

@@ -88,6 +88,8 @@ type Private struct {
 	Untested bool `json:",omitzero"`
 	// HookActive means that a hook has said that this turn is running, and none that it has ended.
 	HookActive bool `json:",omitzero"`
+	// StopAsked is when we pressed the keys that interrupt the latest turn, if we did.
+	StopAsked UnixMicro `json:",omitzero"`
 	// UntilSeen means that Blocked ends when the pane is watched.
 	UntilSeen bool `json:",omitzero"`
 	// Question means that Blocked stands for a turn that ended in a question.
@@ -142,6 +144,8 @@ type Claim struct {
 	Question string `json:",omitzero"`
 	// Ending is for a claim of Idle. With no Outcome, that is Done, or for an agent's quiet one Interrupted.
 	Ending
+	// Unjudged means that an error or an interrupt would have looked the same. Ended then takes the place of Done.
+	Unjudged bool `json:",omitzero"`
 	// At is when the claim became true, or zero if nobody knows.
 	At UnixMicro `json:",omitzero"`
 }

@@ -111,7 +111,7 @@ func Reconcile(pane Pane, seen Observation, now Clock) Change {
 		record = record.enter(claim, cause, pane.Watched, now)
 	}
 	record.Resumes = record.Resumes || record.stillLimited(seen.Evidence) && seen.Resumes
-	if record.State == Blocked && record.Source != FromAgent && !pane.Watched {
+	if record.State == Blocked && record.visitUnblocks() && !pane.Watched {
 		record.UntilSeen = true
 	}
 	record.Unseen = record.Unseen && !pane.Watched
@@ -176,7 +176,7 @@ func (r Record) explain(claim Claim, now Clock) Claim {
 	}
 	switch {
 	case reported && (r.Last.At > r.Changed || r.State == None):
-		claim.Quiet = r.Last.Quiet
+		claim.Quiet, claim.Unjudged = r.Last.Quiet, r.Last.Unjudged
 		claim.Ending = Ending{ // a file knows more than a hook
 			Outcome: cmp.Or(claim.Outcome, r.Last.Outcome), Answer: cmp.Or(claim.Answer, r.Last.Answer),
 			ResetsAt: cmp.Or(claim.ResetsAt, r.Last.ResetsAt), Resumes: claim.Resumes || r.Last.Resumes,

@@ -73,7 +73,7 @@ func Decide(situation Situation, settings config.Auto, now core.UnixMicro) Plan 
 	usage := pane.Usage
 	full := settings.CompactAbove == 0 || usage.Window > 0 && usage.Used*100 > usage.Window*int64(settings.CompactAbove)
 	compacts := full && (state.Compacted == 0 || pane.Turn > state.CompactTurn) && pane.Outcome != core.Limited
-	if compacts && pane.Outcome == core.Done {
+	if compacts && pane.Outcome.IsFinish() {
 		plan.Wake = min(plan.Wake, max(later(max(state.Since, state.Key, state.Typed), compactAfter), later(state.Compacted, compactGap)))
 	}
 	switch {

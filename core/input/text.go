@@ -12,6 +12,9 @@ import (
 // MaxText is the size of the longest prompt.
 const MaxText = 1 << 20
 
+// ErrEmpty means that a text has nothing to type.
+var ErrEmpty = errors.New("the text is empty")
+
 var (
 	slashCommand = core.NewPattern(`\A\s*/[\w:.-]+(\s|\z)`)
 	notPlain     = core.NewPattern(`[^0-9A-Za-z]+`)
@@ -19,21 +22,37 @@ var (
 	folded = core.NewPattern(`(?is)\[[^\[\]]*(paste|truncated|image)[^\[\]]*\]|📄 #\d+`)
 )
 
-// prepare returns a prompt as it must be pasted to stay text, or says why it cannot be sent.
-func (t Target) prepare(agent core.Agent, text string) (string, error) {
+// Clean returns a text with plain line breaks and nothing that a terminal would obey, or says why it is unfit to type.
+func Clean(text string) (string, error) {
 	if len(text) > MaxText {
 		return "", errors.New("the text is over 1 MiB; put it in a file, and name that in the prompt")
 	}
-	text = strings.TrimRightFunc(strings.Map(func(r rune) rune {
+	err := CheckEncoding(text)
+	if err != nil {
+		return "", err
+	}
+	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
+	text = strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) && r != '\n' && r != '\t' || r == '\ufeff' { // an escape could end the paste
 			return -1
 		}
 		return r
-	}, strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)), unicode.IsSpace)
+	}, text)
+	text = strings.TrimRightFunc(text, unicode.IsSpace)
+	if text == "" {
+		return "", ErrEmpty
+	}
+	return text, nil
+}
+
+// prepare returns a prompt as it must be pasted to stay text, or says why it cannot be sent.
+func (t Target) prepare(agent core.Agent, text string) (string, error) {
+	text, err := Clean(text)
+	if err != nil {
+		return "", err
+	}
 	shell := strings.HasPrefix(strings.TrimSpace(text), "!")
 	switch {
-	case text == "":
-		return "", errors.New("the text is empty")
 	case agent.Typing.Box == nil:
 		return "", fmt.Errorf("agent-state cannot read the input box of %q, so it does not type there", agent.Name)
 	case shell && agent.Typing.Escape == "":

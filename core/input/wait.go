@@ -3,8 +3,6 @@ package input
 import (
 	"context"
 	"errors"
-	"fmt"
-	"time"
 
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/proc"
@@ -56,42 +54,4 @@ func orGone(ctx context.Context, err error) error {
 		return ErrGone
 	}
 	return err
-}
-
-// ErrIdle is Interrupt's answer when there is no turn to stop.
-var ErrIdle = errors.New("the agent is idle, so no key was sent")
-
-// Interrupt stops the agent's turn. It looks before each key, since two Escapes open a menu in an idle agent.
-func (t Target) Interrupt(ctx context.Context) error {
-	lock, err := t.lock(ctx)
-	if err != nil {
-		return err
-	}
-	defer lock.Close()
-	seen, err := t.capture(ctx)
-	keys := t.Agents.Of(seen.Pane).Typing.Interrupt
-	switch unfit := t.unreachable(seen); {
-	case err != nil:
-		return orGone(ctx, err)
-	case unfit != nil:
-		return unfit
-	case seen.TakesPrompt():
-		return ErrIdle
-	case len(keys) == 0 || seen.Source != core.FromAgent || seen.Headless:
-		return fmt.Errorf("agent-state knows no key that would interrupt %s", seen.Name())
-	}
-	for range 2 { // in vim mode, the first Escape only leaves INSERT
-		for _, key := range keys {
-			if err := t.pressIn(ctx, seen.State, key); err != nil {
-				break // the state tells below whether that matters
-			}
-			time.Sleep(200 * time.Millisecond) // an Escape with a key close behind it is read as Alt
-		}
-		for deadline := time.Now().Add(reactsIn); time.Now().Before(deadline); time.Sleep(pollEvery) {
-			if now, err := t.capture(ctx); err != nil || !now.State.Active() || now.TakesPrompt() || now.Turn != seen.Turn {
-				return err
-			}
-		}
-	}
-	return fmt.Errorf("%s has not stopped; it may be in copy mode, or have another key for that", seen.Name())
 }

@@ -72,13 +72,18 @@ func (t Target) answerInField(ctx context.Context, shown Prompt, number int, tex
 
 // fieldText cleans a text for a field, or says why it cannot go there.
 func fieldText(text string) (string, error) {
+	err := CheckEncoding(text)
+	if err != nil {
+		return "", err
+	}
+	text = strings.TrimPrefix(text, "\ufeff")
 	if strings.ContainsAny(strings.TrimSpace(text), "\r\n") {
 		return "", errors.New("a dialog's field takes only one line")
 	}
 	text = strings.TrimSpace(core.StripControls(text))
 	switch {
 	case text == "":
-		return "", errors.New("the text is empty")
+		return "", ErrEmpty
 	case utf8.RuneCountInString(text) > fieldHolds:
 		return "", fmt.Errorf("a dialog's field takes at most %d characters", fieldHolds)
 	case strings.HasSuffix(text, `\`): // Enter would make a new line

@@ -127,7 +127,7 @@ func (r *result) await(ctx context.Context, target input.Target) core.Pane {
 		r.fail(err)
 	case pane.State == core.Blocked:
 		r.Exit = exitBlocked
-	case pane.Outcome != "" && pane.Outcome != core.Done:
+	case pane.Outcome != "" && !pane.Outcome.IsFinish():
 		r.Exit, r.Error = exitFailed, strings.TrimSuffix(cmp.Or(pane.Limit(fmt.Sprintf, time.Now()), string(pane.Outcome))+": "+pane.Message, ": ")
 	}
 	return pane

@@ -67,7 +67,7 @@ func waitCommand() *cobra.Command {
 		Short: "Wait until an agent's turn has ended or needs you",
 		Long: `Returns when each agent's turn has ended or needs a person. For an idle agent that is at once, with its last outcome.
 
-Exit status: 0 done, 1 an error, 3 blocked, 4 failed, limited or interrupted, 5 gone or crashed, 124 timeout.
+Exit status: 0 done or ended, 1 an error, 3 blocked, 4 failed, limited or interrupted, 5 gone or crashed, 124 timeout.
 With several agents, it is that of the first one named that is not 0.`,
 		Example: "  agent-state wait api && agent-state last api\n  agent-state wait --any --timeout 10m api web",
 		RunE: func(_ *cobra.Command, args []string) error {

@@ -26,9 +26,9 @@ func LastAnswer(pane core.Pane) (string, error) {
 	switch {
 	case pane.State.Active() && !pane.Question:
 		return "", fmt.Errorf("%s has no answer yet: it is %s", pane.Name(), pane.State)
-	case pane.Remote() && pane.Outcome == core.Done:
+	case pane.Remote() && pane.Outcome.IsFinish():
 		return "", fmt.Errorf("the answer of %s is on %s, out of reach; agent-state transcript prints what the pane shows", pane.Name(), pane.Origin.Host)
-	case pane.Outcome != "" && pane.Outcome != core.Done:
+	case pane.Outcome != "" && !pane.Outcome.IsFinish():
 		return "", noAnswer(pane, string(pane.Outcome)+": "+pane.Message)
 	}
 	last, found := lastMessage(pane)

@@ -79,7 +79,7 @@ func Age(pane core.Pane, now time.Time) string {
 
 // State returns an agent's status, or how its turn ended if that was not the usual way.
 func State(pane core.Pane) string {
-	if pane.State.Active() || pane.Outcome == "" || pane.Outcome == core.Done {
+	if pane.State.Active() || pane.Outcome == "" || pane.Outcome.IsFinish() {
 		return lang.Text(string(pane.Status()))
 	}
 	return lang.Text(core.SanitizeLine(string(pane.Outcome)))
