@@ -2,9 +2,17 @@ package core
 
 import "time"
 
+// AutoOrder is what the person has switched auto-continue on for.
+type AutoOrder struct {
+	// At is when, and tells one order from the next. Until is when it ends, or zero.
+	At, Until UnixMicro `json:",omitzero"`
+	Owner     ProcessID `json:",omitzero"`
+	// Conversation is the id. If the agent had none yet, the heartbeat fills in the first that it sees.
+	Conversation string `json:",omitzero"`
+}
+
 // AutoState is what auto-continue remembers of one agent. Only the heartbeat writes it.
 type AutoState struct {
-	Owner ProcessID `json:",omitzero"`
 	// Since is when the countdown began, Key when the pane last had a key, and Typed when we last typed or tried to.
 	Since, Key, Typed UnixMicro `json:",omitzero"`
 	// InFront means that the pane had a client's keys at the last look.
@@ -21,6 +29,12 @@ type AutoState struct {
 	Due     UnixMicro `json:",omitzero"`
 	Hold    AutoHold  `json:",omitzero"`
 	Refusal string    `json:",omitzero"`
+	// Title is a checksum of the pane's title after the last turn, and Titled the record's Changed at that time.
+	Title  uint32    `json:",omitzero"`
+	Titled UnixMicro `json:",omitzero"`
+	// Awake means that the machine is kept from idle sleep, and Sleeps says why it is not. At first neither is known.
+	Awake  bool   `json:",omitzero"`
+	Sleeps string `json:",omitzero"`
 }
 
 // AutoHold is why auto-continue has no countdown.
@@ -30,6 +44,8 @@ type AutoHold string
 const (
 	HoldBusy        AutoHold = "busy"
 	HoldAsks        AutoHold = "asks"
+	HoldQuestion    AutoHold = "question"
+	HoldElsewhere   AutoHold = "elsewhere"
 	HoldNew         AutoHold = "new"
 	HoldInterrupted AutoHold = "interrupted"
 	HoldResumes     AutoHold = "resumes"
@@ -47,6 +63,8 @@ func (p Pane) AutoSays(textf func(string, ...any) string, now time.Time) string 
 		return map[AutoHold]string{
 			HoldBusy:        textf("auto waits for the turn to end"),
 			HoldAsks:        textf("auto waits for your answer"),
+			HoldQuestion:    textf("auto holds, because the answer ends in a question"),
+			HoldElsewhere:   textf("auto holds until your next prompt, because another conversation may be open"),
 			HoldNew:         textf("auto waits for your first prompt"),
 			HoldInterrupted: textf("auto holds, because you stopped the last turn"),
 			HoldResumes:     textf("auto holds, because the agent goes on by itself"),
@@ -59,6 +77,9 @@ func (p Pane) AutoSays(textf func(string, ...any) string, now time.Time) string 
 	}
 	return textf("auto goes on in %s", left)
 }
+
+// AutoAsked reports whether auto-continue waits for the person to answer the question that ended the last turn.
+func (p Pane) AutoAsked() bool { return p.Auto && p.State == Idle && p.Asks && p.Outcome.IsFinish() }
 
 // AutoTurn reports whether auto-continue began the pane's latest turn.
 func (p Pane) AutoTurn() bool { return p.Auto && p.Turn != 0 && p.AutoState.Turn == p.Turn }

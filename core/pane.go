@@ -26,8 +26,9 @@ type Pane struct {
 	TabState string
 	// Watched means that an attached, focused client shows the pane.
 	Watched bool
-	// Auto means that the person has switched auto-continue on. It ends with the agent.
+	// Auto means that the person has switched auto-continue on. It ends with the conversation.
 	Auto      bool
+	AutoOrder AutoOrder
 	AutoState AutoState
 	// Muted and Label are set by the person, and outlive the agent.
 	Muted bool

@@ -40,14 +40,22 @@ func isControl(r rune) bool {
 	return unicode.IsControl(r) || unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
 }
 
+// questionEnd is a question mark, and what may follow it: closing signs, an emoji, or a short hint such as (y/n).
+var questionEnd = NewPattern(`[?？؟][?？!！*_)）"”」\s\p{So}\x{FE0F}]*([(（\[][^\n()\[\]]{1,30}[)）\]])?\z`)
+
 // TrailingQuestion returns the last sentence of a turn's text if it is a question, else "".
 func TrailingQuestion(text string) string {
 	const emphasis = "*_` \t\r\n"
 	text = strings.TrimRight(text, emphasis)
-	if !strings.HasSuffix(text, "?") && !strings.HasSuffix(text, "？") {
+	tail := text[max(0, len(text)-maxLine):]
+	if !strings.ContainsAny(tail, "?？؟") { // which spares most hooks the pattern
 		return ""
 	}
-	body, start := strings.TrimRight(text, "?？!！"), 0
+	mark := questionEnd().FindString(tail)
+	if mark == "" {
+		return ""
+	}
+	body, start := strings.TrimSuffix(text, mark), 0
 	for _, end := range []string{"\n", ". ", "! ", "? ", "。", "！", "？"} {
 		if i := strings.LastIndex(body, end); i >= 0 {
 			start = max(start, i+len(end))

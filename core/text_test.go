@@ -22,6 +22,8 @@ func FuzzLine(f *testing.F) {
 func TestAsked(t *testing.T) {
 	for text, want := range map[string]string{
 		"Done.":                              "",
+		"Ready. Go on? (y/n)":                "Go on? (y/n)",
+		"Ready. Go on? 🙂":                    "Go on? 🙂",
 		"Why? Because.":                      "",
 		"Two ways.\nWhich one?\n":            "Which one?",
 		"It fails. Shall I edit main.go?":    "Shall I edit main.go?",

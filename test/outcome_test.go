@@ -66,3 +66,18 @@ func TestOneSoundAndTheMessageCanBeTurnedOff(t *testing.T) {
 	r.wantAlertNote(pane, "by command, sound.")
 	omits(t, client.received(), "finished", "needs you")
 }
+
+func TestAnEndThatCannotBeJudgedIsEndedAndCountsAsAFinish(t *testing.T) {
+	r := newRig(t)
+	aider := r.standIn("aider")
+	aider.show("> ")
+	aider.title("aider")
+	r.window() // it is found when the person moves
+	r.wantState(aider.pane, "idle")
+	aider.show("Waiting for gpt")
+	r.wantState(aider.pane, "working")
+	aider.show("AuthenticationError\n> ")
+	r.want(aider.pane, "#{@agent_outcome} #{@agent_unseen}#{@agent_failed}", "ended 1")
+	r.wantSounds(1)
+	r.exits(0, "ended", r.run("agent-state", "wait", aider.pane))
+}

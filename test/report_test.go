@@ -144,3 +144,15 @@ func TestAMessageStaysText(t *testing.T) {
 		t.Error("a message was run as a command")
 	}
 }
+
+func TestAScriptThatGaveItsPidStaysBlockedThroughAVisit(t *testing.T) {
+	r := newRig(t)
+	r.attach("main")
+	job := r.standIn("job")
+	job.do(`agent-report --pid $$ "" blocked "Deploy?"`)
+	r.tmux("select-window", "-t", job.pane)
+	r.keepsState(job.pane, "blocked")
+	r.exits(3, "Deploy?", r.run("agent-state", "wait", job.pane))
+	job.signal(syscall.SIGKILL)
+	r.wantState(job.pane, "")
+}

@@ -172,3 +172,43 @@ func TestInterruptStopsATurnAndLeavesAnIdleAgentAloneAndWaitSeesACrash(t *testin
 	agent.signal(syscall.SIGKILL)
 	r.exits(5, "crashed", waiting())
 }
+
+func TestInterruptRecordsTheOutcomeHoweverTheAgentShowsIt(t *testing.T) {
+	r := newRig(t)
+	agent := r.typeable()
+	for _, event := range []string{"Stop", "StopFailure"} {
+		agent.prompt()
+		stopping := r.meanwhile("interrupt", agent.pane)
+		agent.do("dd bs=1 count=1 >/dev/null 2>&1")
+		agent.endTurn(event, "Retry cancelled")
+		r.exits(0, "", stopping())
+		agent.hook(event, nil)
+		r.exits(4, "interrupted", r.run("agent-state", "wait", agent.pane))
+	}
+	r.wantSounds(0)
+	agent.prompt()
+	agent.endTurn("Stop", "Done.")
+	r.want(agent.pane, "#{@agent_outcome}", "done")
+}
+
+func TestTextThatIsNotUTF8IsRefusedByName(t *testing.T) {
+	r := newRig(t)
+	agent := r.typeable()
+	for text, want := range map[string]string{
+		"one\ncaf\xe9":       "line 2 of the text is not UTF-8",
+		"\xa7\x41\xa6\x6e":   "not UTF-8", // Big5
+		"\xff\xfeh\x00i\x00": "UTF-16, not UTF-8",
+		"\x00h\x00i\x00\n":   "UTF-16, not UTF-8",
+		"\x34\x04\x30\x04":   "UTF-16, not UTF-8", // Russian
+	} {
+		r.exits(1, want, r.runWith(text, "agent-state", "send", agent.pane, "-"))
+	}
+
+	board := r.board()
+	board.keys("p")
+	for _, paste := range [][2]string{{"caf\xe9 noir", "not UTF-8"}, {"thé vert", "thé vert"}} {
+		board.outer.tmux("load-buffer", r.write("paste", paste[0]))
+		board.outer.tmux("paste-buffer", "-p", "-t", "%0")
+		board.wantScreen(paste[1])
+	}
+}

@@ -119,12 +119,14 @@ func (d *decision) arrange(alert *Alert) {
 
 // goesOn reports whether a turn has ended well that auto-continue began, and will follow with another.
 func goesOn(pane core.Pane) bool {
-	return EventOf(pane) == Finished && pane.AutoTurn() && !pane.AutoState.Last
+	return EventOf(pane) == Finished && pane.AutoTurn() && !pane.AutoState.Last && !pane.AutoAsked()
 }
 
-// tooShort reports whether a turn has ended well, and sooner than min_turn. The last one of auto-continue is news all the same.
+// tooShort reports whether a turn has ended well, and sooner than min_turn.
+// One after which auto-continue does not go on is news all the same.
 func (d *decision) tooShort(pane core.Pane) bool {
-	return EventOf(pane) == Finished && !pane.AutoTurn() && pane.Began.Within(d.settings.MinTurn.Length(), pane.Changed)
+	news := pane.AutoTurn() || pane.AutoAsked()
+	return EventOf(pane) == Finished && !news && pane.Began.Within(d.settings.MinTurn.Length(), pane.Changed)
 }
 
 // advance returns a pane's entry as it should be now, and adds the pane to the alert if its time has come.
@@ -135,6 +137,8 @@ func (d *decision) advance(pane core.Pane) Entry {
 	case d.quietEnded && pane.Changed != 0 && (pane.State == core.Blocked || pane.Unseen && pane.NoAlert != core.NoAlertQuiet):
 		entry = Entry{Full: entry.Full, Relayed: pane.Alerted}.reopen(pane.Changed)
 	case pane.Changed != entry.Changed && pane.DueAlert():
+		entry = entry.reopen(pane.Changed)
+	case entry.Status == continued && pane.Changed == entry.Changed && pane.AutoAsked(): // a slow hook has told of it
 		entry = entry.reopen(pane.Changed)
 	case pane.Changed != entry.Changed && pane.BlockedWhileWatched() && len(d.settings.RemindAfter) > 0:
 		entry = entry.reopen(pane.Changed)

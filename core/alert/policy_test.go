@@ -287,3 +287,10 @@ func TestAnAgentThatKeepsDisagreeingIsBelieved(t *testing.T) {
 		t.Errorf("still waiting for %s", w.wait)
 	}
 }
+
+func TestQuietOutlastsAClockThatIsSetBackALittle(t *testing.T) {
+	start := time.Date(2026, 1, 1, 23, 0, 0, 0, time.UTC)
+	if !QuietFor(8*time.Hour, core.At(start)).On(core.At(start.Add(-time.Hour))) {
+		t.Error("quiet has ended")
+	}
+}

@@ -16,6 +16,9 @@ const (
 	QuietOn  Quiet = "on"
 )
 
+// setBack is how far before its start the clock may be set without ending a Quiet.
+const setBack = 2 * time.Hour
+
 // QuietFor returns a Quiet that ends by the clock. It holds its start, so that a clock set back cannot make it last for days.
 func QuietFor(length time.Duration, now core.UnixMicro) Quiet {
 	return Quiet(fmt.Sprintf("%d-%d", now, core.At(now.Time().Add(length))))
@@ -24,7 +27,7 @@ func QuietFor(length time.Duration, now core.UnixMicro) Quiet {
 // On reports whether alerts are held.
 func (q Quiet) On(now core.UnixMicro) bool {
 	if from, until, timed := q.stretch(); timed {
-		return from <= now && now < until
+		return from.Time().Sub(now.Time()) <= setBack && now < until
 	}
 	return q != QuietOff
 }

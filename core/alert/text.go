@@ -185,7 +185,11 @@ func (a Alert) sentence(pane core.Pane) string {
 	case pane.Outcome.IsFailure():
 		what = a.Lang.Text(string(pane.Outcome))
 	}
-	if a.Kind != Context && pane.State == core.Idle && pane.AutoTurn() && pane.AutoState.Last {
+	switch {
+	case a.Kind == Context:
+	case pane.AutoAsked():
+		what += a.Lang.Text(" with a question, and auto-continue waits for your answer")
+	case pane.State == core.Idle && pane.AutoTurn() && pane.AutoState.Last:
 		what += a.Lang.Text(", and auto-continue has stopped")
 	}
 	return a.Lang.Textf("%s in %s %s", who, a.place(pane), what)

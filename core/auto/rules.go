@@ -17,7 +17,6 @@ const (
 	// afterCompaction lets the agent draw its box again. One that showed no turn for it gets compactAfter to finish.
 	afterCompaction = 2 * time.Second
 	retryWithin     = time.Minute
-	startsWithin    = time.Minute
 	longestBackoff  = 4 * time.Hour
 )
 
@@ -43,7 +42,9 @@ type Situation struct {
 
 // Plan is what to do for one pane.
 type Plan struct {
-	// State must be stored before the Action, so that nothing is typed twice. It is zero if auto-continue has ended.
+	// Order is zero if auto-continue has ended.
+	Order core.AutoOrder
+	// State must be stored before the Action, so that nothing is typed twice.
 	State  core.AutoState
 	Action Action
 	// Wake is when to decide again, or zero.
@@ -53,18 +54,25 @@ type Plan struct {
 // Decide is all the rules of auto-continue.
 func Decide(situation Situation, settings config.Auto, now core.UnixMicro) Plan {
 	pane := situation.Pane
-	owner, since := pane.AutoState.Owner, pane.AutoState.Since
-	awaited := owner.PID == 0 && since != 0 // restore has switched it on for an agent that was yet to start
-	switch {
-	case !pane.Auto || pane.Remote() || awaited && !since.Within(startsWithin, now):
-		return Plan{}
-	case awaited && pane.Owner.PID == 0:
-		return Plan{State: pane.AutoState}
-	case pane.Owner.PID == 0 || owner.PID != 0 && owner != pane.Owner:
+	if !inForce(pane, now) {
 		return Plan{}
 	}
-	state := observe(pane, situation.LastKey, now)
-	if state.Due, state.Hold = 0, hold(pane, state, settings); state.Hold != "" {
+	plan := next(situation, settings, now)
+	plan.Order = pane.AutoOrder
+	plan.Order.Conversation = pane.Conversation.ID
+	plan.Wake = earlier(plan.Wake, plan.Order.Until)
+	if titleMayChange(pane, now) {
+		plan.Wake = earlier(plan.Wake, later(now, time.Second))
+	}
+	return plan
+}
+
+// next is Decide for an order that is in force.
+func next(situation Situation, settings config.Auto, now core.UnixMicro) Plan {
+	pane := situation.Pane
+	state := noteTitle(pane, observe(pane, situation.LastKey, now), now)
+	state.Due, state.Hold = 0, hold(pane, state, settings)
+	if state.Hold != "" {
 		state.Refusal = ""
 		return Plan{State: state}
 	}
@@ -97,8 +105,8 @@ func Decide(situation Situation, settings config.Auto, now core.UnixMicro) Plan 
 // observe brings the state up to date with the person's keys and the agent's turns.
 func observe(pane core.Pane, lastKey, now core.UnixMicro) core.AutoState {
 	state := pane.AutoState
-	if state.Owner.PID == 0 {
-		state = core.AutoState{Owner: pane.Owner, Since: now}
+	if state.Since == 0 {
+		state = core.AutoState{Since: now}
 	}
 	if lastKey == 0 && state.InFront { // leaving the pane took a key too
 		state.Key = now
@@ -124,6 +132,10 @@ func hold(pane core.Pane, state core.AutoState, settings config.Auto) core.AutoH
 		return core.HoldBusy
 	case pane.Turn == 0 && pane.Conversation.Task() == "":
 		return core.HoldNew
+	case mayHaveLeft(pane, state):
+		return core.HoldElsewhere
+	case pane.AutoAsked():
+		return core.HoldQuestion
 	case pane.Outcome == core.Interrupted:
 		return core.HoldInterrupted
 	case pane.Resumes:
@@ -154,6 +166,14 @@ func due(pane core.Pane, state core.AutoState, after time.Duration) core.UnixMic
 }
 
 func later(at core.UnixMicro, by time.Duration) core.UnixMicro { return core.At(at.Time().Add(by)) }
+
+// earlier returns the earlier of two times, of which zero is never.
+func earlier(a, b core.UnixMicro) core.UnixMicro {
+	if a == 0 || b == 0 {
+		return max(a, b)
+	}
+	return min(a, b)
+}
 
 // Settle corrects a state once its Action is over. before is the state as it was before that Action, and turn the one that it began.
 func Settle(state, before core.AutoState, turn int, refusal error) core.AutoState {

@@ -26,6 +26,7 @@ const dusk = core.UnixMicro(1e15)
 func newNight() *night {
 	n := &night{settings: config.Default().Auto, now: dusk}
 	n.Pane.Auto, n.Pane.Owner.PID = true, 1
+	n.Pane.AutoOrder = core.AutoOrder{At: dusk, Owner: n.Pane.Owner}
 	n.begin()
 	n.end(core.Ending{Outcome: core.Done})
 	return n
@@ -43,6 +44,9 @@ func (n *night) end(ending core.Ending) {
 func (n *night) tick() Action {
 	n.now = later(n.now, time.Second)
 	plan, before := Decide(n.Situation, n.settings, n.now), n.Pane.AutoState
+	if plan.Order.At != 0 {
+		n.Pane.AutoOrder = plan.Order
+	}
 	switch n.Pane.AutoState = plan.State; {
 	case plan.Action == Nothing:
 	case n.draft:
@@ -98,16 +102,32 @@ func TestWhatIsTypedAndWhen(t *testing.T) {
 		}, []string{"compact 31s"}},
 		"a prompt that began no turn": {func(n *night) {
 			n.now = later(n.now, time.Hour)
-			before := core.AutoState{Owner: n.Pane.Owner, Since: dusk}
+			before := core.AutoState{Since: dusk}
 			n.Pane.AutoState = before
 			n.Pane.AutoState = Settle(Decide(n.Situation, n.settings, n.now).State, before, 0, nil)
 			n.pass(11*time.Minute, core.Done)
 		}, []string{"continue 1h10m0s"}},
-		"a restored agent that never came": {func(n *night) {
-			n.Pane.AutoState.Since = later(dusk, -time.Hour)
-			n.Pane.Auto = Decide(n.Situation, n.settings, n.now).State != core.AutoState{}
+		"a question holds it": {func(n *night) {
+			n.Pane.Asks = true
 			n.pass(time.Hour, core.Done)
 		}, nil},
+		"it ends at its time": {func(n *night) {
+			n.Pane.AutoOrder.Until = later(dusk, 15*time.Minute)
+			n.pass(time.Hour, core.Ended)
+		}, []string{"continue 10m1s"}},
+		"it keeps to the first conversation that it sees": {func(n *night) {
+			n.Pane.Conversation.ID = "first"
+			n.pass(15*time.Minute, core.Done)
+			n.Pane.Conversation.ID = "second"
+			n.pass(time.Hour, core.Done)
+		}, []string{"continue 10m1s"}},
+		"another title holds it, but not the conversation's own name": {func(n *night) {
+			n.pass(time.Minute, core.Done)
+			n.Pane.Title, n.Pane.Conversation.Title = "OC | Mend the parser", "Mend the parser"
+			n.pass(14*time.Minute, core.Done)
+			n.Pane.Title = "OpenCode"
+			n.pass(time.Hour, core.Done)
+		}, []string{"continue 10m1s"}},
 		"a draft holds it": {func(n *night) {
 			n.draft = true
 			n.pass(20*time.Minute+time.Second, core.Done)

@@ -1,11 +1,13 @@
 package heartbeat
 
 import (
+	"context"
 	"maps"
 	"time"
 
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/auto"
+	"tmux-agent-state/core/auto/awake"
 	"tmux-agent-state/core/input"
 	"tmux-agent-state/core/proc"
 	"tmux-agent-state/core/store"
@@ -17,6 +19,34 @@ type autos struct {
 	// typing holds, by pane id, the jobs that are under way, and those whose result is not stored yet.
 	typing map[string]autoJob
 	typed  chan autoJob
+	wakefulness
+}
+
+// wakefulness is how keeping the machine from idle sleep stands. It is zero while no agent has auto-continue.
+type wakefulness struct {
+	letSleep  context.CancelFunc
+	sleepNews <-chan error
+	// awake and sleeps are as in core.AutoState.
+	awake  bool
+	sleeps string
+}
+
+func (w *wakefulness) keepAwake(wanted bool) {
+	switch {
+	case wanted && w.letSleep == nil:
+		ctx, cancel := context.WithCancel(context.Background())
+		w.letSleep, w.sleepNews = cancel, awake.Keep(ctx)
+	case !wanted && w.letSleep != nil:
+		w.letSleep()
+		*w = wakefulness{}
+	}
+}
+
+func (w *wakefulness) hearOfSleep(failure error) {
+	w.awake, w.sleeps = failure == nil, ""
+	if failure != nil {
+		w.sleeps = failure.Error()
+	}
 }
 
 // autoJob is an Action on a pane, which is as it was before.
@@ -32,13 +62,14 @@ func newAutos() autos { return autos{typing: map[string]autoJob{}, typed: make(c
 
 // decideAuto returns what is to be typed, and the lines that must be stored before.
 func (h *heartbeat) decideAuto(panes []core.Pane, viewers []tmux.Client, unsettled map[string]bool) (jobs []autoJob, lines [][]tmux.Command) {
+	running := false
 	for _, pane := range panes {
 		stored := pane.AutoState
-		if !pane.Auto && stored == (core.AutoState{}) {
+		if !pane.Auto && stored == (core.AutoState{}) && pane.AutoOrder == (core.AutoOrder{}) {
 			continue
 		}
 		job, typing := h.typing[pane.ID]
-		if job.done && stored != (core.AutoState{}) {
+		if job.done && stored != (core.AutoState{}) && job.pane.AutoOrder.At == pane.AutoOrder.At {
 			pane.AutoState = auto.Settle(stored, job.pane.AutoState, job.turn, job.refusal)
 		}
 		situation := auto.Situation{Pane: pane, Unsure: unsettled[pane.ID] || typing && !job.done}
@@ -51,13 +82,17 @@ func (h *heartbeat) decideAuto(panes []core.Pane, viewers []tmux.Client, unsettl
 			}
 		}
 		plan := auto.Decide(situation, h.settings.Auto, core.At(time.Now()))
+		plan.State.Awake, plan.State.Sleeps = h.awake, h.sleeps
+		line := []tmux.Command{store.RequireAutoOrder(pane)}
 		switch {
-		case plan.State == core.AutoState{}: // the next agent in the pane must not inherit it
-			lines = append(lines, []tmux.Command{store.SetAutoState(pane.ID, plan.State), tmux.SetOnPane(pane.ID, store.AutoOption, ""), store.SetMark(pane.ID)})
-		case plan.State != stored:
-			lines = append(lines, []tmux.Command{store.SetAutoState(pane.ID, plan.State)})
+		case plan.Order == core.AutoOrder{}:
+			lines = append(lines, append(line, store.StopAuto(pane.ID)...))
+			h.readWithin(checkEvery) // which tells the followers
+		case plan.State != stored || plan.Order != pane.AutoOrder:
+			lines = append(lines, append(line, store.SetAutoOrder(pane.ID, plan.Order), store.SetAutoState(pane.ID, plan.State)))
 			h.readWithin(0) // which tells the followers
 		}
+		running = running || plan.Order.Owner.PID != 0
 		if plan.Wake != 0 {
 			h.decideWithin(time.Until(plan.Wake.Time()))
 		}
@@ -65,6 +100,7 @@ func (h *heartbeat) decideAuto(panes []core.Pane, viewers []tmux.Client, unsettl
 			jobs = append(jobs, autoJob{pane: pane, action: plan.Action})
 		}
 	}
+	h.keepAwake(running)
 	maps.DeleteFunc(h.typing, func(_ string, job autoJob) bool { return job.done })
 	return jobs, lines
 }

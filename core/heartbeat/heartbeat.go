@@ -78,6 +78,7 @@ func newHeartbeat(system system, watchers watchers, calls <-chan stream.Call) *h
 // serve returns nil when nothing is left to do. notices has the id of a pane whose process
 // has ended or whose file has changed, or "" when a new file may be a new agent's.
 func (h *heartbeat) serve(notices <-chan string) error {
+	defer h.keepAwake(false)
 	for timer := time.NewTimer(0); h.exit == nil; timer.Reset(h.wait()) {
 		select {
 		case call := <-h.calls:
@@ -89,6 +90,9 @@ func (h *heartbeat) serve(notices <-chan string) error {
 			h.readWithin(0)
 		case job := <-h.typed:
 			h.typing[job.pane.ID] = job
+			h.readWithin(0)
+		case failure := <-h.sleepNews:
+			h.hearOfSleep(failure)
 			h.readWithin(0)
 		case <-timer.C:
 			h.beat()

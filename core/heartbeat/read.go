@@ -39,6 +39,7 @@ func (h *heartbeat) read(ctx context.Context, discover bool) {
 	h.failures = 0
 	if !result.Done { // the server has no session
 		h.panes = nil
+		h.keepAwake(false)
 		h.system.publish(core.Change{})
 	}
 	clear(h.announced)

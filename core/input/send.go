@@ -35,7 +35,7 @@ func (t Target) Send(ctx context.Context, text string) (turn int, err error) {
 	if err != nil {
 		return 0, orGone(ctx, err)
 	}
-	if _, err = t.prepare(t.Agents.Of(seen.Pane), text); err != nil && seen.State != core.None {
+	if _, err = Prepare(t.Agents.Of(seen.Pane), text); err != nil && seen.State != core.None {
 		return 0, cmp.Or(t.unreachable(seen), err)
 	}
 	for {
@@ -76,7 +76,7 @@ func (t Target) SendNow(ctx context.Context, text string, check func(core.Pane) 
 	}
 	agent := t.Agents.Of(before.Pane)
 	if err == nil {
-		text, err = t.prepare(agent, text)
+		text, err = Prepare(agent, text)
 	}
 	if err != nil {
 		return 0, orGone(ctx, err)

@@ -45,8 +45,8 @@ func Clean(text string) (string, error) {
 	return text, nil
 }
 
-// prepare returns a prompt as it must be pasted to stay text, or says why it cannot be sent.
-func (t Target) prepare(agent core.Agent, text string) (string, error) {
+// Prepare returns a prompt as it must be pasted to stay text, or says why it cannot be sent.
+func Prepare(agent core.Agent, text string) (string, error) {
 	text, err := Clean(text)
 	if err != nil {
 		return "", err

@@ -24,7 +24,7 @@ func (t Target) ChooseWithText(ctx context.Context, shown Prompt, number int, te
 	if shown.Options[number-1].Field {
 		return t.answerInField(ctx, shown, number, text)
 	}
-	if _, err := t.prepare(t.Agents.Of(shown.Pane), text); err != nil {
+	if _, err := Prepare(t.Agents.Of(shown.Pane), text); err != nil {
 		return fmt.Errorf("no answer was sent: %w", err)
 	}
 	next, err := t.Choose(ctx, shown, number)

@@ -11,10 +11,8 @@ import (
 
 // The options that are no part of a record.
 const (
-	AutoOption      = "@agent_auto"
-	autoStateOption = "@agent_auto_state"
-	MutedOption     = "@agent_muted"
-	LabelOption     = "@agent_label"
+	MutedOption = "@agent_muted"
+	LabelOption = "@agent_label"
 	// HiddenOption holds the Changed of the record that the person hid, so the next change ends the hiding.
 	HiddenOption = "@agent_hidden"
 	// AlertOption says, in a sentence, what became of a pane's last alert.
@@ -51,7 +49,8 @@ type private struct {
 // Options returns the names of all the options that the store sets, by scope.
 func Options() (global, window, pane []string) {
 	return []string{QuietOption, LedgerOption, numberOption}, []string{tabOption, markOption},
-		append(tmux.Variables[options](), AutoOption, autoStateOption, MutedOption, LabelOption, HiddenOption, aliasOption, AlertOption, ShownOption)
+		append(tmux.Variables[options](), AutoOption, autoOrderOption, autoStateOption, autoTextOption,
+			MutedOption, LabelOption, HiddenOption, aliasOption, AlertOption, ShownOption)
 }
 
 func encode(record core.Record) options {
@@ -96,12 +95,4 @@ func unpack[T any](packed string) (zero T) {
 		return zero
 	}
 	return value
-}
-
-// SetAutoState stores what auto-continue remembers of a pane. With the zero state it starts afresh.
-func SetAutoState(pane string, state core.AutoState) tmux.Command {
-	if state == (core.AutoState{}) {
-		return tmux.SetOnPane(pane, autoStateOption, "")
-	}
-	return tmux.SetOnPane(pane, autoStateOption, pack(state))
 }

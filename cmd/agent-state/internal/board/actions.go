@@ -129,13 +129,6 @@ func (m model) toggleMute(pane core.Pane) tea.Cmd {
 	})
 }
 
-func (m model) toggleAuto(pane core.Pane) tea.Cmd {
-	return atOnce(func(ctx context.Context) (tea.Msg, error) {
-		notices := map[bool]string{true: lang.Text("Auto-continue is on."), false: lang.Text("Auto-continue is off.")}
-		return notice(notices[!pane.Auto]), roster.SetAuto(ctx, m.server, pane, !pane.Auto)
-	})
-}
-
 func (m model) saveName() tea.Cmd {
 	return atOnce(func(ctx context.Context) (tea.Msg, error) {
 		return notice(""), roster.SetName(ctx, m.server, m.subject.ID, m.line.Value())

@@ -9,6 +9,7 @@ import (
 	"charm.land/lipgloss/v2"
 
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/input"
 	"tmux-agent-state/core/lang"
 )
 
@@ -74,6 +75,10 @@ func (m model) paste(text string) (tea.Model, tea.Cmd) {
 	case filtering, naming:
 		return m.editLine(tea.PasteMsg{Content: core.SanitizeLine(text)})
 	case prompting, explaining:
+		if m.keyboard.garbled.Load() || input.CheckEncoding(text) != nil {
+			m.notice = lang.Text("Nothing was pasted: the text is not UTF-8. Convert it with iconv.")
+			return m, nil
+		}
 		if text = toField.Replace(text); m.text.LineCount()+strings.Count(text, "\n") <= maxLines {
 			return m.editText(tea.PasteMsg{Content: text})
 		}

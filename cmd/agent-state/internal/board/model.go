@@ -16,6 +16,7 @@ import (
 	"charm.land/bubbles/v2/textinput"
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"
+	"github.com/charmbracelet/x/term"
 
 	"tmux-agent-state/cmd/agent-state/internal/format"
 	"tmux-agent-state/cmd/agent-state/internal/roster"
@@ -83,6 +84,8 @@ type model struct {
 	// endedAt is the index of the ended agent that the cursor is on.
 	ended   ended
 	endedAt int
+
+	keyboard *keyboard
 }
 
 // Run shows the board until the person leaves it.
@@ -92,9 +95,14 @@ func Run(agents roster.Roster) error {
 	defer stop()
 	start := model{
 		server: agents.Server, changes: stream.Follow(ctx, agents.Server), drafts: map[draftKey]*draft{}, typing: &sync.WaitGroup{},
+		keyboard: &keyboard{File: os.Stdin},
 	}.withRoster(agents)
 	// Left to itself, Bubble Tea would run tmux to ask about colours, and draw its first frame 16 ms late.
-	end, err := tea.NewProgram(start, tea.WithContext(ctx), tea.WithColorProfile(colorprofile.Env(os.Environ())), tea.WithFPS(120)).Run()
+	options := []tea.ProgramOption{tea.WithContext(ctx), tea.WithColorProfile(colorprofile.Env(os.Environ())), tea.WithFPS(120)}
+	if term.IsTerminal(os.Stdin.Fd()) { // else Bubble Tea opens the terminal by itself
+		options = append(options, tea.WithInput(start.keyboard))
+	}
+	end, err := tea.NewProgram(start, options...).Run()
 	if err == nil {
 		err = end.(model).err
 	}

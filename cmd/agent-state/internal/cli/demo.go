@@ -179,8 +179,7 @@ func openSample(server tmux.Server, step sample) (string, error) {
 		}
 	})
 	if err == nil && step.auto {
-		awaited := store.SetAutoState(pane, core.AutoState{Since: core.At(time.Now())}) // so it stays on with no agent, and types nothing
-		err = server.Exec(ctx, awaited, tmux.SwitchOnPane(pane, store.AutoOption, true), store.SetMark(pane))
+		err = store.StartAuto(ctx, server, pane, core.AutoOrder{At: core.At(time.Now())}, "continue") // it is never idle
 	}
 	return pane, err
 }

@@ -58,13 +58,9 @@ func runQuiet(args []string, now core.UnixMicro) (alert.Quiet, error) {
 }
 
 func parseQuiet(arg string, now core.UnixMicro) (alert.Quiet, error) {
-	if clock, err := time.Parse("15:04", arg); err == nil {
-		from := now.Time()
-		until := time.Date(from.Year(), from.Month(), from.Day(), clock.Hour(), clock.Minute(), 0, 0, from.Location())
-		if !until.After(from) {
-			until = until.AddDate(0, 0, 1)
-		}
-		return alert.QuietFor(until.Sub(from), now), nil
+	until, isTimeOfDay := nextTimeOfDay(arg, now.Time())
+	if isTimeOfDay {
+		return alert.QuietFor(until.Sub(now.Time()), now), nil
 	}
 	switch length, err := time.ParseDuration(arg); {
 	case arg == "on":

@@ -3,7 +3,6 @@ package roster
 import (
 	"context"
 	"errors"
-	"fmt"
 	"strconv"
 
 	"tmux-agent-state/core"
@@ -73,15 +72,4 @@ func set(ctx context.Context, server tmux.Server, commands ...tmux.Command) erro
 		return err
 	}
 	return stream.Send(server, stream.Call{Kind: stream.Reread})
-}
-
-// SetAuto switches auto-continue on afresh, or off.
-func SetAuto(ctx context.Context, server tmux.Server, pane core.Pane, on bool) error {
-	if on && pane.Remote() {
-		return fmt.Errorf("%s is known only by its screen, which anything could print, so agent-state does not type there unasked", pane.Name())
-	}
-	if on && (Adapter(pane).Typing.Box == nil || pane.Source != core.FromAgent || pane.Headless || pane.Crashed()) {
-		return fmt.Errorf("agent-state cannot type into %s, so it cannot keep it going", pane.Name())
-	}
-	return set(ctx, server, tmux.SwitchOnPane(pane.ID, store.AutoOption, on), store.SetAutoState(pane.ID, core.AutoState{}), store.SetMark(pane.ID))
 }

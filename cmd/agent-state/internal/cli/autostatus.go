@@ -1,0 +1,100 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"tmux-agent-state/cmd/agent-state/internal/roster"
+	"tmux-agent-state/core"
+	"tmux-agent-state/core/auto"
+	"tmux-agent-state/core/config"
+	"tmux-agent-state/core/paths"
+	"tmux-agent-state/core/store"
+	"tmux-agent-state/tmux"
+)
+
+// autoStatus is how one agent's auto-continue stands. Its JSON is a promise.
+type autoStatus struct {
+	Pane       string        `json:"pane"`
+	Name       string        `json:"name"`
+	On         bool          `json:"auto"`
+	Text       string        `json:"text"`
+	SessionID  string        `json:"session_id"`
+	Until      int64         `json:"until"`
+	NextAt     int64         `json:"next_at"`
+	Hold       core.AutoHold `json:"hold"`
+	Status     string        `json:"status"`
+	Turns      int           `json:"turns"`
+	MaxTurns   int           `json:"max_turns"`
+	Awake      bool          `json:"awake"`
+	AwakeError string        `json:"awake_error"`
+
+	after config.Duration
+}
+
+func readAutoStatus(ctx context.Context, server tmux.Server, listed core.Pane) (autoStatus, error) {
+	settings, _ := config.Read(paths.Config())
+	status := autoStatus{Pane: listed.ID, Name: listed.Name(), MaxTurns: settings.Auto.MaxTurns, after: settings.Auto.After}
+	pane, err := roster.AwaitAuto(ctx, server, listed.ID)
+	if err != nil || !pane.Auto {
+		return status, err
+	}
+	order, state := pane.AutoOrder, pane.AutoState
+	status.On = true
+	status.SessionID = core.SanitizeLine(order.Conversation)
+	status.Until, status.NextAt = order.Until.Time().Unix(), state.Due.Time().Unix()
+	status.Hold, status.Status = state.Hold, pane.AutoSays(fmt.Sprintf, time.Now())
+	status.Turns = state.Turns
+	status.Awake, status.AwakeError = state.Awake, core.SanitizeLine(state.Sleeps)
+	status.Text, err = store.AutoText(ctx, server, pane.ID)
+	return status, err
+}
+
+func (s autoStatus) String() string {
+	if !s.On {
+		return fmt.Sprintf("Auto-continue is off for %s.\n", s.Name)
+	}
+	var text strings.Builder
+	fmt.Fprintf(&text, "Auto-continue is on for %s", s.Name)
+	if s.Until != 0 {
+		fmt.Fprintf(&text, " until %s", time.Unix(s.Until, 0).Format("15:04"))
+	}
+	fmt.Fprintf(&text, ". After %s of idleness, at most %d times in a row, it sends:\n\n", s.after, s.MaxTurns)
+	for line := range strings.Lines(core.Printable(s.Text)) {
+		text.WriteString("  " + line)
+	}
+	fmt.Fprintf(&text, "\n\nPrompts sent since your last: %d. Now %s.\n", s.Turns, s.Status)
+	if s.Awake {
+		text.WriteString("The machine is kept from idle sleep.\n")
+	} else {
+		reason := cmp.Or(s.AwakeError, "no answer has come yet")
+		fmt.Fprintf(&text, "The machine is not kept from idle sleep (%s). If it sleeps, so does the agent.\n", reason)
+	}
+	return text.String()
+}
+
+// autoAdvice returns what a person who has just switched auto-continue on may not expect.
+func autoAdvice(pane core.Pane, text auto.Text) string {
+	var advice strings.Builder
+	if text.File != "" {
+		fmt.Fprintf(&advice, "The text is from %s. A later change to that file has no effect.\n", core.StripControls(text.File))
+	}
+	project := roster.ProjectAutoFile(pane)
+	if project != "" && !isSameFile(project, text.File) {
+		fmt.Fprintf(&advice, "%s is not used. To send it, read it, and then name it with --file.\n", core.StripControls(project))
+	}
+	if pane.Conversation.ID == "" && pane.Turn > 0 {
+		fmt.Fprintf(&advice, "%s has not said which conversation it has. Switch this off before you open another.\n", pane.Name())
+	}
+	return advice.String()
+}
+
+func isSameFile(path, other string) bool {
+	first, _ := os.Stat(path)
+	second, _ := os.Stat(other)
+	return os.SameFile(first, second)
+}

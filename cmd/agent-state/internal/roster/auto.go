@@ -1,0 +1,61 @@
+package roster
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"time"
+
+	"tmux-agent-state/core"
+	"tmux-agent-state/core/auto"
+	"tmux-agent-state/core/input"
+	"tmux-agent-state/core/store"
+	"tmux-agent-state/core/stream"
+	"tmux-agent-state/tmux"
+)
+
+// StartAuto switches auto-continue on afresh, for the conversation that pane has. until may be zero.
+func StartAuto(ctx context.Context, server tmux.Server, pane core.Pane, text auto.Text, until core.UnixMicro) error {
+	agent := Adapter(pane)
+	switch {
+	case pane.Remote():
+		return fmt.Errorf("%s is known only by its screen, which anything could print, "+
+			"so agent-state does not type there unasked", pane.Name())
+	case agent.Typing.Box == nil || pane.Source != core.FromAgent || pane.Owner.PID == 0 || pane.Headless:
+		return fmt.Errorf("agent-state cannot type into %s, so it cannot keep it going", pane.Name())
+	}
+	_, err := input.Prepare(agent, text.Words)
+	if err != nil {
+		return err
+	}
+	order := core.AutoOrder{At: core.At(time.Now()), Until: until, Owner: pane.Owner, Conversation: pane.Conversation.ID}
+	err = store.StartAuto(ctx, server, pane.ID, order, text.Words)
+	if err != nil {
+		return err
+	}
+	return stream.Send(server, stream.Call{Kind: stream.Reread})
+}
+
+// StopAuto switches auto-continue off.
+func StopAuto(ctx context.Context, server tmux.Server, pane core.Pane) error {
+	return set(ctx, server, store.StopAuto(pane.ID)...)
+}
+
+// AwaitAuto returns the pane once the heartbeat has taken up its auto-continue, or as it is after a few seconds.
+func AwaitAuto(ctx context.Context, server tmux.Server, id string) (core.Pane, error) {
+	deadline := time.Now().Add(3 * time.Second)
+	for {
+		snapshot, err := store.Read(ctx, server, id)
+		pane, _ := snapshot.Pane(id)
+		known := pane.AutoState.Awake || pane.AutoState.Sleeps != ""
+		if err != nil || !pane.Auto || known || time.Now().After(deadline) {
+			return pane, err
+		}
+		time.Sleep(30 * time.Millisecond)
+	}
+}
+
+// ProjectAutoFile returns the path of the project's own text for auto-continue, or "".
+func ProjectAutoFile(pane core.Pane) string {
+	return auto.ProjectFile(cmp.Or(pane.Dir, pane.Conversation.Dir))
+}

@@ -1,0 +1,61 @@
+package auto
+
+import (
+	"hash/crc32"
+	"strings"
+	"time"
+	"unicode"
+
+	"tmux-agent-state/core"
+)
+
+// titleSettles is how long after a turn the agent may still be naming its conversation.
+const titleSettles = 3 * time.Second
+
+// inForce reports whether auto-continue is on, for the process and the conversation that are now in the pane.
+func inForce(pane core.Pane, now core.UnixMicro) bool {
+	order := pane.AutoOrder
+	switch {
+	case !pane.Auto || order.At == 0 || pane.Remote() || pane.Owner != order.Owner:
+		return false
+	case order.Conversation != "" && order.Conversation != pane.Conversation.ID:
+		return false
+	}
+	return order.Until == 0 || now < order.Until
+}
+
+// Some agents tell of another conversation only at its first prompt, which must not be ours. Their title changes at
+// once. So a title that changes between two turns, and not to the conversation's own name, holds auto-continue.
+
+// noteTitle remembers the title with which the last turn ended.
+func noteTitle(pane core.Pane, state core.AutoState, now core.UnixMicro) core.AutoState {
+	if pane.State == core.Idle && (state.Titled != pane.Changed || titleMayChange(pane, now)) {
+		state.Title, state.Titled = titleSum(pane), pane.Changed
+	}
+	return state
+}
+
+func titleMayChange(pane core.Pane, now core.UnixMicro) bool {
+	return pane.Changed > pane.AutoOrder.At && pane.Changed.Within(titleSettles, now)
+}
+
+// mayHaveLeft reports whether the title hints at another conversation than that of the last turn.
+func mayHaveLeft(pane core.Pane, state core.AutoState) bool {
+	const surelyShown = 20 // a title cuts a long name short
+	name := []rune(titleWords(pane.Conversation.Title))
+	name = name[:min(len(name), surelyShown)]
+	named := len(name) > 0 && strings.Contains(titleWords(pane.Title), string(name))
+	return titleSum(pane) != state.Title && !named
+}
+
+func titleSum(pane core.Pane) uint32 { return crc32.ChecksumIEEE([]byte(titleWords(pane.Title))) }
+
+// titleWords leaves out a title's spinners and other signs.
+func titleWords(title string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return r
+		}
+		return -1
+	}, title)
+}
