@@ -7,7 +7,7 @@ type AutoOrder struct {
 	// At is when, and tells one order from the next. Until is when it ends, or zero.
 	At, Until UnixMicro `json:",omitzero"`
 	Owner     ProcessID `json:",omitzero"`
-	// Conversation is the id. If the agent had none yet, the heartbeat fills in the first that it sees.
+	// Conversation is the first id that the heartbeat sees, having just looked at the agent.
 	Conversation string `json:",omitzero"`
 }
 
@@ -32,6 +32,8 @@ type AutoState struct {
 	// Title is a checksum of the pane's title after the last turn, and Titled the record's Changed at that time.
 	Title  uint32    `json:",omitzero"`
 	Titled UnixMicro `json:",omitzero"`
+	// Strayed is since when the pane has had another conversation than the order.
+	Strayed UnixMicro `json:",omitzero"`
 	// Awake means that the machine is kept from idle sleep, and Sleeps says why it is not. At first neither is known.
 	Awake  bool   `json:",omitzero"`
 	Sleeps string `json:",omitzero"`

@@ -1,6 +1,7 @@
 package auto
 
 import (
+	"cmp"
 	"hash/crc32"
 	"strings"
 	"time"
@@ -9,19 +10,36 @@ import (
 	"tmux-agent-state/core"
 )
 
-// titleSettles is how long after a turn the agent may still be naming its conversation.
-const titleSettles = 3 * time.Second
+const (
+	// titleSettles is how long after a turn the agent may still be naming its conversation.
+	titleSettles = 3 * time.Second
+	// idSettles is how long an agent's hook and its file may disagree on the conversation.
+	idSettles = time.Second
+)
 
-// inForce reports whether auto-continue is on, for the process and the conversation that are now in the pane.
+// inForce reports whether auto-continue is on, for the process that is now in the pane.
 func inForce(pane core.Pane, now core.UnixMicro) bool {
 	order := pane.AutoOrder
-	switch {
-	case !pane.Auto || order.At == 0 || pane.Remote() || pane.Owner != order.Owner:
-		return false
-	case order.Conversation != "" && order.Conversation != pane.Conversation.ID:
+	if !pane.Auto || order.At == 0 || pane.Remote() || pane.Owner != order.Owner {
 		return false
 	}
 	return order.Until == 0 || now < order.Until
+}
+
+// strayed reports whether the pane has another conversation than the one that auto-continue belongs to.
+func strayed(pane core.Pane) bool {
+	return pane.AutoOrder.Conversation != "" && pane.AutoOrder.Conversation != pane.Conversation.ID
+}
+
+// leave types nothing, and ends auto-continue once the other conversation has lasted.
+func leave(pane core.Pane, now core.UnixMicro) Plan {
+	state := pane.AutoState
+	state.Strayed = cmp.Or(state.Strayed, now)
+	if !state.Strayed.Within(idSettles, now) {
+		return Plan{}
+	}
+	state.Due, state.Hold = 0, core.HoldElsewhere
+	return Plan{Order: pane.AutoOrder, State: state, Wake: later(state.Strayed, idSettles)}
 }
 
 // Some agents tell of another conversation only at its first prompt, which must not be ours. Their title changes at

@@ -57,7 +57,11 @@ func Decide(situation Situation, settings config.Auto, now core.UnixMicro) Plan 
 	if !inForce(pane, now) {
 		return Plan{}
 	}
+	if strayed(pane) {
+		return leave(pane, now)
+	}
 	plan := next(situation, settings, now)
+	plan.State.Strayed = 0
 	plan.Order = pane.AutoOrder
 	plan.Order.Conversation = pane.Conversation.ID
 	plan.Wake = earlier(plan.Wake, plan.Order.Until)

@@ -44,9 +44,7 @@ func (n *night) end(ending core.Ending) {
 func (n *night) tick() Action {
 	n.now = later(n.now, time.Second)
 	plan, before := Decide(n.Situation, n.settings, n.now), n.Pane.AutoState
-	if plan.Order.At != 0 {
-		n.Pane.AutoOrder = plan.Order
-	}
+	n.Pane.AutoOrder = plan.Order
 	switch n.Pane.AutoState = plan.State; {
 	case plan.Action == Nothing:
 	case n.draft:
@@ -121,6 +119,13 @@ func TestWhatIsTypedAndWhen(t *testing.T) {
 			n.Pane.Conversation.ID = "second"
 			n.pass(time.Hour, core.Done)
 		}, []string{"continue 10m1s"}},
+		"another id for a moment does not end it": {func(n *night) {
+			for _, id := range []string{"file", "hook", "file"} {
+				n.Pane.Conversation.ID = id
+				n.tick()
+			}
+			n.pass(15*time.Minute, core.Done)
+		}, []string{"continue 10m1s"}},
 		"another title holds it, but not the conversation's own name": {func(n *night) {
 			n.pass(time.Minute, core.Done)
 			n.Pane.Title, n.Pane.Conversation.Title = "OC | Mend the parser", "Mend the parser"
@@ -155,7 +160,10 @@ func TestInNoOrderOfEventsIsAnythingTypedButAtAnIdleAgentWithAnEmptyBox(t *testi
 			func() { n.end(core.Ending{Outcome: core.Outcomes[random.IntN(4)], Resumes: random.IntN(4) == 0}) },
 			func() { n.LastKey, n.draft, inARow = n.now, random.IntN(3) == 0, 0 },
 			func() { n.Unsure = random.IntN(3) == 0 },
-			func() { n.Pane.Auto, n.Pane.AutoState, inARow = random.IntN(4) > 0, core.AutoState{}, 0 },
+			func() {
+				n.Pane.Auto, n.Pane.AutoState, inARow = random.IntN(4) > 0, core.AutoState{}, 0
+				n.Pane.AutoOrder = core.AutoOrder{At: n.now, Owner: n.Pane.Owner}
+			},
 		}
 		for range 1000 {
 			if i := random.IntN(6 * len(events)); i < len(events) {

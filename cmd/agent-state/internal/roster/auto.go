@@ -14,7 +14,7 @@ import (
 	"tmux-agent-state/tmux"
 )
 
-// StartAuto switches auto-continue on afresh, for the conversation that pane has. until may be zero.
+// StartAuto switches auto-continue on afresh, for the conversation in the pane. until may be zero.
 func StartAuto(ctx context.Context, server tmux.Server, pane core.Pane, text auto.Text, until core.UnixMicro) error {
 	agent := Adapter(pane)
 	switch {
@@ -28,7 +28,7 @@ func StartAuto(ctx context.Context, server tmux.Server, pane core.Pane, text aut
 	if err != nil {
 		return err
 	}
-	order := core.AutoOrder{At: core.At(time.Now()), Until: until, Owner: pane.Owner, Conversation: pane.Conversation.ID}
+	order := core.AutoOrder{At: core.At(time.Now()), Until: until, Owner: pane.Owner}
 	err = store.StartAuto(ctx, server, pane.ID, order, text.Words)
 	if err != nil {
 		return err
