@@ -23,6 +23,7 @@ type watcher struct {
 	file             sessionFile
 	starting, ending core.Debounce
 	limit            limitWait
+	titles           titles
 }
 
 func (a adapter) watch(process core.Process, getenv core.Getenv) func(core.View) core.Evidence {
@@ -83,8 +84,9 @@ func (w *watcher) read(view core.View) core.Evidence {
 	if claim.State == core.Blocked {
 		claim.Message = session.waitingFor
 	}
+	title := w.titles.own(session, view.Pane.State == core.Working)
 	return core.Evidence{
-		Claim: claim, Cause: core.ByFile, File: session.file, Conversation: core.Conversation{ID: session.id, Title: session.title},
+		Claim: claim, Cause: core.ByFile, File: session.file, Conversation: core.Conversation{ID: session.id, Title: title},
 		Headless: session.headless, Tracked: session.state() != core.None, Settling: starting || ending,
 	}
 }
