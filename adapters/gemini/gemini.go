@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"tmux-agent-state/adapters/menu"
 	"tmux-agent-state/adapters/tool"
 	"tmux-agent-state/core"
@@ -29,6 +31,9 @@ func Extend(agent *core.Agent) {
 		if report.Headless && report.State == core.Idle && report.Quiet { // such a run has no title, and works from its start
 			report.State, report.Quiet = core.Working, false
 		}
+		if gjson.Get(call.Payload, "source").Str == "resume" {
+			report.Usage.Transcript = resumedLog(report.Usage.Transcript)
+		}
 		return report, ok
 	}
 	agent.Watch = func(process core.Process, getenv core.Getenv) func(core.View) core.Evidence {
@@ -44,6 +49,7 @@ func Extend(agent *core.Agent) {
 			if menuReset = cmp.Or(evidence.ResetsAt, menuReset); !view.Pane.State.Active() {
 				menuReset = 0
 			}
+			view, evidence = withPicked(view, evidence, described.Message)
 			if evidence = annotate(view, evidence); evidence.Ends(view.Pane) && !evidence.Quiet {
 				evidence.Claim = withFailure(evidence.Claim, view, menuReset)
 			}
