@@ -28,6 +28,7 @@ func Extend(agent *core.Agent) {
 		return (&watcher{
 			screen: screen.Authority(process, getenv), pid: proc.InnerPID(process.PID),
 			folder: filepath.Join(folder, "sessions"), resumed: flag(process.Args, "--id"),
+			opened: opened{folder: filepath.Join(folder, "sessions")},
 		}).read
 	}
 }
@@ -48,6 +49,7 @@ type watcher struct {
 	screen          func(core.View) core.Evidence
 	pid             int
 	folder, resumed string
+	opened          opened
 
 	// id is the session of the turn that began at began. It is looked for anew in each turn, since the person may open another.
 	id              string
@@ -60,9 +62,16 @@ func (w *watcher) read(view core.View) core.Evidence {
 	if pane.Conversation.ID == "" && core.PlainName(strings.ToLower(w.resumed)) {
 		evidence.Conversation.ID = w.resumed
 	}
+	title := view.Screen().Title
 	if !pane.State.Active() || pane.Question {
+		known := cmp.Or(evidence.Conversation.ID, pane.Conversation.ID)
+		other := w.opened.conversation(title, pane.Dir, known, view.Now)
+		if other.ID != "" {
+			evidence.Conversation, w.resumed = other, ""
+		}
 		return evidence
 	}
+	w.opened.turnRuns(title)
 	if pane.Began != w.began {
 		w.id, w.began, w.wait = "", pane.Began, 0
 	}
@@ -104,7 +113,7 @@ func (w *watcher) search(pane core.Pane) string {
 	for _, id := range changedSince(w.folder, pane.Began.Time().Add(-beganSlack)) {
 		session := readSession(w.folder, id)
 		switch {
-		case !session.interactive:
+		case !session.interactive, session.status == "completed": // /clear has just written the one that it ended
 		case session.pid == w.pid:
 			return id
 		case id == pane.Conversation.ID && session.status == "running": // a prompt is stored only with its first answer
