@@ -48,6 +48,8 @@ type Agent struct {
 	Typing Typing
 
 	Restore Restore
+	// Restriction returns the flags for a restriction that the person chose after the launch, as a transcript tells it.
+	Restriction func(transcript string) []string
 }
 
 // Hookable reports whether the installer can hook the agent.

@@ -2,7 +2,6 @@ package test
 
 import (
 	"fmt"
-	"os"
 	"strings"
 	"syscall"
 	"testing"
@@ -78,7 +77,7 @@ func TestClaudeInASandbox(t *testing.T) {
 	}
 }
 
-func TestASandboxedAgentIsFoundWithNoHookAndNotSavedForRestore(t *testing.T) {
+func TestASandboxedAgentIsFoundWithNoHookAndNotLetOutByRestore(t *testing.T) {
 	r := newRig(t)
 	wrapper := r.script("claude", bwrap+` --new-session --tmpfs ~/.claude "$@"; exit`)
 	claude := r.sandboxed("claude", wrapper)
@@ -87,11 +86,11 @@ func TestASandboxedAgentIsFoundWithNoHookAndNotSavedForRestore(t *testing.T) {
 	r.want(claude.pane, "#{@agent_name} #{@agent_state}", "claude working")
 	claude.statusInside("waiting")
 	r.awaitSounds(1)
-	if saved, _ := os.ReadDir(r.path(".local/state/agent-state/restore")); len(saved) > 0 {
-		t.Errorf("saved for a restore outside its sandbox: %v", saved)
-	}
+	wantText(t, "the files", "its own mnt namespace", r.kept)
 	claude.signal(syscall.SIGKILL)
 	r.want(claude.pane, "#{==:#{@agent_state},blocked}", "0")
+	r.restart()
+	r.restoreFails("Held back")
 }
 
 func TestAScriptInASandboxNamesItsOwnPID(t *testing.T) {

@@ -2,6 +2,7 @@ package tmux
 
 import (
 	"regexp"
+	"strconv"
 	"strings"
 )
 
@@ -14,7 +15,36 @@ var (
 func Quote(text string) string { return `"` + wordEscapes.Replace(text) + `"` }
 
 // Literal returns a format that expands to text, also inside a condition.
-func Literal(text string) string { return formatEscapes.Replace(text) }
+func Literal(text string) string {
+	parts := strings.Split(text, "[")
+	for i, part := range parts {
+		escaped := part
+		if i < len(parts)-1 { // a format keeps a run of "#" as it is if "[" follows
+			escaped = strings.TrimRight(part, "#")
+		}
+		parts[i] = formatEscapes.Replace(escaped) + part[len(escaped):]
+	}
+	return strings.Join(parts, "[")
+}
+
+// Name returns the argument that gives a session or a window a name which tmux has printed.
+// tmux keeps a name with escapes, and would add more.
+func Name(printed string) string {
+	var name strings.Builder
+	for printed != "" {
+		char, multibyte, rest, err := strconv.UnquoteChar(printed, 0)
+		switch {
+		case err != nil: // such as the backslash before a "$"
+			rest = printed[1:]
+		case multibyte:
+			name.WriteRune(char)
+		default:
+			name.WriteByte(byte(char))
+		}
+		printed = rest
+	}
+	return Literal(name.String())
+}
 
 // Line returns commands as one line of a config file, which runs as one step.
 func Line(commands ...Command) string {

@@ -29,14 +29,22 @@ func atLeast(version string, wantMajor, wantMinor int) bool {
 	return err != nil || major > wantMajor || major == wantMajor && minor >= wantMinor
 }
 
+// DefaultSocket returns where the user's default server listens, or would.
+func DefaultSocket() string {
+	dir := cmp.Or(os.Getenv("TMUX_TMPDIR"), "/tmp")
+	if resolved, err := filepath.EvalSymlinks(dir); err == nil { // as tmux does for $TMUX
+		dir = resolved
+	}
+	return filepath.Join(dir, "tmux-"+strconv.Itoa(os.Getuid()), "default")
+}
+
 // Sockets returns the server that $TMUX names, and one for each socket in the user's tmux folder. Some may have ended.
 func Sockets() []Server {
 	var servers []Server
 	if current, inside := Current(); inside {
 		servers = append(servers, current)
 	}
-	dir := filepath.Join(cmp.Or(os.Getenv("TMUX_TMPDIR"), "/tmp"), "tmux-"+strconv.Itoa(os.Getuid()))
-	dir, _ = filepath.EvalSymlinks(dir) // as tmux does for $TMUX
+	dir := filepath.Dir(DefaultSocket())
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
 		socket := filepath.Join(dir, entry.Name())

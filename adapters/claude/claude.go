@@ -17,6 +17,7 @@ type adapter struct{ core.Agent }
 func Extend(agent *core.Agent) {
 	a := adapter{*agent}
 	agent.Runs, agent.Hook, agent.Watch, agent.Usage = a.runs, a.hook, a.watch, a.usage
+	agent.Restriction = restriction
 }
 
 // runs also knows Claude Code by its session file, whatever its program is called.

@@ -30,6 +30,20 @@ func (s session) transcript(configDir string) string {
 	return ""
 }
 
+// restriction keeps a session in plan mode, which a flag of its launch would otherwise overrule.
+func restriction(transcript string) []string {
+	for line := range tail.Lines(transcript, transcriptTail) {
+		switch gjson.Get(line, "permissionMode").Str {
+		case "":
+		case "plan":
+			return []string{"--permission-mode", "plan"}
+		default:
+			return nil
+		}
+	}
+	return nil
+}
+
 // outcome is how a turn ended. No hook that every version knows tells an interrupt from an answer.
 type outcome int
 

@@ -101,10 +101,14 @@ type Layout struct {
 
 // Restore says how to start an agent again. It has the fields of core.Restore.
 type Restore struct {
-	Resume    string   `toml:"resume,omitempty"`
-	Flags     []string `toml:"flags,omitempty"`
-	Switches  []string `toml:"switches,omitempty"`
-	Variables []string `toml:"variables,omitempty"`
+	Resume    string            `toml:"resume,omitempty"`
+	Flags     []string          `toml:"flags,omitempty"`
+	Switches  []string          `toml:"switches,omitempty"`
+	Lifts     map[string]string `toml:"lifts,omitempty"`
+	Continues []string          `toml:"continues,omitempty"`
+	Drops     []string          `toml:"drops,omitempty"`
+	Variables []string          `toml:"variables,omitempty"`
+	Provider  []string          `toml:"provider,omitempty"`
 }
 
 // Turn has patterns for what stands in a conversation on the screen.

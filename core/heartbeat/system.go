@@ -51,6 +51,7 @@ func Run(server tmux.Server, agents func(config.Config) core.Registry) error {
 		s.transcripts.Close()
 	}
 	if !proc.Alive(server.PID) {
+		s.keeper.ServerEnded()
 		rundir.Clean(server, true)
 	}
 	if errors.Is(err, errRunning) || errors.Is(err, errExit) || errors.Is(err, store.ErrOtherServer) {
@@ -79,7 +80,7 @@ func (s *realSystem) check() error {
 	if !proc.Alive(s.server.PID) {
 		return errExit
 	}
-	s.keeper.Sweep()
+	s.keeper.Retry()
 	return s.mend()
 }
 
@@ -110,7 +111,7 @@ func (s *realSystem) update(ctx context.Context, decide func(store.Snapshot) sto
 		return edit
 	})
 	if result.Done {
-		s.keeper.Keep(result.Snapshot, s.config.Config.History)
+		_ = s.server.ExecEach(ctx, s.keeper.Keep(result.Snapshot, s.config.Config.History)) // the server may be on its way out
 	}
 	report.Record(result, s.config.Config)
 	return result, err

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/sys/unix"
+
 	"tmux-agent-state/core"
 )
 
@@ -70,7 +72,7 @@ func detailed(process core.Process) core.Process {
 // Where that cannot be read, ours stands in.
 func Env(pid int) core.Getenv {
 	return func(name string) string {
-		entries := environ(pid)
+		entries := Environ(pid)
 		if len(entries) == 0 {
 			return os.Getenv(name)
 		}
@@ -102,4 +104,13 @@ func modified(path string) uint64 {
 		return 0
 	}
 	return uint64(info.ModTime().UnixNano())
+}
+
+// LastInput returns about when a program last read from a terminal, or zero.
+func LastInput(tty string) core.UnixMicro {
+	var info unix.Stat_t
+	if unix.Stat(tty, &info) != nil {
+		return 0
+	}
+	return core.UnixMicro(info.Atim.Nano() / 1000)
 }

@@ -51,7 +51,8 @@ func Args(pid int) []string { return readProcArgs(pid).args }
 // Executable returns a path that runs the same program as a process.
 func Executable(pid int) string { return readProcArgs(pid).executable }
 
-func environ(pid int) []string { return readProcArgs(pid).env }
+// Environ returns the environment that a process started with, or nil if we may not read it.
+func Environ(pid int) []string { return readProcArgs(pid).env }
 
 func readProcArgs(pid int) procArgs {
 	data, _ := unix.SysctlRaw("kern.procargs2", pid)

@@ -39,7 +39,11 @@ func Read(pid int) (core.Process, bool) {
 // Args returns a process's arguments.
 func Args(pid int) []string {
 	var buffer [4096]byte
-	return splitNUL(readSmall(file(pid, "cmdline"), buffer[:]))
+	line := readSmall(file(pid, "cmdline"), buffer[:])
+	if len(line) == len(buffer) {
+		line, _ = os.ReadFile(file(pid, "cmdline"))
+	}
+	return splitNUL(line)
 }
 
 // Executable returns a path that runs the same program as a process.
@@ -67,7 +71,8 @@ func StartMatches(process core.ProcessID, text string) bool {
 	return err != nil || start == process.Start
 }
 
-func environ(pid int) []string {
+// Environ returns the environment that a process started with, or nil if we may not read it.
+func Environ(pid int) []string {
 	data, _ := os.ReadFile(file(pid, "environ"))
 	return splitNUL(data)
 }

@@ -3,8 +3,6 @@ package saved
 
 import (
 	"cmp"
-	"encoding/json"
-	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,15 +11,27 @@ import (
 	"time"
 
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/paths"
 	"tmux-agent-state/core/proc"
 	"tmux-agent-state/tmux"
 )
 
 const (
-	version = 1
-	// startLimit is how long the shell of a reopened pane may take to start its agent.
-	startLimit = 30 * time.Second
+	// keptFor is how long an agent that has ended is kept.
+	keptFor = 7 * 24 * time.Hour
+	// shutdownTime is how long before its server an agent may end, and still count as lost with it.
+	shutdownTime = 30 * time.Second
+	// StartLimit is how long a reopened agent may take to start.
+	StartLimit = 45 * time.Second
+)
+
+// Reason is how an agent has ended.
+type Reason string
+
+// The reasons.
+const (
+	Lost    Reason = "lost"    // with its server
+	Crashed Reason = "crashed" // in the middle of a turn
+	Closed  Reason = "closed"  // in any other way
 )
 
 // Agent is one file. docs/restore.md explains each field.
@@ -30,18 +40,15 @@ type Agent struct {
 	Key     string `json:"-"`
 	Version int    `json:"version"`
 
-	Agent     string   `json:"agent"`
-	SessionID string   `json:"session_id"`
-	Prompted  bool     `json:"prompted"`
-	Task      string   `json:"task,omitzero"`
-	Dir       string   `json:"directory"`
-	Program   string   `json:"program"`
-	NodeDir   string   `json:"node_directory,omitzero"`
-	Flags     []string `json:"flags,omitzero"`
-	Variables []string `json:"variables,omitzero"`
+	Agent     string `json:"agent"`
+	SessionID string `json:"session_id"`
+	Prompted  bool   `json:"prompted"`
+	Task      string `json:"task,omitzero"`
+	Launch
 
 	Session     string `json:"session"`
 	Window      string `json:"window,omitzero"`
+	WindowID    string `json:"window_id,omitzero"`
 	WindowIndex int    `json:"window_index"`
 	PaneIndex   int    `json:"pane_index"`
 	Label       string `json:"name,omitzero"`
@@ -51,9 +58,22 @@ type Agent struct {
 	Server  Server         `json:"server"`
 	Pane    string         `json:"pane"`
 	Process core.ProcessID `json:"process"`
-	Crashed bool           `json:"crashed,omitzero"`
-	// Reopened is set from when restore has made a pane until the agent is seen there. Process is then the pane's.
-	Reopened core.UnixMicro `json:"reopened,omitzero"`
+
+	// Ended is when the agent was found to have gone. Reason stays empty until it is known whether the server follows.
+	Ended     core.UnixMicro `json:"ended,omitzero"`
+	Reason    Reason         `json:"reason,omitzero"`
+	Reopening Reopening      `json:"reopening,omitzero"`
+}
+
+// Reopening is set from when restore has a pane for an agent, until the heartbeat finds the agent there.
+type Reopening struct {
+	Server Server `json:"server"`
+	Pane   string `json:"pane"`
+	// Process is that of restore, and once Started the agent's.
+	Process core.ProcessID `json:"process"`
+	Started bool           `json:"started,omitzero"`
+	// Refusal is why the agent was not started in the pane.
+	Refusal string `json:"refusal,omitzero"`
 }
 
 // Server tells a tmux server from any other, also across a restart of the machine.
@@ -69,7 +89,7 @@ var boot = sync.OnceValue(func() string {
 	return strings.TrimSpace(string(id))
 })
 
-// Identify returns the Server of a running one.
+// Identify returns the Server of a running one. For a socket on which none answers, give no pid.
 func Identify(server tmux.Server) Server {
 	process, _ := proc.Read(server.PID)
 	return Server{Socket: server.Socket, Boot: boot(), Process: process.ProcessID}
@@ -81,7 +101,10 @@ func (s Server) runs(process core.ProcessID) bool {
 }
 
 // Runs reports whether the agent's process is still there, as it may be for a while after its server has gone.
-func (a Agent) Runs() bool { return a.Reopened == 0 && a.Server.runs(a.Process) }
+func (a Agent) Runs() bool { return a.Server.runs(a.Process) }
+
+// Reopened reports whether the agent is being started again, or has been.
+func (a Agent) Reopened() bool { return a.Reopening.Server.runs(a.Reopening.Process) }
 
 // Name returns what to call the agent.
 func (a Agent) Name() string {
@@ -92,84 +115,70 @@ func (a Agent) sameConversation(other Agent) bool {
 	return a.SessionID != "" && a.SessionID == other.SessionID && a.Agent == other.Agent
 }
 
-func (a Agent) ended(kinds core.Registry) bool {
-	switch {
-	case !a.Server.runs(a.Server.Process):
-		return true
-	case a.Reopened == 0:
-		return a.Crashed
-	case !a.Server.runs(a.Process):
-		return true
+func (a Agent) same(other Agent) bool { return a.Key == other.Key || a.sameConversation(other) }
+
+// settled returns the agent with its end filled in, if it has ended. current is the server that answers on some socket.
+// One that has been killed can linger for a stuck client, so its process alone does not tell.
+func (a Agent) settled(current Server, now core.UnixMicro) Agent {
+	replaced := a.Server.Socket == current.Socket && a.Server != current && !a.Runs()
+	if a.Reason == "" && (replaced || !a.Server.runs(a.Server.Process)) {
+		a.Reason, a.Ended = Lost, cmp.Or(a.Ended, now)
 	}
-	_, _, found := proc.ReadTree().Find(a.Process.PID, core.Registry{kinds.Find(a.Agent)})
-	return !found && !a.Reopened.Within(startLimit, core.At(time.Now()))
+	return a
 }
 
-// Ended returns the agents that were lost or have crashed on a socket, in the order of their windows.
-// It gives each conversation once, and none that is open on any server.
-func Ended(socket string, kinds core.Registry) (ended []Agent) {
-	var listed, gone []Agent
+func (a Agent) expired(now core.UnixMicro) bool {
+	return a.Reason != "" && now.Time().Sub(a.Ended.Time()) > keptFor && !a.Reopened()
+}
+
+// Ended returns the agents that have ended on a server's socket: the lost and crashed ones in the order of their
+// windows, and then the closed ones, the latest first. It gives each conversation once, and none that is open on any server.
+func Ended(current Server) []Agent {
+	now := core.At(time.Now())
+	var listed, gone, ended []Agent
 	for _, agent := range all() {
-		if !agent.ended(kinds) {
+		agent = agent.settled(current, now)
+		switch {
+		case agent.Ended == 0 || agent.Reopened() || agent.Reason == "" && agent.Runs():
 			listed = append(listed, agent)
-		} else if agent.Server.Socket == socket {
+		case agent.Server.Socket == current.Socket && !agent.expired(now):
+			agent.Reason = cmp.Or(agent.Reason, Closed)
 			gone = append(gone, agent)
 		}
 	}
-	for _, agent := range gone {
-		if !slices.ContainsFunc(listed, agent.sameConversation) {
+	slices.SortStableFunc(gone, func(a, b Agent) int { return cmp.Compare(b.Ended, a.Ended) })
+	for _, agent := range append(Due(gone), gone...) {
+		if !slices.ContainsFunc(listed, agent.same) {
 			listed, ended = append(listed, agent), append(ended, agent)
 		}
 	}
-	slices.SortStableFunc(ended, func(a, b Agent) int {
+	due := Due(ended)
+	slices.SortStableFunc(due, func(a, b Agent) int {
 		return cmp.Or(cmp.Compare(a.Session, b.Session), a.WindowIndex-b.WindowIndex, a.PaneIndex-b.PaneIndex)
 	})
-	return ended
+	return append(due, slices.DeleteFunc(ended, func(agent Agent) bool { return agent.Reason != Closed })...)
 }
 
-// Folder returns where the files are.
-func Folder() string { return filepath.Join(paths.State(), "restore") }
-
-// all leaves out the files that it cannot read, and those of another version, so nothing ever changes them.
-func all() (agents []Agent) {
-	entries, _ := os.ReadDir(Folder())
-	for _, entry := range entries {
-		if !strings.HasSuffix(entry.Name(), ".json") || !entry.Type().IsRegular() {
-			continue
-		}
-		agent := Agent{Key: entry.Name()}
-		text, _ := os.ReadFile(filepath.Join(Folder(), agent.Key))
-		if json.Unmarshal(text, &agent) == nil && agent.Version == version {
-			agents = append(agents, agent)
-		}
-	}
-	return agents
+// Due returns those of the ended agents that nobody has closed.
+func Due(ended []Agent) []Agent {
+	return slices.DeleteFunc(slices.Clone(ended), func(agent Agent) bool { return agent.Reason == Closed })
 }
 
-// Write stores the agent. After a power cut the file is the old one or the new one.
-func (a Agent) Write() error {
-	a.Version = version
-	text, err := json.Marshal(a)
-	if err = errors.Join(err, os.MkdirAll(Folder(), 0o700)); err != nil {
-		return err
-	}
-	file, err := os.CreateTemp(Folder(), a.Key+".*.new")
+// Tidy notes the end of the agents whose server has gone, and forgets those that have been kept long enough.
+// It leaves that to a later call if the files are being changed.
+func Tidy(current Server) {
+	lock, err := tryLock()
 	if err != nil {
-		return err
+		return
 	}
-	defer os.Remove(file.Name())
-	_, err = file.Write(append(text, '\n'))
-	if err = errors.Join(err, file.Sync(), file.Close()); err != nil {
-		return err
+	defer lock.Close()
+	now := core.At(time.Now())
+	for _, agent := range all() {
+		switch settled := agent.settled(current, now); {
+		case settled.expired(now):
+			_ = agent.remove()
+		case settled.Reason != agent.Reason || agent.Version != version && agent.Reason != "":
+			_ = settled.Write() // if the disk is full, every reader comes to the same result
+		}
 	}
-	if err = os.Rename(file.Name(), filepath.Join(Folder(), a.Key)); err != nil {
-		return err
-	}
-	if folder, err := os.Open(Folder()); err == nil {
-		_, _ = folder.Sync(), folder.Close() // not every file system can
-	}
-	return nil
 }
-
-// Forget removes the agent's file.
-func (a Agent) Forget() error { return os.Remove(filepath.Join(Folder(), a.Key)) }

@@ -26,6 +26,8 @@ const (
 	markOption   = "@agent_mark"
 
 	AnnouncedOption = "@agent_lost_told"
+	// WasOption names the window of an earlier server for which restore has made a window.
+	WasOption = "@agent_was"
 )
 
 // options is a core.Record as tmux holds it. An empty value is an unset option.
@@ -48,7 +50,7 @@ type private struct {
 
 // Options returns the names of all the options that the store sets, by scope.
 func Options() (global, window, pane []string) {
-	return []string{QuietOption, LedgerOption, numberOption}, []string{tabOption, markOption},
+	return []string{QuietOption, LedgerOption, numberOption}, []string{tabOption, markOption, WasOption},
 		append(tmux.Variables[options](), AutoOption, autoOrderOption, autoStateOption, autoTextOption,
 			MutedOption, LabelOption, HiddenOption, aliasOption, AlertOption, ShownOption)
 }

@@ -2,13 +2,12 @@ package board
 
 import (
 	"context"
-	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
 
-	"tmux-agent-state/adapters"
 	"tmux-agent-state/cmd/agent-state/internal/restore"
 	"tmux-agent-state/cmd/agent-state/internal/roster"
 	"tmux-agent-state/core/lang"
@@ -20,7 +19,7 @@ type ended []saved.Agent
 
 func (m model) readEnded() tea.Cmd {
 	return action(func(ctx context.Context) (tea.Msg, error) {
-		agents, err := restore.Ended(ctx, m.server)
+		_, agents, err := restore.Ended(ctx, m.server)
 		return ended(agents), err
 	})
 }
@@ -30,12 +29,12 @@ func (m model) withEnded(agents ended) (tea.Model, tea.Cmd) {
 	if m.mode != resuming {
 		m.ended = agents
 	}
-	return m, tea.Tick(time.Second, func(time.Time) tea.Msg { return ended(saved.Ended(m.server.Socket, adapters.Current())) })
+	return m, tea.Tick(time.Second, func(time.Time) tea.Msg { return ended(saved.Ended(saved.Identify(m.server))) })
 }
 
 func (m model) startResuming() model {
 	if len(m.ended) == 0 {
-		m.notice = lang.Text("No agent was lost or has crashed.")
+		m.notice = lang.Text("No agent has ended.")
 		return m
 	}
 	m.mode = resuming
@@ -54,33 +53,50 @@ func (m model) resume(key string) (tea.Model, tea.Cmd) {
 	case "up", "k":
 		m.endedAt = max(m.endedAt-1, 0)
 	case "enter", "R":
-		agent, pane := m.ended[m.endedAt], ""
 		m.mode = browsing
-		reopened := atOnce(func(ctx context.Context) (_ tea.Msg, err error) {
-			if pane, err = restore.Reopen(ctx, m.server, agent); err != nil {
-				return nil, fmt.Errorf("cannot reopen %s: %w", agent.Name(), err)
-			}
-			return notice(lang.Textf("Reopened %s in %s.", agent.Name(), pane)), nil
-		})
-		return m, tea.Batch(reopened, action(func(ctx context.Context) (tea.Msg, error) {
-			restore.AwaitStart(ctx, m.server, pane)
-			return nil, nil
-		}))
+		m.notice = lang.Textf("Reopening %s…", m.ended[m.endedAt].Name())
+		return m, m.reopen(m.ended[m.endedAt])
 	}
 	return m, nil
 }
 
-// endedList returns the ended agents that fit, with the cursor on one while the person chooses.
+// reopen starts the agent at once, so that quitting cannot leave an empty window, and tells later how that went.
+func (m model) reopen(agent saved.Agent) tea.Cmd {
+	ctx, cancel := context.WithTimeout(context.Background(), 2*saved.StartLimit)
+	plan := restore.PlanFor(agent, false)
+	start, err := restore.Begin(ctx, m.server, plan)
+	if err == nil {
+		err = start.Type(ctx)
+	}
+	return func() tea.Msg {
+		defer cancel()
+		if err == nil {
+			err = start.Await(ctx)
+		}
+		if err != nil {
+			return notice(lang.Textf("Cannot reopen %s: %v", agent.Name(), err))
+		}
+		said := append([]string{lang.Textf("Reopened %s in %s.", agent.Name(), start.Pane)}, plan.Notes...)
+		return notice(strings.Join(said, " "))
+	}
+}
+
+// endedList returns the ended agents that fit, with the cursor on one while the person chooses. Closed ones show only then.
 func (m model) endedList(room int) []string {
 	if len(m.ended) == 0 {
 		return nil
 	}
-	table, top := roster.EndedTable(m.ended), 0
+	shown, top := saved.Due(m.ended), 0
 	if m.mode == resuming {
-		top = max(0, m.endedAt-room+1)
+		shown, top = m.ended, max(0, m.endedAt-room+1)
 	}
-	lines := []string{m.rule(lang.Textf("%d ended (R)", len(m.ended))), faint.Render("  " + table[0])}
-	for i := top; i < min(len(m.ended), top+room); i++ {
+	lines := []string{m.rule(lang.Textf("%d ended (R)", len(m.ended)))}
+	if len(shown) == 0 {
+		return lines
+	}
+	table := roster.EndedTable(shown, time.Now())
+	lines = append(lines, faint.Render("  "+table[0]))
+	for i := top; i < min(len(shown), top+room); i++ {
 		if m.mode == resuming && i == m.endedAt {
 			lines = append(lines, bold.Render("› "+table[i+1]))
 		} else {

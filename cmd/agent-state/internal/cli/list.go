@@ -4,16 +4,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
+	"io"
 	"slices"
 	"time"
 
-	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 
 	"tmux-agent-state/cmd/agent-state/internal/restore"
 	"tmux-agent-state/cmd/agent-state/internal/roster"
 	"tmux-agent-state/core/saved"
+	"tmux-agent-state/core/store"
 	"tmux-agent-state/tmux"
 )
 
@@ -27,49 +27,51 @@ func listCommand() *cobra.Command {
   agent-state list --format oneline
   agent-state list --format json | jq -r '.agents[] | select(.state == "blocked") | .pane'`,
 		Args: cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error {
-			err := withRoster(func(ctx context.Context, agents roster.Roster) error {
-				if all {
-					ended, err := restore.Ended(ctx, agents.Server)
-					if err != nil {
-						return err
-					}
-					agents.Ended = append([]saved.Agent{}, ended...)
-				}
-				return printList(agents, format)
-			})
-			if gone := tmux.GoneError(""); format == "waybar" && errors.As(err, &gone) { // a bar runs before tmux does
-				return printList(roster.Roster{}, format)
+		RunE: func(command *cobra.Command, _ []string) error {
+			agents, err := readRoster()
+			_, noServer := errors.AsType[tmux.GoneError](err)
+			if err != nil && (!noServer || !all && format != "waybar") { // a bar runs before tmux does
+				return err
 			}
-			return err
+			if all {
+				ctx, cancel := context.WithTimeout(context.Background(), tmux.Deadline)
+				defer cancel()
+				server, _ := store.Current()
+				_, ended, err := restore.Ended(ctx, server)
+				if err != nil {
+					return err
+				}
+				agents.Ended = append([]saved.Agent{}, ended...)
+			}
+			return printList(command.OutOrStdout(), agents, format)
 		},
 	}
 	addFormatFlag(command, &format, "table", "oneline", "json", "waybar")
-	command.Flags().BoolVar(&all, "all", false, "also list the agents that were lost or have crashed")
+	command.Flags().BoolVar(&all, "all", false, "also list the agents that have ended in the last seven days")
 	return command
 }
 
-func printList(agents roster.Roster, format string) error {
+func printList(out io.Writer, agents roster.Roster, format string) error {
 	switch {
 	case format == "json":
-		return agents.WriteJSON(os.Stdout)
+		return agents.WriteJSON(out)
 	case format == "waybar":
-		return agents.WriteWaybar(os.Stdout, time.Now())
+		return agents.WriteWaybar(out, time.Now())
 	case format == "oneline":
-		fmt.Println(agents.OneLine(time.Now()))
+		fmt.Fprintln(out, agents.OneLine(time.Now()))
 	case len(agents.Agents)+len(agents.Ended) == 0:
-		fmt.Println(roster.Empty())
+		fmt.Fprintln(out, roster.Empty())
 	default:
-		width, _, _ := term.GetSize(os.Stdout.Fd())
+		width := terminalWidth(out)
 		var lines []string
 		if len(agents.Agents) > 0 {
 			lines = agents.Table(time.Now(), width)
 		}
 		if len(agents.Ended) > 0 {
-			lines = slices.Concat(lines, make([]string, min(1, len(lines))), roster.EndedTable(agents.Ended))
+			lines = slices.Concat(lines, make([]string, min(1, len(lines))), roster.EndedTable(agents.Ended, time.Now()))
 		}
 		for _, line := range lines {
-			fmt.Println(line)
+			fmt.Fprintln(out, line)
 		}
 	}
 	return nil

@@ -57,7 +57,7 @@ func rootCommand(version string) *cobra.Command {
 	addGroup(root, "Scripts:", sendCommand(), waitCommand(), lastCommand(), interruptCommand(), nameCommand(), watchCommand())
 	addGroup(root, "Unattended:", autoCommand(), transcriptCommand())
 	addGroup(root, "Alerts:", quietCommand(), muteCommand(), alertCommand())
-	addGroup(root, "Setting up:", installCommand(), uninstallCommand(), demoCommand(), configCommand(), doctorCommand(), explainCommand(), keysCommand())
+	addGroup(root, "Setting up:", installCommand(), uninstallCommand(), demoCommand(), configCommand(), doctorCommand(), explainCommand(), keysCommand(), reopenCommand())
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, command.CommandPath())
 	})

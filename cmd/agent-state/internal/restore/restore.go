@@ -1,20 +1,21 @@
-// Package restore starts the agents that were lost or have crashed, each in its own conversation.
+// Package restore starts agents that have ended, each in its own conversation and as it was launched.
+//
+// Only an agent's new shell knows the variables and the confinement that the agent would get. So restore types a call
+// of Exec into that shell, which compares them with the launch and then becomes the agent.
 package restore
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"slices"
-	"strconv"
-	"strings"
-	"syscall"
 	"time"
 
-	"tmux-agent-state/adapters"
 	"tmux-agent-state/cmd/agent-state/internal/roster"
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/paths"
 	"tmux-agent-state/core/proc"
 	"tmux-agent-state/core/saved"
 	"tmux-agent-state/core/store"
@@ -22,138 +23,169 @@ import (
 	"tmux-agent-state/tmux"
 )
 
-// patience is how long a process is given to end or to start.
-const patience = 5 * time.Second
+const (
+	// patience is how long an old process is given to end, and a shell to start.
+	patience = 15 * time.Second
+	// An agent that does not know the session, or a flag, ends soon. So it has started once it has been listed
+	// for listedFor, or has run for runningFor: not every agent reports before its first prompt.
+	listedFor  = 2 * time.Second
+	runningFor = 12 * time.Second
+)
 
 // ErrOpen means that the agent has come back in the meantime.
 var ErrOpen = errors.New("it is open already")
 
-// Ended returns a server's agents that could be reopened. It makes this program use the server's folders, as the heartbeat does.
-func Ended(ctx context.Context, server tmux.Server) ([]saved.Agent, error) {
+// Ended returns the agents that have ended on a server's socket, and the server, which has no pid if none runs there.
+// It makes this program use the server's folders, as the heartbeat does.
+func Ended(ctx context.Context, server tmux.Server) (tmux.Server, []saved.Agent, error) {
 	snapshot, err := store.Read(ctx, server, "", tmux.ShowEnvironment()...)
-	if err != nil {
-		return nil, err
+	if _, gone := errors.AsType[tmux.GoneError](err); gone {
+		snapshot = store.Snapshot{Server: tmux.Server{Socket: cmp.Or(server.Socket, tmux.DefaultSocket())}}
+	} else if err != nil {
+		return server, nil, err
 	}
 	snapshot.AdoptFolders()
-	return slices.DeleteFunc(saved.Ended(snapshot.Server.Socket, adapters.Current()), func(agent saved.Agent) bool {
+	current := saved.Identify(snapshot.Server)
+	saved.Tidy(current)
+	return snapshot.Server, slices.DeleteFunc(saved.Ended(current), func(agent saved.Agent) bool {
 		return slices.ContainsFunc(snapshot.Panes, func(pane core.Pane) bool {
 			return agent.SessionID != "" && pane.Conversation.ID == agent.SessionID && pane.Agent == agent.Agent && !pane.Crashed()
 		})
 	}), nil
 }
 
-// Reopen starts an agent, and returns its pane.
-func Reopen(ctx context.Context, server tmux.Server, agent saved.Agent) (string, error) {
-	line, err := Command(agent)
-	if err != nil {
-		return "", err
+// Find returns the agents that a target names: by its session's id, or else all the lost and crashed ones of that name,
+// or else the last of that name to be closed.
+func Find(ended []saved.Agent, target string) []saved.Agent {
+	if at := slices.IndexFunc(ended, func(agent saved.Agent) bool { return agent.SessionID == target && target != "" }); at >= 0 {
+		return ended[at : at+1]
 	}
-	if !await(ctx, func() bool { return !agent.Runs() }) {
-		return "", fmt.Errorf("it still runs, as process %d", agent.Process.PID)
+	named := slices.DeleteFunc(slices.Clone(ended), func(agent saved.Agent) bool { return agent.Name() != target })
+	if due := saved.Due(named); len(due) > 0 {
+		return due
 	}
-	lock, err := os.Open(saved.Folder())
+	return named[:min(1, len(named))]
+}
+
+// Start is an agent that has been given a pane.
+type Start struct {
+	Plan
+	place
+}
+
+// Begin gives an agent a pane, and starts the server if none runs. Call Type next.
+func Begin(ctx context.Context, server tmux.Server, plan Plan) (*Start, error) {
+	if plan.Obstacle != nil {
+		return nil, plan.Obstacle
+	}
+	if !await(ctx, patience, func() bool { return !plan.Runs() }) {
+		return nil, fmt.Errorf("it still runs, as process %d", plan.Process.PID)
+	}
+	lock, err := saved.Lock(ctx)
 	if err != nil {
-		return "", err
+		return nil, fmt.Errorf("wait for another restore: %w", err)
 	}
 	defer lock.Close()
-	for syscall.Flock(int(lock.Fd()), syscall.LOCK_EX|syscall.LOCK_NB) == syscall.EWOULDBLOCK && ctx.Err() == nil {
-		time.Sleep(20 * time.Millisecond)
-	}
-	if ended, err := Ended(ctx, server); err != nil {
-		return "", err
-	} else if !slices.ContainsFunc(ended, func(other saved.Agent) bool { return other.Key == agent.Key }) {
-		return "", ErrOpen
-	}
-	pane, err := paneFor(ctx, server, agent)
+	server, ended, err := Ended(ctx, server)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
-	if old, err := store.Read(ctx, server, agent.Pane); err == nil && agent.Server == saved.Identify(server) && len(old.Panes) == 1 && old.Panes[0].Crashed() {
-		_ = roster.Dismiss(ctx, server, old.Panes[0]) // else it would be listed twice
+	if !slices.ContainsFunc(ended, func(other saved.Agent) bool { return other.Key == plan.Key }) {
+		return nil, ErrOpen
 	}
-	// The file comes first, so that a restore that is killed here cannot lead to a second start.
-	shell, _ := proc.Read(pane.PID)
-	agent.Server, agent.Pane, agent.Process, agent.Reopened = saved.Identify(server), pane.ID, shell.ProcessID, core.At(time.Now())
-	if err := agent.Write(); err != nil {
-		return "", err
+	if err := plan.Write(); err != nil { // on a full disk, fail before there is a window
+		return nil, fmt.Errorf("its file cannot be written: %w", err)
 	}
-	buffer := "agent-state-" + tmux.Nonce // keys would go to every pane that is synchronized, and a paste does not
-	return pane.ID, server.Exec(ctx,
-		tmux.SetOnPane(pane.ID, store.LabelOption, agent.Label),
-		tmux.SwitchOnPane(pane.ID, store.MutedOption, agent.Muted),
-		tmux.SwitchOnPane(pane.ID, store.AutoOption, agent.Auto),
-		store.SetAutoState(pane.ID, core.AutoState{Since: agent.Reopened}),
+	start := &Start{Plan: plan}
+	start.place, err = findPlace(ctx, server, plan.Agent)
+	if err != nil {
+		return nil, err
+	}
+	self, _ := proc.Read(os.Getpid())
+	start.Reopening = saved.Reopening{Server: saved.Identify(start.server), Pane: start.Pane, Process: self.ProcessID}
+	if err := start.Write(); err != nil {
+		start.close(ctx)
+		return nil, fmt.Errorf("its file cannot be written: %w", err)
+	}
+	return start, nil
+}
+
+// Type has the pane's shell start the agent. Call Await next. Several Starts may run side by side.
+func (s *Start) Type(ctx context.Context) error {
+	err := s.awaitShell(ctx)
+	if err == nil {
+		err = s.typeCall(ctx)
+	}
+	return s.undoAfter(err)
+}
+
+// undoAfter lists the agent as it was again, if it has failed to start.
+func (s *Start) undoAfter(err error) error {
+	if err != nil {
+		s.Reopening = saved.Reopening{}
+		_ = s.Write() // it is listed again in any case, once this program has ended
+	}
+	return err
+}
+
+// Await returns once the agent was seen to start, or says why it has not.
+func (s *Start) Await(ctx context.Context) error {
+	if err := s.awaitAgent(ctx); err != nil {
+		return s.undoAfter(err)
+	}
+	old, err := store.Read(ctx, s.server, s.Agent.Pane)
+	if err == nil && s.Server == s.Reopening.Server && len(old.Panes) == 1 && old.Panes[0].Crashed() {
+		_ = roster.Dismiss(ctx, s.server, old.Panes[0]) // else it would be listed twice
+	}
+	return nil
+}
+
+// typeCall pastes the call of Exec, since keys would go to every pane that is synchronized.
+func (s *Start) typeCall(ctx context.Context) error {
+	// The space keeps the line out of most histories. A question that takes any key gets it, and not the line's start.
+	line := " " + quote(paths.Program("agent-state")) + " reopen " + quote(s.Key)
+	if s.keepPermissions {
+		line += " --keep-permissions"
+	}
+	buffer := "agent-state-" + tmux.Nonce + s.Pane
+	return s.server.Exec(ctx,
+		tmux.SetOnPane(s.Pane, store.LabelOption, s.Label),
+		tmux.SwitchOnPane(s.Pane, store.MutedOption, s.Muted),
 		tmux.Command{"set-buffer", "-b", buffer, line + "\n"},
-		tmux.Command{"paste-buffer", "-d", "-b", buffer, "-t", pane.ID})
+		tmux.Command{"paste-buffer", "-d", "-b", buffer, "-t", s.Pane})
 }
 
-// AwaitStart has the heartbeat look once the reopened agents run. tmux does not wake it for a window that has a name.
-func AwaitStart(ctx context.Context, server tmux.Server, panes ...string) {
-	snapshot, _ := store.Read(ctx, server, "")
-	await(ctx, func() bool {
-		tree := proc.ReadTree()
-		return !slices.ContainsFunc(panes, func(id string) bool {
-			pane, _ := snapshot.Pane(id)
-			_, _, found := tree.Find(pane.PID, adapters.Current())
-			return !found
-		})
-	})
-	_ = stream.Send(server, stream.Call{Kind: stream.Discover})
-}
-
-// paneFor returns the agent's pane if tmux-resurrect has brought it back, and else a new one.
-func paneFor(ctx context.Context, server tmux.Server, agent saved.Agent) (core.Pane, error) {
-	snapshot, err := store.Read(ctx, server, "")
-	if err != nil {
-		return core.Pane{}, err
-	}
-	session, index := "="+agent.Session+":", strconv.Itoa(agent.WindowIndex)
-	for _, pane := range snapshot.Panes {
-		if pane.Session != agent.Session || pane.WindowIndex != agent.WindowIndex {
-			continue
+func (s *Start) awaitAgent(ctx context.Context) error {
+	var running, listed core.Debounce
+	var gone bool
+	inTime := await(ctx, saved.StartLimit, func() bool {
+		stored, err := saved.Read(s.Key) // the heartbeat replaces this file once it has found the agent
+		_, _, found := proc.ReadTree().Find(s.shell, core.Registry{s.kind})
+		gone = !found && (err != nil || stored.Reopening.Started && !stored.Reopened())
+		if found && running == (core.Debounce{}) { // tmux does not wake the heartbeat for a window that has a name
+			_ = stream.Send(s.server, stream.Call{Kind: stream.Discover})
 		}
-		if index = ""; pane.Index == agent.PaneIndex && pane.Dir == agent.Dir && resurrected(pane) && await(ctx, func() bool { return idle(pane) }) {
-			return pane, nil
-		}
-	}
-	create := tmux.Command{"new-window", "-t", session + index}
-	if server.Exec(ctx, tmux.Command{"has-session", "-t", session}) != nil {
-		create = tmux.Command{"new-session", "-s", tmux.Literal(agent.Session)}
-	}
-	if agent.Window != "" {
-		create = append(create, "-n", tmux.Literal(agent.Window))
-	}
-	printed, err := server.Run(ctx, append(create, "-d", "-c", tmux.Literal(agent.Dir), "-P", "-F", tmux.Format[made]()))
-	row := tmux.Row[made](printed)
-	pane := core.Pane{ID: row.ID, PID: row.PID}
-	if err == nil && !await(ctx, func() bool { return idle(pane) }) {
-		err = fmt.Errorf("its new window, %s, does not hold a shell that waits for a command; restore --dry-run shows what to run", pane.ID)
-	}
-	return pane, err
-}
-
-type made struct {
-	ID  string `tmux:"pane_id"`
-	PID int    `tmux:"pane_pid"`
-}
-
-// resurrected reports whether we run from tmux-resurrect's hook, and the pane is younger than that run.
-// An older one is the person's, and may hold half a command.
-func resurrected(pane core.Pane) bool {
-	shell, _ := proc.Read(pane.PID)
-	return slices.ContainsFunc(proc.Ancestors(os.Getppid()), func(above core.Process) bool {
-		return strings.Contains(above.Path(), "resurrect") && strings.HasSuffix(above.Path(), "/scripts/restore.sh") && shell.Start >= above.Start
+		snapshot, _ := store.Read(ctx, s.server, s.Pane)
+		pane, _ := snapshot.Pane(s.Pane)
+		shows, now := found && pane.State != core.None, core.At(time.Now())
+		tooNew, justListed := running.Pending(found, runningFor, now), listed.Pending(shows, listedFor, now)
+		return gone || found && !tooNew || shows && !justListed
 	})
+	switch stored, _ := saved.Read(s.Key); {
+	case stored.Reopening.Refusal != "":
+		s.close(ctx)
+		return HeldBack(stored.Reopening.Refusal)
+	case gone:
+		return fmt.Errorf("it ended at once; its pane, %s, may show why", s.Pane)
+	case !inTime:
+		return fmt.Errorf("it was not seen to start; look at its pane, %s", s.Pane)
+	}
+	return nil
 }
 
-// idle reports whether a pane holds a shell that runs nothing.
-func idle(pane core.Pane) bool {
-	family := proc.ReadTree().Family(pane.PID)
-	return len(family) > 0 && !slices.ContainsFunc(family, func(member core.Process) bool { return member.Terminal && !member.IsShell() })
-}
-
-func await(ctx context.Context, done func() bool) bool {
-	for end := time.Now().Add(patience); !done(); time.Sleep(100 * time.Millisecond) {
+// await polls until done, and reports whether that came in time.
+func await(ctx context.Context, limit time.Duration, done func() bool) bool {
+	for end := time.Now().Add(limit); !done(); time.Sleep(200 * time.Millisecond) {
 		if ctx.Err() != nil || time.Now().After(end) {
 			return false
 		}

@@ -1,6 +1,8 @@
 package roster
 
 import (
+	"time"
+
 	"tmux-agent-state/cmd/agent-state/internal/format"
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/lang"
@@ -9,13 +11,14 @@ import (
 
 // listedEnded is an agent that has ended, in the JSON form. It is a promise, as listed is.
 type listedEnded struct {
-	Agent     string `json:"agent"`
-	Name      string `json:"name"`
-	Reason    string `json:"reason"`
-	Session   string `json:"session"`
-	Directory string `json:"directory"`
-	Task      string `json:"task"`
-	SessionID string `json:"session_id"`
+	Agent     string       `json:"agent"`
+	Name      string       `json:"name"`
+	Reason    saved.Reason `json:"reason"`
+	Since     int64        `json:"since"`
+	Session   string       `json:"session"`
+	Directory string       `json:"directory"`
+	Task      string       `json:"task"`
+	SessionID string       `json:"session_id"`
 }
 
 // listEnded returns nil, and so no field, only if nobody has asked for them.
@@ -24,25 +27,22 @@ func (r Roster) listEnded() (all []listedEnded) {
 		all = []listedEnded{}
 	}
 	for _, agent := range r.Ended {
-		all = append(all, listedEnded{agent.Agent, agent.Name(), reason(agent), agent.Session, agent.Dir, agent.Task, agent.SessionID})
+		all = append(all, listedEnded{
+			Agent: agent.Agent, Name: agent.Name(), Reason: agent.Reason, Since: agent.Ended.Time().Unix(),
+			Session: agent.Session, Directory: agent.Dir, Task: agent.Task, SessionID: agent.SessionID,
+		})
 	}
 	return all
 }
 
-func reason(agent saved.Agent) string {
-	if agent.Crashed {
-		return "crashed"
-	}
-	return "lost"
-}
-
 // EndedTable returns a heading and a line for each agent.
-func EndedTable(agents []saved.Agent) []string {
-	rows := [][]string{lang.Texts("ENDED", "AGENT", "NAME", "SESSION", "DIRECTORY", "TASK")}
+func EndedTable(agents []saved.Agent, now time.Time) []string {
+	rows := [][]string{lang.Texts("ENDED", "AGO", "AGENT", "NAME", "SESSION", "DIRECTORY", "TASK", "SESSION ID")}
 	for _, agent := range agents {
 		rows = append(rows, []string{
-			lang.Text(reason(agent)), core.SanitizeLine(agent.Agent), agent.Name(), core.SanitizeLine(agent.Session),
-			format.Path(agent.Dir), format.Cut(core.SanitizeLine(agent.Task), 60),
+			lang.Text(core.SanitizeLine(string(agent.Reason))), format.Span(now.Sub(agent.Ended.Time())),
+			core.SanitizeLine(agent.Agent), agent.Name(), core.SanitizeLine(agent.Session),
+			format.Path(agent.Dir), format.Cut(core.SanitizeLine(agent.Task), 40), core.SanitizeLine(agent.SessionID),
 		})
 	}
 	return format.Table(rows)
