@@ -2,8 +2,12 @@ version: "2"
 run:
   build-tags: [live]
 linters:
-  enable: [errorlint, misspell, unconvert, unparam, usestdlibvars, nolintlint, depguard]
+  enable: [errorlint, misspell, unconvert, unparam, usestdlibvars, nolintlint, depguard, forbidigo]
   settings:
+    forbidigo:
+      forbid:
+        - pattern: ^(fmt\.Print(|f|ln)|os\.Stdout)$
+          msg: print to command.OutOrStdout(), so that output which is lost is an error
     depguard: # imports go one way: cmd → adapters → core → tmux
       rules:
         adapters:
@@ -17,3 +21,6 @@ linters:
           deny: [{ pkg: tmux-agent-state }]
   exclusions:
     presets: [std-error-handling]
+    rules:
+      - linters: [forbidigo]
+        path-except: ^cmd/agent-state/internal/

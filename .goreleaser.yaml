@@ -26,7 +26,7 @@ builds:
 archives:
   - formats: [tar.gz]
     wrap_in_directory: true
-    files: [install.sh, uninstall.sh, agent-state.tmux, scripts/run.sh, LICENSE, README*, docs/*]
+    files: [install.sh, uninstall.sh, agent-state.tmux, scripts/run.sh, LICENSE, README*, CHANGELOG.md, docs/*]
 
 snapshot:
   version_template: 0.0.0-snapshot

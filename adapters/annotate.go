@@ -35,6 +35,9 @@ func (a *annotator) annotate(view core.View, evidence core.Evidence) core.Eviden
 	if pane.Owner != a.process { // the record names another agent's files
 		return evidence
 	}
+	if evidence.Conversation.ID == core.NoConversation {
+		return evidence
+	}
 	pane.Conversation = pane.Conversation.With(evidence.Conversation)
 	ends := evidence.Ends(pane)
 	working := pane.State == core.Working

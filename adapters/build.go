@@ -51,8 +51,8 @@ func build(description config.Agent) core.Agent {
 	agent := core.Agent{
 		Name: core.SanitizeLine(d.Name), Runs: d.runs, Folder: d.folder, Hook: d.hook, Setup: d.setup(),
 		TitleStates: states(d.BlockedTitle, d.WorkingTitle, d.IdleTitle), StartQuestion: core.NewPattern(d.StartQuestion),
-		StartTitle: core.NewPattern(d.StartTitle), Bell: d.Remote.Bell,
-		Titles: []string{d.WorkingTitle, d.BlockedTitle, d.IdleTitle, d.StartTitle},
+		StartTitle: core.NewPattern(d.StartTitle),
+		Titles:     []string{d.WorkingTitle, d.BlockedTitle, d.IdleTitle, d.StartTitle},
 		Typing: core.Typing{
 			Box: boxes[d.Typing.Box], EnterDelay: d.Typing.EnterDelay.Length(),
 			Escape: d.Typing.Escape, Interrupt: d.Typing.Interrupt, Compact: d.Typing.Compact,

@@ -23,9 +23,8 @@ type Agent struct {
 	Stream func(Process) func(event string) (Report, bool)
 	// Watch returns a reader of the authority of one running agent.
 	Watch func(Process, Getenv) func(View) Evidence
-	// WatchRemote returns a reader of one that is known only by its title and screen. Bell says that it then rings the bell for its events.
+	// WatchRemote returns a reader of one that is known only by its title and screen.
 	WatchRemote func() func(View) Evidence
-	Bell        bool
 	// Whole reports whether a screen, which may hold colours, has the agent's input box or dialog with no shell's prompt over it.
 	Whole func(screen string) bool
 	// Dialog reads the dialog that a screen ends in. The screen may hold colours, as capture-pane -e prints them.

@@ -15,6 +15,8 @@ type Change struct {
 	Number int
 	Before Pane
 	After  Record
+	// Quit means that the agent has said that the person ended it.
+	Quit bool `json:",omitzero"`
 }
 
 // Pane returns the pane with the new record.

@@ -1,9 +1,6 @@
 package core
 
-import (
-	"cmp"
-	"time"
-)
+import "time"
 
 // Pane is a tmux pane and what is recorded on it.
 type Pane struct {
@@ -109,31 +106,6 @@ type Origin struct {
 	Via  string `json:",omitzero"`
 	Host string `json:",omitzero"`
 }
-
-// Conversation is an agent's own session, and how the agent was started.
-type Conversation struct {
-	ID  string `json:",omitzero"`
-	Dir string `json:",omitzero"`
-	// Args is the command line, with a NUL between its words: a Record must be comparable.
-	Args string `json:",omitzero"`
-	// Title is the agent's own name for it, and Prompt the start of the first one.
-	Title  string `json:",omitzero"`
-	Prompt string `json:",omitzero"`
-}
-
-// With returns c with what newer knows. The first folder, arguments and prompt stay, but another id is another task.
-func (c Conversation) With(newer Conversation) Conversation {
-	if c.ID != "" && newer.ID != "" && newer.ID != c.ID {
-		c.Title, c.Prompt = "", ""
-	}
-	return Conversation{
-		ID: cmp.Or(newer.ID, c.ID), Dir: cmp.Or(c.Dir, newer.Dir), Args: cmp.Or(c.Args, newer.Args),
-		Title: cmp.Or(SanitizeLine(newer.Title), c.Title), Prompt: cmp.Or(c.Prompt, SanitizeLine(newer.Prompt)),
-	}
-}
-
-// Task says what the conversation is about.
-func (c Conversation) Task() string { return cmp.Or(c.Title, c.Prompt) }
 
 // Claim is a state and its reason, as a report or an authority gives it.
 type Claim struct {

@@ -99,7 +99,12 @@ func Reconcile(pane Pane, seen Observation, now Clock) Change {
 		seen.Evidence = Evidence{}
 	}
 	if record.Source == FromAgent && seen.Process == record.Owner {
-		seen.Start.ID = cmp.Or(record.Conversation.ID, seen.Start.ID) // it may have moved on since
+		if seen.Conversation.ID == NoConversation {
+			record.Usage.Transcript = ""
+		}
+		if record.Conversation.ID != "" || record.Conversation.Left { // it may have moved on since
+			seen.Start.ID = ""
+		}
 		record.Conversation = record.Conversation.With(seen.Start).With(seen.Conversation)
 		record.Headless = record.Headless || seen.Headless
 		if usage := record.Usage.With(seen.Usage); usage.NearlyFull() != record.Usage.NearlyFull() || usage.Transcript != record.Usage.Transcript { // else it is not worth a write

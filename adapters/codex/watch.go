@@ -81,7 +81,7 @@ func (w *watcher) read(view core.View) core.Evidence {
 	w.follow(pane, false)
 	evidence.Conversation, evidence.Usage.Transcript = core.Conversation{ID: w.session.id, Title: w.session.name}, w.session.rollout
 	if evidence.State == core.Idle && !pane.HookActive && w.hasLeft(view) {
-		evidence.Conversation.ID = core.NoConversation
+		evidence.Conversation = core.Conversation{ID: core.NoConversation, Title: w.thread}
 		evidence.TitleTells = evidence.Cause == core.ByTitle
 	}
 	return evidence

@@ -3,7 +3,6 @@ package alert
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"tmux-agent-state/core"
@@ -60,15 +59,6 @@ type Alert struct {
 
 // Event returns the most urgent one in the alert.
 func (a Alert) Event() Event { return EventOf(a.Panes[0]) }
-
-// WithoutAnswers returns the alert less each agent's task and answer.
-func (a Alert) WithoutAnswers() Alert {
-	a.Panes = slices.Clone(a.Panes)
-	for i := range a.Panes {
-		a.Panes[i].Answer, a.Panes[i].Conversation.Title, a.Panes[i].Conversation.Prompt = "", "", ""
-	}
-	return a
-}
 
 // Title says who needs the person: "claude in 1:api needs you", or "3 agents need you".
 func (a Alert) Title() string {

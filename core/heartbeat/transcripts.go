@@ -22,6 +22,9 @@ func (s *realSystem) keepTranscripts(panes []core.Pane) {
 // publish also tells the keeper, since a conversation may begin and end between two reads.
 func (s *realSystem) publish(change core.Change) {
 	s.listener.publish(change)
+	if change.Quit {
+		s.keeper.Quit(change.Before.Owner)
+	}
 	if s.transcripts != nil {
 		s.transcripts.See(change.Pane())
 	}

@@ -28,13 +28,14 @@ func Send(ctx context.Context, server tmux.Server, report core.Report, sent func
 
 func send(ctx context.Context, server tmux.Server, report core.Report, sent func()) error {
 	var refusal error
-	err := Change(ctx, server, store.Request{Target: report.Pane, Sent: sent}, func(pane core.Pane, now core.Clock) core.Record {
+	err := commit(ctx, server, store.Request{Target: report.Pane, Sent: sent}, func(pane core.Pane, now core.Clock) core.Change {
 		var change core.Change
 		change, refusal = core.Apply(withoutDeadOwner(pane, report), report, now)
 		if refusal != nil {
-			return pane.Record
+			change.After = pane.Record
 		}
-		return change.After
+		change.Before, change.Quit = pane, report.State == core.None && report.Quiet
+		return change
 	})
 	if errors.Is(refusal, core.ErrElsewhere) {
 		return fmt.Errorf("%s in pane %s: %w", report.Agent, report.Pane, refusal)
@@ -44,6 +45,12 @@ func send(ctx context.Context, server tmux.Server, report core.Report, sent func
 
 // Change gives one pane the record that decide returns, trying again while other writers get in between.
 func Change(ctx context.Context, server tmux.Server, request store.Request, decide func(core.Pane, core.Clock) core.Record) error {
+	return commit(ctx, server, request, func(pane core.Pane, now core.Clock) core.Change {
+		return core.Change{Before: pane, After: decide(pane, now)}
+	})
+}
+
+func commit(ctx context.Context, server tmux.Server, request store.Request, decide func(core.Pane, core.Clock) core.Change) error {
 	for {
 		var settings config.Config
 		result, err := store.Update(ctx, server, request, func(snapshot store.Snapshot) store.Edit {
@@ -52,8 +59,7 @@ func Change(ctx context.Context, server tmux.Server, request store.Request, deci
 			}
 			snapshot.AdoptFolders()
 			settings, _ = config.Read(paths.Config())
-			pane := snapshot.Panes[0]
-			return store.Edit{Changes: []core.Change{{Before: pane, After: decide(pane, Now(settings))}}}
+			return store.Edit{Changes: []core.Change{decide(snapshot.Panes[0], Now(settings))}}
 		})
 		if err != nil {
 			return fmt.Errorf("report on pane %q: %w", request.Target, err)

@@ -115,7 +115,10 @@ func (k *Keeper) follow(pane core.Pane, kind core.Agent, tasks bool, stored func
 		agent.Prompted = agent.Prompted && agent.SessionID == "" // the first id is that of the conversation it was started on
 		agent.SessionID, agent.Task = conversation.ID, ""
 	}
-	agent.Prompted = agent.Prompted || conversation.Task() != "" || agent.SessionID == "" && pane.Turn > 0
+	if conversation.Left {
+		agent.SessionID, agent.Task, agent.Prompted = "", "", false
+	}
+	agent.Prompted = agent.Prompted || conversation.Task() != "" || agent.SessionID == "" && pane.Turn > 0 && !conversation.Left
 	if conversation.Task() != "" {
 		agent.Task = conversation.Task()
 	}

@@ -196,9 +196,6 @@ func (s *Set) observe(ctx context.Context, pane core.Pane, now core.UnixMicro) (
 	} else {
 		seen.Evidence = w.read(view)
 	}
-	if seen.Conversation.ID == core.NoConversation { // it has left the one that its command line names
-		w.conversation.ID = ""
-	}
 	w.screen.wanted, w.polled = wanted, wanted && !seen.TitleTells
 	return seen
 }

@@ -52,7 +52,7 @@ func whoAndState(pane core.Pane) core.Pane {
 			State:   pane.State,
 			Message: toolOf(pane),
 			Since:   pane.Since,
-			Ending:  core.Ending{Outcome: pane.Outcome, ResetsAt: pane.ResetsAt},
+			Ending:  core.Ending{Outcome: pane.Outcome, ResetsAt: pane.ResetsAt, Asks: pane.Asks},
 			Private: core.Private{
 				Changed: pane.Changed,
 				Turn:    pane.Turn,

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"strings"
 	"time"
 
@@ -104,7 +105,7 @@ func (m model) promptWaits() bool {
 }
 
 // settle lets all typing finish as the board closes. It puts each text that was not taken in a paste buffer, and says so.
-func (m model) settle() error {
+func (m model) settle(out io.Writer) error {
 	for _, draft := range m.drafts {
 		if draft.cancel != nil {
 			draft.cancel()
@@ -129,7 +130,7 @@ func (m model) settle() error {
 		return failures
 	}
 	text := lang.Textf("Not taken by %s. The text is in a paste buffer (prefix =).", strings.Join(names, ", "))
-	fmt.Println(text)
+	fmt.Fprintln(out, text)
 	snapshot, err := store.Read(ctx, m.server, "")
 	if err != nil || len(snapshot.Clients) == 0 {
 		return err

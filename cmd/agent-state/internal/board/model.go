@@ -4,6 +4,7 @@ package board
 import (
 	"context"
 	"errors"
+	"io"
 	"os"
 	"os/signal"
 	"slices"
@@ -89,7 +90,7 @@ type model struct {
 }
 
 // Run shows the board until the person leaves it.
-func Run(agents roster.Roster) error {
+func Run(out io.Writer, agents roster.Roster) error {
 	// A popup that is closed from outside hangs up, which must not cut a send short.
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGHUP)
 	defer stop()
@@ -106,7 +107,7 @@ func Run(agents roster.Roster) error {
 	if err == nil {
 		err = end.(model).err
 	}
-	return errors.Join(err, start.settle())
+	return errors.Join(err, start.settle(out))
 }
 
 func (m model) Init() tea.Cmd {

@@ -41,7 +41,7 @@ func testAlert(command *cobra.Command, _ []string) error {
 		var complaint strings.Builder
 		sender := exec.Command(paths.Program("agent-alert"), "--test", os.Getenv("TMUX_PANE"), command.Flag("lang").Value.String())
 		sender.Dir, sender.Env, sender.SysProcAttr = "/", agents.Server.Environ(), &syscall.SysProcAttr{Setsid: true}
-		sender.Stdout, sender.Stderr = os.Stdout, &complaint
+		sender.Stdout, sender.Stderr = command.OutOrStdout(), &complaint
 		if err := sender.Run(); complaint.Len() > 0 {
 			return errors.New(strings.TrimSpace(strings.TrimPrefix(complaint.String(), "agent-alert:")))
 		} else if err != nil {

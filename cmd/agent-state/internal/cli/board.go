@@ -22,7 +22,7 @@ Arrows or j and k move, Enter jumps, p writes a prompt, r replies, ? shows all k
 			if !isTerminal(command.OutOrStdout()) {
 				return errors.New("the board needs a terminal; in a script, use agent-state list")
 			}
-			return withRoster(func(_ context.Context, agents roster.Roster) error { return board.Run(agents) })
+			return withRoster(func(_ context.Context, agents roster.Roster) error { return board.Run(command.OutOrStdout(), agents) })
 		},
 	}
 }

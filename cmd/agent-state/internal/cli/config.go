@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"io"
 	"regexp"
 	"slices"
 	"strings"
@@ -24,28 +25,28 @@ func configCommand() *cobra.Command {
 		Example: `  agent-state config
   agent-state config set sound.volume 0.5`,
 		Args: cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error { return showConfig() },
+		RunE: func(command *cobra.Command, _ []string) error { return showConfig(command.OutOrStdout()) },
 	}
-	set := keyCommand("set KEY VALUE", "Change one setting, keeping the file's comments", func(args []string) error { return setConfig(args[0], args[1]) })
+	set := keyCommand("set KEY VALUE", "Change one setting, keeping the file's comments", func(out io.Writer, args []string) error { return setConfig(out, args[0], args[1]) })
 	set.Example = "  agent-state config set sound.enabled false\n  agent-state config set sound.blocked ~/sounds/ping.wav"
 	set.Flags().SetInterspersed(false) // a value may start with "-"
 	command.AddCommand(
-		keyCommand("get KEY", "Print one setting as it is in effect", func(args []string) error { return getConfig(args[0]) }),
+		keyCommand("get KEY", "Print one setting as it is in effect", func(out io.Writer, args []string) error { return getConfig(out, args[0]) }),
 		set,
-		keyCommand("unset KEY", "Give one setting its default again", func(args []string) error { return unsetConfig(args[0]) }),
+		keyCommand("unset KEY", "Give one setting its default again", func(out io.Writer, args []string) error { return unsetConfig(out, args[0]) }),
 		&cobra.Command{
 			Use: "edit", Short: "Open config.toml in your editor, and check it afterwards", Args: cobra.NoArgs,
 			RunE: func(*cobra.Command, []string) error { return openConfig() },
 		},
 		&cobra.Command{
 			Use: "sample", Short: "Print a config.toml that explains every setting", Args: cobra.NoArgs,
-			Run: func(*cobra.Command, []string) { fmt.Print(sampleConfig) },
+			Run: func(command *cobra.Command, _ []string) { fmt.Fprint(command.OutOrStdout(), sampleConfig) },
 		})
 	return command
 }
 
 // keyCommand returns a command that takes the arguments which its usage line names. The first is a key of config.toml.
-func keyCommand(use, short string, run func(args []string) error) *cobra.Command {
+func keyCommand(use, short string, run func(out io.Writer, args []string) error) *cobra.Command {
 	words := strings.Fields(use)
 	return &cobra.Command{
 		Use: use, Short: short, Long: short + ". The keys are:\n\n  " + strings.Join(config.Keys(), "\n  "),
@@ -58,7 +59,7 @@ func keyCommand(use, short string, run func(args []string) error) *cobra.Command
 			}
 			return nil, cobra.ShellCompDirectiveNoFileComp
 		},
-		RunE: func(_ *cobra.Command, args []string) error {
+		RunE: func(command *cobra.Command, args []string) error {
 			switch {
 			case len(args) != len(words)-1 && len(words) > 2:
 				return errors.New("give a key and one value, such as: agent-state config set sound.enabled false")
@@ -67,13 +68,13 @@ func keyCommand(use, short string, run func(args []string) error) *cobra.Command
 			case !slices.Contains(config.Keys(), args[0]):
 				return fmt.Errorf("unknown key %q; the keys are %s", args[0], strings.Join(config.Keys(), ", "))
 			}
-			return run(args)
+			return run(command.OutOrStdout(), args)
 		},
 	}
 }
 
 // getConfig prints a text as it is, and any other value as JSON, which for these is TOML too. A key with no default prints an empty line.
-func getConfig(key string) error {
+func getConfig(out io.Writer, key string) error {
 	settings, problems := config.Read(paths.Config())
 	warnOfFaults(settings, problems)
 	var values map[string]any
@@ -83,11 +84,11 @@ func getConfig(key string) error {
 	}
 	var asJSON strings.Builder
 	err = format.JSON(&asJSON, values)
-	fmt.Println(gjson.Get(asJSON.String(), key).String())
+	fmt.Fprintln(out, gjson.Get(asJSON.String(), key).String())
 	return err
 }
 
-func showConfig() error {
+func showConfig(out io.Writer) error {
 	settings, problems := config.Read(paths.Config())
 	text, err := toml.Marshal(settings)
 	if err != nil {
@@ -95,6 +96,6 @@ func showConfig() error {
 	}
 	// People paste this into bug reports, and a topic's or a webhook's address is as secret as a token.
 	secret := regexp.MustCompile(`(?m)^(\w+_(?:token|url)) = .{3,}$`)
-	fmt.Printf("# %s\n%s", paths.Config(), secret.ReplaceAll(text, []byte("# $1 is set, and not shown")))
+	fmt.Fprintf(out, "# %s\n%s", paths.Config(), secret.ReplaceAll(text, []byte("# $1 is set, and not shown")))
 	return doctor.ConfigFaults(settings, problems)
 }

@@ -5,6 +5,7 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -25,11 +26,11 @@ import (
 //go:embed sample.toml
 var sampleConfig string
 
-func unsetConfig(key string) error {
+func unsetConfig(out io.Writer, key string) error {
 	if err := changeConfig(func(text string) (string, error) { return tomledit.Unset(text, strings.Split(key, ".")) }); err != nil {
 		return err
 	}
-	fmt.Printf("%s has its default again.\n", key)
+	fmt.Fprintf(out, "%s has its default again.\n", key)
 	warnOfFaults(config.Load(paths.Config())) // with Read, the last good settings could bring the old value back
 	return nil
 }
@@ -42,15 +43,15 @@ func openConfig() error {
 		}
 	}
 	name := cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR"), "vi")
-	editor := exec.Command("sh", "-c", name+` "$1"`, "sh", paths.Config()) // the variable may hold arguments
-	editor.Stdin, editor.Stdout, editor.Stderr = os.Stdin, os.Stdout, os.Stderr
+	editor := exec.Command("sh", "-c", name+` "$1"`, "sh", paths.Config())      // the variable may hold arguments
+	editor.Stdin, editor.Stdout, editor.Stderr = os.Stdin, os.Stdout, os.Stderr //nolint:forbidigo // an editor needs the terminal itself
 	if err := editor.Run(); err != nil {
 		return fmt.Errorf("%s: %w; set EDITOR to your editor, or open %s yourself", name, err, paths.Config())
 	}
 	return doctor.ConfigFaults(config.Load(paths.Config()))
 }
 
-func setConfig(key, value string) error {
+func setConfig(out io.Writer, key, value string) error {
 	literal, err := config.Literal(key, value)
 	if err != nil {
 		return err
@@ -62,7 +63,7 @@ func setConfig(key, value string) error {
 	if err := changeConfig(func(text string) (string, error) { return tomledit.Set(text, strings.Split(key, "."), literal) }); err != nil {
 		return err
 	}
-	fmt.Printf("Set %s in %s\n", key, paths.Config())
+	fmt.Fprintf(out, "Set %s in %s\n", key, paths.Config())
 	settings, problems := config.Load(paths.Config())
 	warnOfFaults(settings, problems)
 	if name, isSound := strings.CutPrefix(key, "sound."); isSound && slices.Contains(alert.Events, alert.Event(name)) {

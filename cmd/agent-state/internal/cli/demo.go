@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/signal"
 	"strings"
@@ -34,10 +35,10 @@ func demoCommand() *cobra.Command {
 		Long:    "Opens a window in the background for each mark, plays the three sounds and offers the board.\nThe windows close when it ends. Nothing is sent anywhere.",
 		Example: "  agent-state demo",
 		Args:    cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error {
+		RunE: func(command *cobra.Command, _ []string) error {
 			ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 			defer stop()
-			return runDemo(ctx)
+			return runDemo(ctx, command.OutOrStdout())
 		},
 	}
 }
@@ -78,7 +79,7 @@ Two lines that you may want in tmux.conf:
   set -g @agent_glyph_blocked '▲'  # colour-blind? Each mark then has its shape
 `
 
-func runDemo(ctx context.Context) error {
+func runDemo(ctx context.Context, out io.Writer) error {
 	server, inside := store.Current()
 	if !inside {
 		return errors.New("the marks are on tmux's tabs, so run the demo inside tmux")
@@ -90,36 +91,36 @@ func runDemo(ctx context.Context) error {
 	}
 	keys := display.BoundKeys(asking, server)
 	for _, step := range markSamples {
-		if err := showMark(ctx, server, step); err != nil || ctx.Err() != nil {
+		if err := showMark(ctx, out, server, step); err != nil || ctx.Err() != nil {
 			return err
 		}
 	}
-	fmt.Println("An idle agent that you have seen has no mark.")
-	fmt.Println("\nThe board lists the agents of every session, and lets you answer them.")
-	if wantsBoard(ctx) {
-		if err := showBoard(server); err != nil {
+	fmt.Fprintln(out, "An idle agent that you have seen has no mark.")
+	fmt.Fprintln(out, "\nThe board lists the agents of every session, and lets you answer them.")
+	if wantsBoard(ctx, out) {
+		if err := showBoard(out, server); err != nil {
 			return err
 		}
 	}
-	fmt.Println()
+	fmt.Fprintln(out)
 	for _, key := range keys {
-		fmt.Printf("At any time, press %s.\n", key)
+		fmt.Fprintf(out, "At any time, press %s.\n", key)
 	}
-	fmt.Print(demoOptions)
+	fmt.Fprint(out, demoOptions)
 	return nil
 }
 
-func showMark(ctx context.Context, server tmux.Server, step sample) error {
+func showMark(ctx context.Context, out io.Writer, server tmux.Server, step sample) error {
 	const pause = 2 * time.Second
 	pane, err := openSample(server, step)
 	defer closeSample(server, pane)
 	if err != nil {
 		return err
 	}
-	fmt.Printf("See the tab %-10q  %s\n", step.window, step.text)
+	fmt.Fprintf(out, "See the tab %-10q  %s\n", step.window, step.text)
 	next := time.After(pause)
 	if step.state != core.Working {
-		playDemoSound(ctx, alert.EventOf(core.Pane{Record: step.record()}))
+		playDemoSound(ctx, out, alert.EventOf(core.Pane{Record: step.record()}))
 	}
 	select {
 	case <-next:
@@ -129,11 +130,11 @@ func showMark(ctx context.Context, server tmux.Server, step sample) error {
 }
 
 // wantsBoard waits for the person to ask for the board. A script is not kept waiting.
-func wantsBoard(ctx context.Context) bool {
-	if !term.IsTerminal(os.Stdin.Fd()) || !term.IsTerminal(os.Stdout.Fd()) {
+func wantsBoard(ctx context.Context, out io.Writer) bool {
+	if !term.IsTerminal(os.Stdin.Fd()) || !isTerminal(out) {
 		return false
 	}
-	fmt.Print("Press Enter to see it. There, the arrows move, ? shows all keys and q quits. ")
+	fmt.Fprint(out, "Press Enter to see it. There, the arrows move, ? shows all keys and q quits. ")
 	read := make(chan error, 1)
 	go func() {
 		_, err := bufio.NewReader(os.Stdin).ReadString('\n')
@@ -147,7 +148,7 @@ func wantsBoard(ctx context.Context) bool {
 	}
 }
 
-func showBoard(server tmux.Server) error {
+func showBoard(out io.Writer, server tmux.Server) error {
 	for _, step := range boardSamples {
 		pane, err := openSample(server, step)
 		defer closeSample(server, pane)
@@ -155,7 +156,7 @@ func showBoard(server tmux.Server) error {
 			return err
 		}
 	}
-	return withRoster(func(_ context.Context, agents roster.Roster) error { return board.Run(agents) })
+	return withRoster(func(_ context.Context, agents roster.Roster) error { return board.Run(out, agents) })
 }
 
 // openSample opens a sample's window in the background, and returns its pane.
@@ -201,18 +202,18 @@ func closeSample(server tmux.Server, pane string) {
 	_ = server.Exec(ctx, tmux.Command{"kill-pane", "-t", pane}) // the person may have closed it
 }
 
-func playDemoSound(ctx context.Context, event alert.Event) {
+func playDemoSound(ctx context.Context, out io.Writer, event alert.Event) {
 	settings, _ := config.Read(paths.Config())
 	speaker := sound.Speaker{Settings: settings.Sound}
 	if !settings.Sound.Enabled || speaker.Off(event) {
-		fmt.Println("  No sound, because config.toml turns it off.")
+		fmt.Fprintln(out, "  No sound, because config.toml turns it off.")
 		return
 	}
 	switch player, err := speaker.Play(ctx, event); {
 	case err == nil || ctx.Err() != nil:
 	case player == "":
-		fmt.Printf("\a  The bell stands in for the sound: %s\n", core.StripControls(err.Error()))
+		fmt.Fprintf(out, "\a  The bell stands in for the sound: %s\n", core.StripControls(err.Error()))
 	default:
-		fmt.Printf("  %s\n", core.StripControls(err.Error()))
+		fmt.Fprintf(out, "  %s\n", core.StripControls(err.Error()))
 	}
 }

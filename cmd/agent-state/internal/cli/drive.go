@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"slices"
 	"strings"
@@ -53,14 +54,14 @@ func (d *driving) addFlags(command *cobra.Command) {
 	addFormatFlag(command, &d.format, "text", "json")
 }
 
-func (d *driving) drive(wanted []string, work func(context.Context, input.Target, *result)) error {
+func (d *driving) drive(out io.Writer, wanted []string, work func(context.Context, input.Target, *result)) error {
 	agents, err := readRoster()
 	if err != nil {
 		return err
 	}
 	results, found := findAll(agents, wanted)
 	if !found {
-		return d.print(agents, slices.DeleteFunc(results, func(r *result) bool { return r.Exit == 0 }))
+		return d.print(out, agents, slices.DeleteFunc(results, func(r *result) bool { return r.Exit == 0 }))
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), cmp.Or(d.timeout, 1<<62))
 	defer cancel()
@@ -73,10 +74,10 @@ func (d *driving) drive(wanted []string, work func(context.Context, input.Target
 	}
 	for range results {
 		if r := <-done; d.first {
-			return d.print(agents, []*result{r})
+			return d.print(out, agents, []*result{r})
 		}
 	}
-	return d.print(agents, results)
+	return d.print(out, agents, results)
 }
 
 // findAll returns a result for each agent that is meant, once. A comma divides targets, unless it is part of a name.
@@ -134,9 +135,9 @@ func (r *result) await(ctx context.Context, target input.Target) core.Pane {
 }
 
 // print tells how it went, and returns the first exit status that is not 0.
-func (d *driving) print(agents roster.Roster, results []*result) error {
+func (d *driving) print(out io.Writer, agents roster.Roster, results []*result) error {
 	if d.format == "json" {
-		_ = format.JSON(os.Stdout, map[string]any{"agents": results})
+		_ = format.JSON(out, map[string]any{"agents": results})
 	}
 	code := 0
 	for _, r := range results {
@@ -146,11 +147,11 @@ func (d *driving) print(agents roster.Roster, results []*result) error {
 		case r.Error != "":
 			fmt.Fprintf(os.Stderr, "agent-state: %s: %s\n", r.Name, r.Error)
 		case r.Exit == exitBlocked:
-			printBlocked(agents.Target(core.Pane{ID: r.Pane}), r)
+			printBlocked(out, agents.Target(core.Pane{ID: r.Pane}), r)
 		case r.Text != "" && len(results) > 1 && !strings.HasPrefix(r.Text, r.Name+": "):
-			fmt.Printf("== %s ==\n%s\n\n", r.Name, r.Text)
+			fmt.Fprintf(out, "== %s ==\n%s\n\n", r.Name, r.Text)
 		case r.Text != "":
-			fmt.Println(r.Text)
+			fmt.Fprintln(out, r.Text)
 		}
 	}
 	if code != 0 {
@@ -159,12 +160,12 @@ func (d *driving) print(agents roster.Roster, results []*result) error {
 	return nil
 }
 
-func printBlocked(target input.Target, r *result) {
+func printBlocked(out io.Writer, target input.Target, r *result) {
 	ctx, cancel := context.WithTimeout(context.Background(), tmux.Deadline)
 	defer cancel()
 	if prompt, err := target.Dialog(ctx); err == nil {
-		_ = printPrompt(ctx, target, prompt)
+		_ = printPrompt(ctx, out, target, prompt)
 	} else {
-		fmt.Println(strings.TrimSuffix(r.Name+" needs you: "+r.Message, ": "))
+		fmt.Fprintln(out, strings.TrimSuffix(r.Name+" needs you: "+r.Message, ": "))
 	}
 }

@@ -41,7 +41,7 @@ A file that cannot be edited safely is left alone, and you are shown what to add
 		if *relay && options.DryRun {
 			fmt.Fprintln(options.Out, "would set relay in", paths.Config())
 		} else if *relay {
-			return errors.Join(setConfig("relay", "true"), install.Install(options))
+			return errors.Join(setConfig(options.Out, "relay", "true"), install.Install(options))
 		}
 		return install.Install(options)
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"strconv"
 	"strings"
 	"time"
@@ -41,7 +42,7 @@ the next prompt, once the agent is idle.`,
 				words = &text
 			}
 			return withAgent(args[0], func(ctx context.Context, agents roster.Roster, pane core.Pane) error {
-				if err := replyTo(ctx, agents.Target(pane), args[1:], words); err != nil {
+				if err := replyTo(ctx, command.OutOrStdout(), agents.Target(pane), args[1:], words); err != nil {
 					return fmt.Errorf("%w; to look, run: agent-state focus %s", err, pane.ID)
 				}
 				return nil
@@ -52,61 +53,61 @@ the next prompt, once the agent is idle.`,
 	return command
 }
 
-func replyTo(ctx context.Context, target input.Target, choice []string, text *string) error {
+func replyTo(ctx context.Context, out io.Writer, target input.Target, choice []string, text *string) error {
 	prompt, err := target.Dialog(ctx)
 	if err != nil {
 		return fmt.Errorf("nothing was sent: %w", err)
 	}
 	if len(choice) == 0 {
-		return printPrompt(ctx, target, prompt)
+		return printPrompt(ctx, out, target, prompt)
 	}
 	number, err := strconv.Atoi(choice[0])
 	if err != nil {
 		return fmt.Errorf("nothing was sent: %q is not the number of an option", choice[0])
 	}
 	if prompt.ShownHash != "" && prompt.ShownHash != prompt.Hash() {
-		return errors.Join(printPrompt(ctx, target, prompt), fmt.Errorf("nothing was sent: %w", input.ErrChanged))
+		return errors.Join(printPrompt(ctx, out, target, prompt), fmt.Errorf("nothing was sent: %w", input.ErrChanged))
 	}
 	if text != nil {
-		return replyInWords(ctx, target, prompt, number, *text)
+		return replyInWords(ctx, out, target, prompt, number, *text)
 	}
 	next, err := target.Choose(ctx, prompt, number)
 	if err != nil {
 		return err
 	}
 	_, options := prompt.Lines()
-	fmt.Printf("Answered %s: %s\n", prompt.Pane.Name(), options[number-1])
+	fmt.Fprintf(out, "Answered %s: %s\n", prompt.Pane.Name(), options[number-1])
 	if next == nil {
 		_ = target.NoteShown(ctx, "") // the answer may have closed the pane
 		return nil
 	}
-	fmt.Println()
-	return printPrompt(ctx, target, *next)
+	fmt.Fprintln(out)
+	return printPrompt(ctx, out, target, *next)
 }
 
-func replyInWords(ctx context.Context, target input.Target, prompt input.Prompt, number int, text string) error {
+func replyInWords(ctx context.Context, out io.Writer, target input.Target, prompt input.Prompt, number int, text string) error {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), textWaits)
 	defer cancel()
 	if err := target.ChooseWithText(ctx, prompt, number, text); err != nil {
 		return err
 	}
 	if _, options := prompt.Lines(); prompt.Options[number-1].Field {
-		fmt.Printf("Answered %s with your text\n", prompt.Pane.Name())
+		fmt.Fprintf(out, "Answered %s with your text\n", prompt.Pane.Name())
 	} else {
-		fmt.Printf("Answered %s: %s\nSent your text as the next prompt\n", prompt.Pane.Name(), options[number-1])
+		fmt.Fprintf(out, "Answered %s: %s\nSent your text as the next prompt\n", prompt.Pane.Name(), options[number-1])
 	}
 	next, err := target.Dialog(ctx)
 	if err != nil {
 		_ = target.NoteShown(ctx, "") // the answer may have closed the pane
 		return nil
 	}
-	fmt.Println()
-	return printPrompt(ctx, target, next)
+	fmt.Fprintln(out)
+	return printPrompt(ctx, out, target, next)
 }
 
-func printPrompt(ctx context.Context, target input.Target, prompt input.Prompt) error {
+func printPrompt(ctx context.Context, out io.Writer, target input.Target, prompt input.Prompt) error {
 	text, options := prompt.Lines()
-	fmt.Printf("%s asks:\n\n  %s\n\n  %s\n\nTo answer: agent-state reply %s N\n",
+	fmt.Fprintf(out, "%s asks:\n\n  %s\n\n  %s\n\nTo answer: agent-state reply %s N\n",
 		prompt.Pane.Name(), strings.Join(text, "\n  "), strings.Join(options, "\n  "), prompt.Pane.ID)
 	return target.NoteShown(ctx, prompt.Hash())
 }

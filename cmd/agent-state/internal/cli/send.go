@@ -27,7 +27,7 @@ Nothing is typed at a dialog, a menu or a draft.
 Exit status: 0 taken, 1 refused, 3 a dialog is open, 5 no such agent, 6 typed but not seen to be taken, 124 timeout.
 With --wait it goes on as wait does, and prints the answer.`,
 		Example: "  agent-state send api 'Run the tests'\n  git diff | agent-state send --wait api,web -",
-		RunE: func(_ *cobra.Command, args []string) error {
+		RunE: func(command *cobra.Command, args []string) error {
 			if len(args) != 2 {
 				return errors.New("give an agent and one text in quotes, as in: agent-state send api 'Run the tests'")
 			}
@@ -38,7 +38,7 @@ With --wait it goes on as wait does, and prints the answer.`,
 					return err
 				}
 			}
-			return options.drive(args[:1], func(ctx context.Context, target input.Target, r *result) {
+			return options.drive(command.OutOrStdout(), args[:1], func(ctx context.Context, target input.Target, r *result) {
 				turn, err := target.Send(ctx, text)
 				switch r.Turn = turn; {
 				case errors.Is(err, input.ErrUnconfirmed):
@@ -70,11 +70,11 @@ func waitCommand() *cobra.Command {
 Exit status: 0 done or ended, 1 an error, 3 blocked, 4 failed, limited or interrupted, 5 gone or crashed, 124 timeout.
 With several agents, it is that of the first one named that is not 0.`,
 		Example: "  agent-state wait api && agent-state last api\n  agent-state wait --any --timeout 10m api web",
-		RunE: func(_ *cobra.Command, args []string) error {
+		RunE: func(command *cobra.Command, args []string) error {
 			if len(args) == 0 {
 				return errors.New("name an agent, as in: agent-state wait api; agent-state list shows them")
 			}
-			return options.drive(args, func(ctx context.Context, target input.Target, r *result) {
+			return options.drive(command.OutOrStdout(), args, func(ctx context.Context, target input.Target, r *result) {
 				if r.await(ctx, target); r.Exit == 0 && options.format != "json" {
 					r.Text = r.Name + ": " + cmp.Or(string(r.Outcome), "idle")
 				}
@@ -91,11 +91,11 @@ func interruptCommand() *cobra.Command {
 		Use:   "interrupt TARGET",
 		Short: "Stop an agent's turn",
 		Args:  cobra.ExactArgs(1),
-		RunE: func(_ *cobra.Command, args []string) error {
+		RunE: func(command *cobra.Command, args []string) error {
 			return withAgent(args[0], func(ctx context.Context, agents roster.Roster, pane core.Pane) error {
 				err := agents.Target(pane).Interrupt(ctx)
 				if errors.Is(err, input.ErrIdle) {
-					fmt.Println(pane.Name(), "is idle, so no key was sent.")
+					fmt.Fprintln(command.OutOrStdout(), pane.Name(), "is idle, so no key was sent.")
 					return nil
 				}
 				return err

@@ -151,6 +151,7 @@ func describeOutcome(pane core.Pane) string {
 	text := cmp.Or(map[core.Outcome]string{
 		core.Done: "done", core.Failed: "failed: an error ended the turn", core.Limited: "limited: a usage limit ended the turn",
 		core.Interrupted: "interrupted: the turn was stopped, or a request denied", core.Crashed: "crashed: the agent died in mid-turn",
+		core.Ended: "ended: the agent does not show whether the turn went well",
 	}[pane.Outcome], "none yet")
 	if limit := pane.Limit(fmt.Sprintf, time.Now()); limit != "" {
 		text += "; " + limit

@@ -7,6 +7,7 @@ import (
 
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/report"
+	"tmux-agent-state/core/saved"
 	"tmux-agent-state/core/store"
 	"tmux-agent-state/core/stream"
 	"tmux-agent-state/tmux"
@@ -19,7 +20,12 @@ func SetMuted(ctx context.Context, server tmux.Server, pane string, muted bool) 
 
 // SetName gives a pane the person's name for it, or with "" takes that away.
 func SetName(ctx context.Context, server tmux.Server, pane, name string) error {
-	return set(ctx, server, tmux.SetOnPane(pane, store.LabelOption, core.SanitizeLine(name)))
+	name = core.SanitizeLine(name)
+	err := set(ctx, server, tmux.SetOnPane(pane, store.LabelOption, name))
+	if err == nil {
+		saved.Rename(saved.Identify(server), pane, name)
+	}
+	return err
 }
 
 // SetHidden puts an agent aside until it is no longer as pane has it, or brings it back.
