@@ -121,7 +121,7 @@ func TestASessionThatWasLeftIsForgotten(t *testing.T) {
 			t.Fatalf("the conversation is %+v", c.Conversation)
 		}
 		c.show(title, banner+box)
-		if c.Conversation.ID == "id1" || c.Conversation.Task() != "" {
+		if c.Conversation.ID != "" || c.Conversation.Task() == "Fix the login" {
 			t.Errorf("under the title %q the conversation is %+v", title, c.Conversation)
 		}
 	}

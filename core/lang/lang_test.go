@@ -37,7 +37,7 @@ func TestTheSettingComesBeforeTheLocale(t *testing.T) {
 
 // textsInCode returns the literals that are handed over for translation, and the words that reach it in a variable.
 func textsInCode(t *testing.T) map[string]bool {
-	texts := map[string]bool{"lost": true}
+	texts := map[string]bool{"lost": true, "closed": true}
 	for _, status := range slices.Concat(core.Marks, []core.Status{core.StatusGone}) {
 		texts[string(status)] = true
 	}
