@@ -6,7 +6,7 @@ import (
 
 	"tmux-agent-state/adapters/tool"
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/tail"
+	"tmux-agent-state/core/observe/tail"
 )
 
 const (

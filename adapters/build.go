@@ -19,8 +19,8 @@ import (
 	"tmux-agent-state/adapters/pi"
 	"tmux-agent-state/adapters/qwen"
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/config"
-	"tmux-agent-state/core/paths"
+	"tmux-agent-state/core/plumbing/config"
+	"tmux-agent-state/core/plumbing/paths"
 )
 
 // code, dialogs and boxes are the Go that a description can name.

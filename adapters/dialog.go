@@ -8,7 +8,7 @@ import (
 
 	"tmux-agent-state/adapters/menu"
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/config"
+	"tmux-agent-state/core/plumbing/config"
 )
 
 // dialogRow reads the dialog that one [[dialogs]] row describes.

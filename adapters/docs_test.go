@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"tmux-agent-state/adapters"
-	"tmux-agent-state/core/config"
+	"tmux-agent-state/core/plumbing/config"
 )
 
 func TestTheManualsTableIsTheRegistry(t *testing.T) {

@@ -3,7 +3,7 @@ package adapters
 import (
 	"reflect"
 
-	"tmux-agent-state/core/config"
+	"tmux-agent-state/core/plumbing/config"
 )
 
 // inherit fills in what a description leaves out from the shipped one that it is like. What tells the two apart is never taken over.

@@ -10,8 +10,8 @@ import (
 
 	"tmux-agent-state/adapters/tool"
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/config"
-	"tmux-agent-state/core/tail"
+	"tmux-agent-state/core/observe/tail"
+	"tmux-agent-state/core/plumbing/config"
 )
 
 const transcriptTail = 4 << 20

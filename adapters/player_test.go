@@ -15,8 +15,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/alert"
-	"tmux-agent-state/core/config"
+	"tmux-agent-state/core/decide/alert"
+	"tmux-agent-state/core/plumbing/config"
 )
 
 // player feeds a recording to the real adapter and the real core, on a clock of its own.

@@ -12,7 +12,7 @@ import (
 
 	"tmux-agent-state/adapters"
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/config"
+	"tmux-agent-state/core/plumbing/config"
 )
 
 var shipped = adapters.Load(config.Default())

@@ -12,8 +12,8 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/config"
-	"tmux-agent-state/core/paths"
+	"tmux-agent-state/core/plumbing/config"
+	"tmux-agent-state/core/plumbing/paths"
 )
 
 //go:embed agents/*.toml generic.toml

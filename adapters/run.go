@@ -10,9 +10,9 @@ import (
 
 	"tmux-agent-state/adapters/hook"
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/config"
-	"tmux-agent-state/core/errlog"
-	"tmux-agent-state/core/paths"
+	"tmux-agent-state/core/keep/errlog"
+	"tmux-agent-state/core/plumbing/config"
+	"tmux-agent-state/core/plumbing/paths"
 )
 
 // RunHook is the main of an agent's hook program. It reads config.toml only for an agent that is not shipped.

@@ -2,7 +2,7 @@
 
 package adapters
 
-import "tmux-agent-state/core/config"
+import "tmux-agent-state/core/plumbing/config"
 
 func table(file string) config.Agent {
 	switch file {

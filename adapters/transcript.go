@@ -10,7 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/proc"
+	"tmux-agent-state/core/observe/proc"
 )
 
 // transcript returns the file that a hook has named, unless the agent has since moved to another conversation.

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/config"
+	"tmux-agent-state/core/plumbing/config"
 )
 
 // Trial is how one pattern of a description has fared.

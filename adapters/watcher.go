@@ -8,7 +8,7 @@ import (
 	"tmux-agent-state/adapters/menu"
 	"tmux-agent-state/adapters/tool"
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/config"
+	"tmux-agent-state/core/plumbing/config"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 
 	"github.com/gopxl/beep/v2/wav"
 
-	"tmux-agent-state/core/proc"
+	"tmux-agent-state/core/observe/proc"
 )
 
 // standInPlayers puts one script in the place of every player, so that no real one is reached. It notes its name first.
@@ -32,7 +32,7 @@ func (r *rig) heard(path string) (rate int, peak float64) {
 }
 
 // tone is 0.2 s of 440 Hz at half volume, sampled at 16 kHz. It was made with sox's synth, and the 24-bit AIFF files from that with Python's aifc.
-func tone(format string) string { return checkout + "/core/alert/sound/testdata/tone." + format }
+func tone(format string) string { return checkout + "/core/act/sound/testdata/tone." + format }
 
 const toneRate, chimeRate = 16000, 44100
 

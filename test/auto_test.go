@@ -8,7 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"tmux-agent-state/core/proc"
+	"tmux-agent-state/core/observe/proc"
 )
 
 // autoRig returns a rig whose auto-continue goes on after a second, with stand-ins for the programs that hold off sleep.

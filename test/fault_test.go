@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"tmux-agent-state/core/proc"
+	"tmux-agent-state/core/observe/proc"
 )
 
 func TestRacingReportsAlertOnce(t *testing.T) {

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"tmux-agent-state/adapters"
-	"tmux-agent-state/core/config"
+	"tmux-agent-state/core/plumbing/config"
 )
 
 func TestFoundHooksOnlyWhatIsThereAndDoctorNoticesALaterAgent(t *testing.T) {

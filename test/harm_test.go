@@ -7,7 +7,7 @@ import (
 	"syscall"
 	"testing"
 
-	"tmux-agent-state/core/proc"
+	"tmux-agent-state/core/observe/proc"
 )
 
 const (

@@ -10,7 +10,7 @@ import (
 	"syscall"
 	"testing"
 
-	"tmux-agent-state/core/proc"
+	"tmux-agent-state/core/observe/proc"
 )
 
 // unpack makes a folder like a release archive's.

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"tmux-agent-state/adapters"
-	"tmux-agent-state/core/config"
+	"tmux-agent-state/core/plumbing/config"
 )
 
 // hookOf returns a link to the generic hook, such as an install makes.

@@ -89,7 +89,7 @@ func TestUninstallKnowsEveryOptionThatTheCodeNames(t *testing.T) {
 	omits(t, r.tmux("show", "-s", ";", "showenv", "-gh"), "@agent_", "AGENT_STATE_")
 	for _, name := range names {
 		if strings.Count(left, name+" ") == 3 {
-			t.Errorf("uninstall unsets %s nowhere: add it to core/display/unload.go", name)
+			t.Errorf("uninstall unsets %s nowhere: add it to core/act/display/unload.go", name)
 		}
 	}
 }

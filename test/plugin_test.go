@@ -11,7 +11,7 @@ import (
 
 	"tmux-agent-state/adapters"
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/config"
+	"tmux-agent-state/core/plumbing/config"
 )
 
 // hosts load our JavaScript as each agent does, and define emit for the code that is typed to them.

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/proc"
+	"tmux-agent-state/core/observe/proc"
 )
 
 // ours returns the running processes of this rig whose program's name begins with prefix.

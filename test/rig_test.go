@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"tmux-agent-state/core/proc"
+	"tmux-agent-state/core/observe/proc"
 )
 
 // rig is a scratch HOME, an environment built from nothing, and a private tmux server.

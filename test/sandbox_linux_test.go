@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"tmux-agent-state/core/proc"
+	"tmux-agent-state/core/observe/proc"
 )
 
 const bwrap = "bwrap --dev-bind / / --unshare-pid --proc /proc --die-with-parent"

@@ -7,7 +7,7 @@ import (
 	"sync"
 	"testing"
 
-	"tmux-agent-state/core/proc"
+	"tmux-agent-state/core/observe/proc"
 )
 
 const lastRelease = "678b19a"

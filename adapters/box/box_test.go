@@ -10,7 +10,7 @@ import (
 	"tmux-agent-state/adapters"
 	"tmux-agent-state/adapters/menu"
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/config"
+	"tmux-agent-state/core/plumbing/config"
 )
 
 // refused stands for any error but that of shell mode.

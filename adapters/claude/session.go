@@ -10,7 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/proc"
+	"tmux-agent-state/core/observe/proc"
 )
 
 const maxSessionFile = 1 << 20

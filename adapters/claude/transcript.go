@@ -10,8 +10,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/proc"
-	"tmux-agent-state/core/tail"
+	"tmux-agent-state/core/observe/proc"
+	"tmux-agent-state/core/observe/tail"
 )
 
 const transcriptTail = 4 << 20

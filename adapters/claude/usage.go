@@ -7,7 +7,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/tail"
+	"tmux-agent-state/core/observe/tail"
 )
 
 // usage reads the last answer in the transcript. Only a hook tells the size of the window.

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/proc"
+	"tmux-agent-state/core/observe/proc"
 )
 
 const (

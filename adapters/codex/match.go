@@ -7,7 +7,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/tail"
+	"tmux-agent-state/core/observe/tail"
 )
 
 const indexTail = 1 << 20

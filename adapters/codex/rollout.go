@@ -10,7 +10,7 @@ import (
 
 	"tmux-agent-state/adapters/tool"
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/tail"
+	"tmux-agent-state/core/observe/tail"
 )
 
 const rolloutTail = 4 << 20

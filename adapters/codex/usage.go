@@ -7,7 +7,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/tail"
+	"tmux-agent-state/core/observe/tail"
 )
 
 // usage reads the last count of tokens in the rollout, and the model too if no hook has told it.

@@ -13,8 +13,8 @@ import (
 
 	"tmux-agent-state/adapters/tool"
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/proc"
-	"tmux-agent-state/core/tail"
+	"tmux-agent-state/core/observe/proc"
+	"tmux-agent-state/core/observe/tail"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 
 	"tmux-agent-state/adapters"
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/config"
+	"tmux-agent-state/core/plumbing/config"
 )
 
 func TestOfSeveralOpenSessionsTheOneOnTheScreenIsThePanes(t *testing.T) {

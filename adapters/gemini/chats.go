@@ -12,7 +12,7 @@ import (
 
 	"tmux-agent-state/adapters/menu"
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/tail"
+	"tmux-agent-state/core/observe/tail"
 )
 
 const (

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/proc"
+	"tmux-agent-state/core/observe/proc"
 	"tmux-agent-state/tmux"
 )
 

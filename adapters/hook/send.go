@@ -8,8 +8,8 @@ import (
 	"os"
 
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/paths"
-	"tmux-agent-state/core/proc"
+	"tmux-agent-state/core/observe/proc"
+	"tmux-agent-state/core/plumbing/paths"
 	"tmux-agent-state/tmux"
 )
 

@@ -12,8 +12,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/errlog"
-	"tmux-agent-state/core/proc"
+	"tmux-agent-state/core/keep/errlog"
+	"tmux-agent-state/core/observe/proc"
 	"tmux-agent-state/tmux"
 )
 

@@ -8,7 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/rundir"
+	"tmux-agent-state/core/plumbing/rundir"
 	"tmux-agent-state/tmux"
 )
 

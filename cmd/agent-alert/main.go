@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"os"
 
-	"tmux-agent-state/core/alert/channel"
-	"tmux-agent-state/core/store"
+	"tmux-agent-state/core/act/channel"
+	"tmux-agent-state/core/keep/store"
 )
 
 func main() {

@@ -9,13 +9,13 @@ import (
 	"syscall"
 
 	"tmux-agent-state/adapters"
-	"tmux-agent-state/core/config"
-	"tmux-agent-state/core/display"
-	"tmux-agent-state/core/errlog"
+	"tmux-agent-state/core/act/display"
 	"tmux-agent-state/core/heartbeat"
-	"tmux-agent-state/core/paths"
-	"tmux-agent-state/core/store"
-	"tmux-agent-state/core/stream"
+	"tmux-agent-state/core/keep/errlog"
+	"tmux-agent-state/core/keep/store"
+	"tmux-agent-state/core/plumbing/config"
+	"tmux-agent-state/core/plumbing/paths"
+	"tmux-agent-state/core/plumbing/stream"
 	"tmux-agent-state/tmux"
 )
 

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/errlog"
-	"tmux-agent-state/core/report"
+	"tmux-agent-state/core/act/report"
+	"tmux-agent-state/core/keep/errlog"
 	"tmux-agent-state/tmux"
 )
 

@@ -9,8 +9,8 @@ import (
 	"os"
 
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/report"
-	"tmux-agent-state/core/store"
+	"tmux-agent-state/core/act/report"
+	"tmux-agent-state/core/keep/store"
 	"tmux-agent-state/tmux"
 )
 

@@ -12,12 +12,12 @@ import (
 	"time"
 
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/alert"
-	"tmux-agent-state/core/config"
-	"tmux-agent-state/core/errlog"
-	"tmux-agent-state/core/lang"
-	"tmux-agent-state/core/paths"
-	"tmux-agent-state/core/store"
+	"tmux-agent-state/core/decide/alert"
+	"tmux-agent-state/core/keep/errlog"
+	"tmux-agent-state/core/keep/store"
+	"tmux-agent-state/core/plumbing/config"
+	"tmux-agent-state/core/plumbing/lang"
+	"tmux-agent-state/core/plumbing/paths"
 	"tmux-agent-state/tmux"
 )
 

@@ -6,11 +6,11 @@ import (
 	"time"
 
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/auto"
-	"tmux-agent-state/core/auto/awake"
-	"tmux-agent-state/core/input"
-	"tmux-agent-state/core/proc"
-	"tmux-agent-state/core/store"
+	"tmux-agent-state/core/act/awake"
+	"tmux-agent-state/core/act/input"
+	"tmux-agent-state/core/decide/auto"
+	"tmux-agent-state/core/keep/store"
+	"tmux-agent-state/core/observe/proc"
 	"tmux-agent-state/tmux"
 )
 

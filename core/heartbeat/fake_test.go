@@ -11,11 +11,11 @@ import (
 	"time"
 
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/alert"
-	"tmux-agent-state/core/auto"
-	"tmux-agent-state/core/config"
-	"tmux-agent-state/core/store"
-	"tmux-agent-state/core/stream"
+	"tmux-agent-state/core/decide/alert"
+	"tmux-agent-state/core/decide/auto"
+	"tmux-agent-state/core/keep/store"
+	"tmux-agent-state/core/plumbing/config"
+	"tmux-agent-state/core/plumbing/stream"
 )
 
 // world is a tmux server with one agent in pane %1, and a heartbeat that runs on a fake clock.

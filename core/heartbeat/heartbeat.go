@@ -11,12 +11,12 @@ import (
 	"time"
 
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/alert"
-	"tmux-agent-state/core/auto"
-	"tmux-agent-state/core/config"
-	"tmux-agent-state/core/errlog"
-	"tmux-agent-state/core/store"
-	"tmux-agent-state/core/stream"
+	"tmux-agent-state/core/decide/alert"
+	"tmux-agent-state/core/decide/auto"
+	"tmux-agent-state/core/keep/errlog"
+	"tmux-agent-state/core/keep/store"
+	"tmux-agent-state/core/plumbing/config"
+	"tmux-agent-state/core/plumbing/stream"
 )
 
 var errExit = errors.New("the heartbeat was told to exit, or its server has gone")

@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/rundir"
-	"tmux-agent-state/core/stream"
+	"tmux-agent-state/core/plumbing/rundir"
+	"tmux-agent-state/core/plumbing/stream"
 	"tmux-agent-state/tmux"
 )
 

@@ -10,10 +10,10 @@ import (
 	"time"
 
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/config"
-	"tmux-agent-state/core/display"
-	"tmux-agent-state/core/lang"
-	"tmux-agent-state/core/store"
+	"tmux-agent-state/core/act/display"
+	"tmux-agent-state/core/keep/store"
+	"tmux-agent-state/core/plumbing/config"
+	"tmux-agent-state/core/plumbing/lang"
 	"tmux-agent-state/tmux"
 )
 

@@ -8,10 +8,10 @@ import (
 	"time"
 
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/alert"
-	"tmux-agent-state/core/errlog"
-	"tmux-agent-state/core/report"
-	"tmux-agent-state/core/store"
+	"tmux-agent-state/core/act/report"
+	"tmux-agent-state/core/decide/alert"
+	"tmux-agent-state/core/keep/errlog"
+	"tmux-agent-state/core/keep/store"
 	"tmux-agent-state/tmux"
 )
 

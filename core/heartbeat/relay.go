@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/alert"
-	"tmux-agent-state/core/proc"
+	"tmux-agent-state/core/decide/alert"
+	"tmux-agent-state/core/observe/proc"
 	"tmux-agent-state/tmux"
 )
 

@@ -3,7 +3,7 @@ package heartbeat
 import (
 	"time"
 
-	"tmux-agent-state/core/watch"
+	"tmux-agent-state/core/observe/watch"
 )
 
 // How often a pane is looked at. An exit and a change to a file are noticed at once; nothing announces a suspended process or a screen.

@@ -2,7 +2,7 @@ package heartbeat
 
 import (
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/transcript"
+	"tmux-agent-state/core/keep/transcript"
 )
 
 // keepTranscripts hands the panes to the keeper, which exists only while the config asks for it.

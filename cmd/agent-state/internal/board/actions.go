@@ -13,8 +13,8 @@ import (
 	"tmux-agent-state/cmd/agent-state/internal/jump"
 	"tmux-agent-state/cmd/agent-state/internal/roster"
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/lang"
-	"tmux-agent-state/core/store"
+	"tmux-agent-state/core/keep/store"
+	"tmux-agent-state/core/plumbing/lang"
 	"tmux-agent-state/tmux"
 )
 

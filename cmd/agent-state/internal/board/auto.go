@@ -8,8 +8,8 @@ import (
 
 	"tmux-agent-state/cmd/agent-state/internal/roster"
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/auto"
-	"tmux-agent-state/core/lang"
+	"tmux-agent-state/core/decide/auto"
+	"tmux-agent-state/core/plumbing/lang"
 )
 
 func (m model) toggleAuto(pane core.Pane) tea.Cmd {

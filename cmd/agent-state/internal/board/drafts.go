@@ -11,8 +11,8 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/lang"
-	"tmux-agent-state/core/store"
+	"tmux-agent-state/core/keep/store"
+	"tmux-agent-state/core/plumbing/lang"
 	"tmux-agent-state/tmux"
 )
 

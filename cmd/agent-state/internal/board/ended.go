@@ -10,8 +10,8 @@ import (
 
 	"tmux-agent-state/cmd/agent-state/internal/restore"
 	"tmux-agent-state/cmd/agent-state/internal/roster"
-	"tmux-agent-state/core/lang"
-	"tmux-agent-state/core/saved"
+	"tmux-agent-state/core/keep/saved"
+	"tmux-agent-state/core/plumbing/lang"
 )
 
 // ended are the agents that can be resumed. As a message, it is followed by another.

@@ -9,8 +9,8 @@ import (
 	"charm.land/lipgloss/v2"
 
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/input"
-	"tmux-agent-state/core/lang"
+	"tmux-agent-state/core/act/input"
+	"tmux-agent-state/core/plumbing/lang"
 )
 
 const (

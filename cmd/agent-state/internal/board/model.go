@@ -22,9 +22,9 @@ import (
 	"tmux-agent-state/cmd/agent-state/internal/format"
 	"tmux-agent-state/cmd/agent-state/internal/roster"
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/input"
-	"tmux-agent-state/core/lang"
-	"tmux-agent-state/core/stream"
+	"tmux-agent-state/core/act/input"
+	"tmux-agent-state/core/plumbing/lang"
+	"tmux-agent-state/core/plumbing/stream"
 	"tmux-agent-state/tmux"
 )
 

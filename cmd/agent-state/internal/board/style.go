@@ -10,7 +10,7 @@ import (
 	"charm.land/lipgloss/v2"
 
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/display"
+	"tmux-agent-state/core/act/display"
 )
 
 // Text keeps the terminal's own colours, so that it reads on a light ground as on a dark one.

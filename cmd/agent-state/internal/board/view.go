@@ -12,7 +12,7 @@ import (
 	"tmux-agent-state/cmd/agent-state/internal/format"
 	"tmux-agent-state/cmd/agent-state/internal/roster"
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/lang"
+	"tmux-agent-state/core/plumbing/lang"
 )
 
 const (

@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"tmux-agent-state/cmd/agent-state/internal/roster"
-	"tmux-agent-state/core/paths"
+	"tmux-agent-state/core/plumbing/paths"
 )
 
 func alertCommand() *cobra.Command {

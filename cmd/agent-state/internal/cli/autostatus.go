@@ -10,10 +10,10 @@ import (
 
 	"tmux-agent-state/cmd/agent-state/internal/roster"
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/auto"
-	"tmux-agent-state/core/config"
-	"tmux-agent-state/core/paths"
-	"tmux-agent-state/core/store"
+	"tmux-agent-state/core/decide/auto"
+	"tmux-agent-state/core/keep/store"
+	"tmux-agent-state/core/plumbing/config"
+	"tmux-agent-state/core/plumbing/paths"
 	"tmux-agent-state/tmux"
 )
 

@@ -14,8 +14,8 @@ import (
 
 	"tmux-agent-state/cmd/agent-state/internal/doctor"
 	"tmux-agent-state/cmd/agent-state/internal/format"
-	"tmux-agent-state/core/config"
-	"tmux-agent-state/core/paths"
+	"tmux-agent-state/core/plumbing/config"
+	"tmux-agent-state/core/plumbing/paths"
 )
 
 func configCommand() *cobra.Command {

@@ -16,11 +16,11 @@ import (
 	"tmux-agent-state/cmd/agent-state/internal/dotfile"
 	"tmux-agent-state/cmd/agent-state/internal/tomledit"
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/alert"
-	"tmux-agent-state/core/alert/sound"
-	"tmux-agent-state/core/config"
-	"tmux-agent-state/core/lang"
-	"tmux-agent-state/core/paths"
+	"tmux-agent-state/core/act/sound"
+	"tmux-agent-state/core/decide/alert"
+	"tmux-agent-state/core/plumbing/config"
+	"tmux-agent-state/core/plumbing/lang"
+	"tmux-agent-state/core/plumbing/paths"
 )
 
 //go:embed sample.toml

@@ -13,7 +13,7 @@ import (
 	"github.com/spf13/pflag"
 
 	agentstate "tmux-agent-state"
-	"tmux-agent-state/core/config"
+	"tmux-agent-state/core/plumbing/config"
 )
 
 func TestTheManualNamesEveryCommandFlagOptionAndKey(t *testing.T) {

@@ -16,7 +16,7 @@ import (
 	"tmux-agent-state/cmd/agent-state/internal/format"
 	"tmux-agent-state/cmd/agent-state/internal/roster"
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/input"
+	"tmux-agent-state/core/act/input"
 	"tmux-agent-state/tmux"
 )
 

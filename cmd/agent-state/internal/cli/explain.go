@@ -8,7 +8,7 @@ import (
 
 	"tmux-agent-state/cmd/agent-state/internal/doctor"
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/store"
+	"tmux-agent-state/core/keep/store"
 )
 
 func explainCommand() *cobra.Command {

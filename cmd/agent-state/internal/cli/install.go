@@ -10,7 +10,7 @@ import (
 	"tmux-agent-state/adapters"
 	"tmux-agent-state/cmd/agent-state/internal/install"
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/paths"
+	"tmux-agent-state/core/plumbing/paths"
 )
 
 func installCommand() *cobra.Command {

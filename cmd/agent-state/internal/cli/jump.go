@@ -12,7 +12,7 @@ import (
 	"tmux-agent-state/cmd/agent-state/internal/jump"
 	"tmux-agent-state/cmd/agent-state/internal/roster"
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/errlog"
+	"tmux-agent-state/core/keep/errlog"
 )
 
 func nextCommand() *cobra.Command {

@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"tmux-agent-state/core/display"
-	"tmux-agent-state/core/errlog"
-	"tmux-agent-state/core/store"
+	"tmux-agent-state/core/act/display"
+	"tmux-agent-state/core/keep/errlog"
+	"tmux-agent-state/core/keep/store"
 	"tmux-agent-state/tmux"
 )
 

@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"tmux-agent-state/core/config"
-	"tmux-agent-state/core/lang"
-	"tmux-agent-state/core/paths"
+	"tmux-agent-state/core/plumbing/config"
+	"tmux-agent-state/core/plumbing/lang"
+	"tmux-agent-state/core/plumbing/paths"
 )
 
 // addLangFlag gives every command --lang. Before one runs, it sets the language and names any mistake in the config.

@@ -12,8 +12,8 @@ import (
 
 	"tmux-agent-state/cmd/agent-state/internal/restore"
 	"tmux-agent-state/cmd/agent-state/internal/roster"
-	"tmux-agent-state/core/saved"
-	"tmux-agent-state/core/store"
+	"tmux-agent-state/core/keep/saved"
+	"tmux-agent-state/core/keep/store"
 	"tmux-agent-state/tmux"
 )
 

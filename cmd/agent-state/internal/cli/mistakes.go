@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"tmux-agent-state/cmd/agent-state/internal/doctor"
-	"tmux-agent-state/core/config"
+	"tmux-agent-state/core/plumbing/config"
 )
 
 // warnOfFaults says on standard error why config.toml may not have the effect that it seems to.

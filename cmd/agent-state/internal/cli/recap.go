@@ -10,10 +10,10 @@ import (
 
 	"tmux-agent-state/cmd/agent-state/internal/format"
 	"tmux-agent-state/cmd/agent-state/internal/recap"
-	"tmux-agent-state/core/config"
-	"tmux-agent-state/core/history"
-	"tmux-agent-state/core/lang"
-	"tmux-agent-state/core/paths"
+	"tmux-agent-state/core/keep/history"
+	"tmux-agent-state/core/plumbing/config"
+	"tmux-agent-state/core/plumbing/lang"
+	"tmux-agent-state/core/plumbing/paths"
 )
 
 func statsCommand() *cobra.Command {

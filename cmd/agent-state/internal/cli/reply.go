@@ -13,7 +13,7 @@ import (
 
 	"tmux-agent-state/cmd/agent-state/internal/roster"
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/input"
+	"tmux-agent-state/core/act/input"
 )
 
 // textWaits is how long a reply's text waits for the agent to be idle.

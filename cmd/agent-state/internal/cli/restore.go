@@ -13,8 +13,8 @@ import (
 
 	"tmux-agent-state/cmd/agent-state/internal/restore"
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/saved"
-	"tmux-agent-state/core/store"
+	"tmux-agent-state/core/keep/saved"
+	"tmux-agent-state/core/keep/store"
 	"tmux-agent-state/tmux"
 )
 

@@ -12,7 +12,7 @@ import (
 
 	"tmux-agent-state/cmd/agent-state/internal/roster"
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/input"
+	"tmux-agent-state/core/act/input"
 )
 
 func sendCommand() *cobra.Command {

@@ -8,7 +8,7 @@ import (
 
 	"tmux-agent-state/cmd/agent-state/internal/roster"
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/store"
+	"tmux-agent-state/core/keep/store"
 	"tmux-agent-state/tmux"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"tmux-agent-state/cmd/agent-state/internal/roster"
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/transcript"
+	"tmux-agent-state/core/keep/transcript"
 )
 
 func transcriptCommand() *cobra.Command {

@@ -11,7 +11,7 @@ import (
 
 	"tmux-agent-state/cmd/agent-state/internal/install"
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/errlog"
+	"tmux-agent-state/core/keep/errlog"
 	"tmux-agent-state/tmux"
 )
 

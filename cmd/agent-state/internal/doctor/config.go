@@ -7,9 +7,9 @@ import (
 
 	"tmux-agent-state/adapters"
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/config"
-	"tmux-agent-state/core/lang"
-	"tmux-agent-state/core/paths"
+	"tmux-agent-state/core/plumbing/config"
+	"tmux-agent-state/core/plumbing/lang"
+	"tmux-agent-state/core/plumbing/paths"
 )
 
 // ConfigFaults takes what config.Read returns, and has a line for each thing that is wrong.

@@ -9,9 +9,9 @@ import (
 
 	"tmux-agent-state/adapters"
 	"tmux-agent-state/cmd/agent-state/internal/format"
-	"tmux-agent-state/core/config"
-	"tmux-agent-state/core/paths"
-	"tmux-agent-state/core/store"
+	"tmux-agent-state/core/keep/store"
+	"tmux-agent-state/core/plumbing/config"
+	"tmux-agent-state/core/plumbing/paths"
 	"tmux-agent-state/tmux"
 )
 

@@ -11,12 +11,12 @@ import (
 
 	"tmux-agent-state/adapters"
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/config"
-	"tmux-agent-state/core/paths"
-	"tmux-agent-state/core/proc"
-	"tmux-agent-state/core/store"
-	"tmux-agent-state/core/stream"
-	"tmux-agent-state/core/watch"
+	"tmux-agent-state/core/keep/store"
+	"tmux-agent-state/core/observe/proc"
+	"tmux-agent-state/core/observe/watch"
+	"tmux-agent-state/core/plumbing/config"
+	"tmux-agent-state/core/plumbing/paths"
+	"tmux-agent-state/core/plumbing/stream"
 	"tmux-agent-state/tmux"
 )
 

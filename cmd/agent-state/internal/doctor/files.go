@@ -15,8 +15,8 @@ import (
 	agentstate "tmux-agent-state"
 	"tmux-agent-state/cmd/agent-state/internal/install"
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/errlog"
-	"tmux-agent-state/core/paths"
+	"tmux-agent-state/core/keep/errlog"
+	"tmux-agent-state/core/plumbing/paths"
 )
 
 const reinstall = "run ./install.sh again, in the source or in a release archive"

@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"tmux-agent-state/core/config"
-	"tmux-agent-state/core/store"
+	"tmux-agent-state/core/keep/store"
+	"tmux-agent-state/core/plumbing/config"
 	"tmux-agent-state/tmux"
 )
 

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"strings"
 
-	"tmux-agent-state/core/alert"
-	"tmux-agent-state/core/alert/sound"
-	"tmux-agent-state/core/config"
+	"tmux-agent-state/core/act/sound"
+	"tmux-agent-state/core/decide/alert"
+	"tmux-agent-state/core/plumbing/config"
 )
 
 func (r *Report) checkSound(settings config.Sound) {

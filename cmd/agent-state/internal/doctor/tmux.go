@@ -12,10 +12,10 @@ import (
 	"tmux-agent-state/cmd/agent-state/internal/dotfile"
 	"tmux-agent-state/cmd/agent-state/internal/install"
 	"tmux-agent-state/cmd/agent-state/internal/tmuxconf"
-	"tmux-agent-state/core/display"
-	"tmux-agent-state/core/paths"
-	"tmux-agent-state/core/store"
-	"tmux-agent-state/core/stream"
+	"tmux-agent-state/core/act/display"
+	"tmux-agent-state/core/keep/store"
+	"tmux-agent-state/core/plumbing/paths"
+	"tmux-agent-state/core/plumbing/stream"
 	"tmux-agent-state/tmux"
 )
 

@@ -12,10 +12,10 @@ import (
 	"tmux-agent-state/adapters/menu"
 	"tmux-agent-state/cmd/agent-state/internal/dotfile"
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/config"
-	"tmux-agent-state/core/paths"
-	"tmux-agent-state/core/proc"
-	"tmux-agent-state/core/store"
+	"tmux-agent-state/core/keep/store"
+	"tmux-agent-state/core/observe/proc"
+	"tmux-agent-state/core/plumbing/config"
+	"tmux-agent-state/core/plumbing/paths"
 	"tmux-agent-state/tmux"
 )
 

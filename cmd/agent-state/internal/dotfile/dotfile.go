@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"tmux-agent-state/core/paths"
+	"tmux-agent-state/core/plumbing/paths"
 )
 
 const maxSize = 16 << 20

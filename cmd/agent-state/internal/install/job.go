@@ -9,7 +9,7 @@ import (
 	"strings"
 	"syscall"
 
-	"tmux-agent-state/core/display"
+	"tmux-agent-state/core/act/display"
 )
 
 // job is one install or uninstall under way.

@@ -13,7 +13,7 @@ import (
 	"tmux-agent-state/cmd/agent-state/internal/dotfile"
 	"tmux-agent-state/cmd/agent-state/internal/hookfile"
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/display"
+	"tmux-agent-state/core/act/display"
 	"tmux-agent-state/tmux"
 )
 

@@ -13,7 +13,7 @@ import (
 	agentstate "tmux-agent-state"
 	"tmux-agent-state/cmd/agent-state/internal/dotfile"
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/paths"
+	"tmux-agent-state/core/plumbing/paths"
 )
 
 // commands are the programs that people and their scripts run.

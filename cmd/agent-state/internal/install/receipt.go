@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"tmux-agent-state/cmd/agent-state/internal/dotfile"
-	"tmux-agent-state/core/paths"
+	"tmux-agent-state/core/plumbing/paths"
 )
 
 // receipt is what installs have done outside our own folders. Without it an uninstall still

@@ -11,10 +11,10 @@ import (
 	"time"
 
 	agentstate "tmux-agent-state"
-	"tmux-agent-state/core/display"
-	"tmux-agent-state/core/rundir"
-	"tmux-agent-state/core/store"
-	"tmux-agent-state/core/stream"
+	"tmux-agent-state/core/act/display"
+	"tmux-agent-state/core/keep/store"
+	"tmux-agent-state/core/plumbing/rundir"
+	"tmux-agent-state/core/plumbing/stream"
 	"tmux-agent-state/tmux"
 )
 

@@ -10,7 +10,7 @@ import (
 	"syscall"
 
 	"tmux-agent-state/cmd/agent-state/internal/dotfile"
-	"tmux-agent-state/core/paths"
+	"tmux-agent-state/core/plumbing/paths"
 )
 
 // stateLayout is all that any of our programs keeps in the state folder. What is not listed here survives a purge.

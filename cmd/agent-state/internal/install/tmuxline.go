@@ -7,7 +7,7 @@ import (
 
 	"tmux-agent-state/cmd/agent-state/internal/dotfile"
 	"tmux-agent-state/cmd/agent-state/internal/tmuxconf"
-	"tmux-agent-state/core/paths"
+	"tmux-agent-state/core/plumbing/paths"
 	"tmux-agent-state/tmux"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"tmux-agent-state/cmd/agent-state/internal/tmuxconf"
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/paths"
+	"tmux-agent-state/core/plumbing/paths"
 )
 
 // Uninstall undoes every install for this HOME. It goes on past a file that it must leave alone, and then returns an error.

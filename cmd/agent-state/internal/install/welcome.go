@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	agentstate "tmux-agent-state"
-	"tmux-agent-state/core/display"
+	"tmux-agent-state/core/act/display"
 )
 
 // welcome returns the last lines of an install: what was hooked, the keys and what to try.

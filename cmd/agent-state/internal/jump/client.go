@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/display"
+	"tmux-agent-state/core/act/display"
 
 	"tmux-agent-state/tmux"
 )

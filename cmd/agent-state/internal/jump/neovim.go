@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/proc"
+	"tmux-agent-state/core/observe/proc"
 )
 
 // showJob is Lua that goes to the terminal buffer of the job with the pid _A. It opens a window rather than take one over.

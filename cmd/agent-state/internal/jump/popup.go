@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/proc"
+	"tmux-agent-state/core/observe/proc"
 
 	"tmux-agent-state/tmux"
 )

@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/alert/program"
-	"tmux-agent-state/core/proc"
+	"tmux-agent-state/core/act/program"
+	"tmux-agent-state/core/observe/proc"
 	"tmux-agent-state/tmux"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"tmux-agent-state/cmd/agent-state/internal/format"
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/lang"
+	"tmux-agent-state/core/plumbing/lang"
 )
 
 // maxEvents is how many of an agent's latest events a digest tells.

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/history"
+	"tmux-agent-state/core/keep/history"
 )
 
 var noon = time.Date(2026, 3, 2, 12, 0, 0, 0, time.UTC)

@@ -11,8 +11,8 @@ import (
 
 	"tmux-agent-state/cmd/agent-state/internal/format"
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/git"
-	"tmux-agent-state/core/lang"
+	"tmux-agent-state/core/observe/git"
+	"tmux-agent-state/core/plumbing/lang"
 )
 
 // waits are a project's.

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/history"
+	"tmux-agent-state/core/keep/history"
 )
 
 // Past is what a recap is made from.

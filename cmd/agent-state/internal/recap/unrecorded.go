@@ -2,7 +2,7 @@ package recap
 
 import (
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/history"
+	"tmux-agent-state/core/keep/history"
 )
 
 // unrecorded returns an entry for each agent that works or waits now, and whose line for that is not in the history,

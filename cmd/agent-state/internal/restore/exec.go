@@ -11,9 +11,9 @@ import (
 	"strings"
 	"syscall"
 
-	"tmux-agent-state/core/proc"
-	"tmux-agent-state/core/saved"
-	"tmux-agent-state/core/store"
+	"tmux-agent-state/core/keep/saved"
+	"tmux-agent-state/core/keep/store"
+	"tmux-agent-state/core/observe/proc"
 	"tmux-agent-state/tmux"
 )
 

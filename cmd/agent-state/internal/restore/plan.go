@@ -14,8 +14,8 @@ import (
 	"tmux-agent-state/adapters"
 	"tmux-agent-state/cmd/agent-state/internal/format"
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/proc"
-	"tmux-agent-state/core/saved"
+	"tmux-agent-state/core/keep/saved"
+	"tmux-agent-state/core/observe/proc"
 )
 
 // Plan is how an agent is to come back.

@@ -15,11 +15,11 @@ import (
 
 	"tmux-agent-state/cmd/agent-state/internal/roster"
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/paths"
-	"tmux-agent-state/core/proc"
-	"tmux-agent-state/core/saved"
-	"tmux-agent-state/core/store"
-	"tmux-agent-state/core/stream"
+	"tmux-agent-state/core/keep/saved"
+	"tmux-agent-state/core/keep/store"
+	"tmux-agent-state/core/observe/proc"
+	"tmux-agent-state/core/plumbing/paths"
+	"tmux-agent-state/core/plumbing/stream"
 	"tmux-agent-state/tmux"
 )
 

@@ -7,10 +7,10 @@ import (
 	"time"
 
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/auto"
-	"tmux-agent-state/core/input"
-	"tmux-agent-state/core/store"
-	"tmux-agent-state/core/stream"
+	"tmux-agent-state/core/act/input"
+	"tmux-agent-state/core/decide/auto"
+	"tmux-agent-state/core/keep/store"
+	"tmux-agent-state/core/plumbing/stream"
 	"tmux-agent-state/tmux"
 )
 

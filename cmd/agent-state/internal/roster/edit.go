@@ -6,10 +6,10 @@ import (
 	"strconv"
 
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/report"
-	"tmux-agent-state/core/saved"
-	"tmux-agent-state/core/store"
-	"tmux-agent-state/core/stream"
+	"tmux-agent-state/core/act/report"
+	"tmux-agent-state/core/keep/saved"
+	"tmux-agent-state/core/keep/store"
+	"tmux-agent-state/core/plumbing/stream"
 	"tmux-agent-state/tmux"
 )
 

@@ -5,8 +5,8 @@ import (
 
 	"tmux-agent-state/cmd/agent-state/internal/format"
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/lang"
-	"tmux-agent-state/core/saved"
+	"tmux-agent-state/core/keep/saved"
+	"tmux-agent-state/core/plumbing/lang"
 )
 
 // listedEnded is an agent that has ended, in the JSON form. It is a promise, as listed is.

@@ -9,7 +9,7 @@ import (
 
 	"tmux-agent-state/cmd/agent-state/internal/format"
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/lang"
+	"tmux-agent-state/core/plumbing/lang"
 )
 
 // Wide is the width from which the task and the message each have a column.

@@ -1,0 +1,72 @@
+package input
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"tmux-agent-state/core"
+	"tmux-agent-state/core/act/report"
+	"tmux-agent-state/core/keep/store"
+)
+
+// ErrIdle is Interrupt's answer when there is no turn to stop.
+var ErrIdle = errors.New("the agent is idle, so no key was sent")
+
+// Interrupt stops the agent's turn. It looks before each key, since two Escapes open a menu in an idle agent.
+func (t Target) Interrupt(ctx context.Context) error {
+	lock, err := t.lock(ctx)
+	if err != nil {
+		return err
+	}
+	defer lock.Close()
+	seen, err := t.capture(ctx)
+	keys := t.Agents.Of(seen.Pane).Typing.Interrupt
+	switch unfit := t.unreachable(seen); {
+	case err != nil:
+		return orGone(ctx, err)
+	case unfit != nil:
+		return unfit
+	case seen.TakesPrompt():
+		return ErrIdle
+	case len(keys) == 0 || seen.Source != core.FromAgent || seen.Headless:
+		return fmt.Errorf("agent-state knows no key that would interrupt %s", seen.Name())
+	}
+	err = t.noteStop(ctx, seen.Pane, core.At(time.Now()))
+	if err != nil {
+		return err
+	}
+	err = t.pressUntilStopped(ctx, seen.Pane, keys)
+	if err != nil {
+		_ = t.noteStop(ctx, seen.Pane, 0) // the note lapses by itself too
+	}
+	return err
+}
+
+// noteStop comes before the keys, so that the turn's end is recorded as an interrupt however the agent shows it.
+func (t Target) noteStop(ctx context.Context, seen core.Pane, at core.UnixMicro) error {
+	return report.Change(ctx, t.Server, store.Request{Target: t.ID}, func(pane core.Pane, _ core.Clock) core.Record {
+		if pane.Owner == seen.Owner && pane.Turn == seen.Turn && pane.State.Active() {
+			pane.StopAsked = at
+		}
+		return pane.Record
+	})
+}
+
+func (t Target) pressUntilStopped(ctx context.Context, seen core.Pane, keys []string) error {
+	for range 2 { // in vim mode, the first Escape only leaves INSERT
+		for _, key := range keys {
+			if err := t.pressIn(ctx, seen.State, key); err != nil {
+				break // the state tells below whether that matters
+			}
+			time.Sleep(200 * time.Millisecond) // an Escape with a key close behind it is read as Alt
+		}
+		for deadline := time.Now().Add(reactsIn); time.Now().Before(deadline); time.Sleep(pollEvery) {
+			if now, err := t.capture(ctx); err != nil || !now.State.Active() || now.TakesPrompt() || now.Turn != seen.Turn {
+				return err
+			}
+		}
+	}
+	return fmt.Errorf("%s has not stopped; it may be in copy mode, or have another key for that", seen.Name())
+}

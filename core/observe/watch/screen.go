@@ -1,0 +1,93 @@
+package watch
+
+import (
+	"context"
+	"time"
+
+	"tmux-agent-state/core"
+	"tmux-agent-state/core/keep/store"
+	"tmux-agent-state/core/observe/proc"
+)
+
+// screen is the last capture of a pane, and what tells whether it is still good.
+type screen struct {
+	core.Screen
+	wanted bool
+	tty    string
+	// writers are the agent and its descendants, as listed. A launcher starts the one that draws
+	// a little later, so the list is made again after a time that doubles.
+	writers   []int
+	listed    core.UnixMicro
+	listKeeps time.Duration
+	checked   core.UnixMicro
+	output    uint64
+	// leastOutput is how many bytes the writers must have written before their silence means anything.
+	leastOutput uint64
+	// settled means that output stood still before the capture: tmux takes in what is written a moment later.
+	settled bool
+}
+
+// screen returns a pane's screen. When that takes a run of tmux, the other screens that have changed come with it.
+func (s *Set) screen(ctx context.Context, pane core.Pane, now core.UnixMicro) core.Screen {
+	own := &s.watchers[pane.ID].screen
+	if !own.listed.Within(own.listKeeps, now) {
+		own.tty, own.writers = pane.TTY, nil
+		own.listed, own.listKeeps = now, min(max(2*own.listKeeps, 250*time.Millisecond), time.Minute)
+		for _, member := range s.processes(now).Family(s.watchers[pane.ID].process.PID) {
+			own.writers = append(own.writers, member.PID)
+		}
+	}
+	if !own.stale(now) {
+		return own.Screen
+	}
+	stale := []string{pane.ID}
+	for id, other := range s.watchers {
+		if id != pane.ID && other.screen.wanted && other.screen.stale(now) {
+			stale = append(stale, id)
+		}
+	}
+	screens := store.Screens(ctx, s.server, stale...)
+	for _, id := range stale {
+		if captured, ok := screens[id]; ok {
+			s.watchers[id].screen.Screen = captured
+		} else {
+			s.watchers[id].screen.settled = false
+		}
+	}
+	return own.Screen
+}
+
+// stale reports whether the screen must be captured again, and assumes that it will be.
+func (c *screen) stale(now core.UnixMicro) bool {
+	if c.checked.Within(cacheFor, now) {
+		return false
+	}
+	output, known := proc.Output(c.writers, c.tty, c.leastOutput)
+	still := known && output == c.output
+	stale := !still || !c.settled
+	c.checked, c.output, c.settled = now, output, still
+	return stale
+}
+
+// ReadQuestions fills in, from the screen, what is asked in the panes that become blocked with no hook to say so.
+func (s *Set) ReadQuestions(ctx context.Context, changes []core.Change) {
+	var panes []string
+	for _, change := range changes {
+		after := change.After
+		told := after.Question || after.Message != "" && after.Message == after.Last.Message
+		if change.StateChanged() && after.State == core.Blocked && !told && s.agents.Of(change.Pane()).Dialog != nil {
+			panes = append(panes, change.Before.ID)
+		}
+	}
+	if len(panes) == 0 {
+		return
+	}
+	screens := store.Screens(ctx, s.server, panes...)
+	for i, change := range changes {
+		if screen, ok := screens[change.Before.ID]; ok {
+			if dialog, ok := s.agents.Of(change.Pane()).Dialog(screen.Text); ok && dialog.Subject != "" {
+				changes[i].After.Message = core.SanitizeLine(dialog.Subject)
+			}
+		}
+	}
+}

@@ -1,0 +1,218 @@
+// Package watch looks at the agents of a server: their processes, and each one's authority.
+package watch
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"tmux-agent-state/core"
+	"tmux-agent-state/core/observe/proc"
+	"tmux-agent-state/core/plumbing/config"
+	"tmux-agent-state/tmux"
+)
+
+// SettlingEvery is how soon to look again at evidence that is Settling.
+const SettlingEvery = 50 * time.Millisecond
+
+// cacheFor is how long a screen or the list of processes serves, so that looks at several panes share it.
+const cacheFor = 40 * time.Millisecond
+
+// Set follows at most one agent process in each pane.
+type Set struct {
+	server   tmux.Server
+	agents   core.Registry
+	settings config.Config
+	watchers map[string]*watcher // by pane id
+	notifier *notifier           // nil unless Notify was called
+	// announced holds the panes whose next change the notifier will tell of.
+	announced map[string]bool
+	tree      proc.Tree
+	treeRead  core.UnixMicro
+}
+
+type watcher struct {
+	agent        core.Agent
+	process      core.Process
+	conversation core.Conversation
+	read         func(core.View) core.Evidence
+	// link reads in place of read if the process is a link, such as ssh, that leads to origin.
+	link   *core.LinkReader
+	origin core.Origin
+	// owned is true once the pane's record has named this process.
+	owned bool
+	// polled is true if only its screen will tell of the next change.
+	polled bool
+	// parent is the process's parent when it was last found to be in its pane.
+	parent int
+	screen screen
+}
+
+// New returns a Set that knows these agents.
+func New(server tmux.Server, agents core.Registry) *Set {
+	return &Set{server: server, agents: agents, settings: config.Default(), watchers: map[string]*watcher{}, announced: map[string]bool{}}
+}
+
+// Configure starts afresh with other agents and settings.
+func (s *Set) Configure(agents core.Registry, settings config.Config) {
+	s.agents, s.settings = agents, settings
+	clear(s.watchers)
+}
+
+// Once looks at a pane's recorded agent, for as long as its authority takes to settle.
+func Once(ctx context.Context, server tmux.Server, agents core.Registry, pane core.Pane) core.Observation {
+	set := New(server, agents)
+	set.Follow([]core.Pane{pane})
+	for {
+		seen := set.Observe(ctx, pane, core.At(time.Now()))
+		if !seen.Settling || ctx.Err() != nil {
+			return seen
+		}
+		time.Sleep(SettlingEvery)
+	}
+}
+
+// Follow brings the Set in line with all the server's panes: it watches each recorded owner and forgets what has gone.
+// It reports whether a pane has lost its owner, and so may hold an agent that is yet to be found.
+func (s *Set) Follow(panes []core.Pane) (vacated bool) {
+	watchers := make(map[string]*watcher, len(s.watchers))
+	for _, pane := range panes {
+		current := s.watchers[pane.ID]
+		switch {
+		case current != nil && current.process.ProcessID == pane.Owner && (current.agent.Name == pane.Agent || current.link != nil):
+			current.owned = true
+		case pane.Owner.PID != 0 && (current == nil || current.owned || pane.HasActiveOwner()):
+			current = s.owner(pane)
+		case current != nil && current.owned && (pane.Record == core.Record{} || pane.Crashed()):
+			current, vacated = nil, true
+		}
+		if current != nil {
+			watchers[pane.ID] = current
+		}
+	}
+	s.watchers = watchers
+	if len(s.announced) > len(panes) {
+		for id := range s.announced {
+			if !slices.ContainsFunc(panes, func(pane core.Pane) bool { return pane.ID == id }) {
+				delete(s.announced, id)
+				s.notifier.forget(id)
+			}
+		}
+	}
+	return vacated
+}
+
+func (s *Set) owner(pane core.Pane) *watcher {
+	process, _ := proc.Read(pane.Owner.PID)
+	process.ProcessID, process.Args = pane.Owner, proc.Args(pane.Owner.PID)
+	owner := s.linkWatcher(process, pane.Origin)
+	if !pane.Remote() {
+		owner = newWatcher(s.agents.Find(pane.Agent), process, pane)
+	}
+	owner.owned = true
+	return owner
+}
+
+func newWatcher(agent core.Agent, process core.Process, pane core.Pane) *watcher {
+	const maxArgs = 2 << 10 // a longer line holds a prompt, and every read of the pane would carry it
+	conversation := core.Conversation{ID: agent.Restore.SessionIn(process.Args), Dir: pane.Dir}
+	args := strings.ToValidUTF8(strings.Join(process.Args, "\x00"), "")
+	// A bare name may be what an agent has written over its command line. The first arguments stay, so leave them to its plugin.
+	mayBeOverwritten := agent.Stream != nil && len(process.Args) == 1
+	if len(args) <= maxArgs && !mayBeOverwritten {
+		conversation.Args = args
+	}
+	if proc.Sandboxed(process.PID) {
+		agent = agent.Sandboxed()
+	}
+	return &watcher{agent: agent, process: process, conversation: conversation, read: agent.Reader(process, proc.Env(process.PID))}
+}
+
+// Discover looks for the wanted agents in the panes that no running agent owns.
+// One that it finds gets the pane once its authority says something.
+func (s *Set) Discover(panes []core.Pane, wanted func(agent string) bool) {
+	now := core.At(time.Now())
+	for _, pane := range panes {
+		if pane.Dead || pane.HasActiveOwner() {
+			continue
+		}
+		agent, process, found := s.processes(now).Find(pane.PID, s.agents)
+		current := s.watchers[pane.ID]
+		if found && wanted(agent.Name) && (current == nil || current.process.ProcessID != process.ProcessID) {
+			s.watchers[pane.ID] = newWatcher(agent, process, pane)
+		} else if !found && wanted("") {
+			s.discoverLink(pane, now)
+		}
+	}
+}
+
+// processes reads the system's processes at most once for all the looks that are due together.
+func (s *Set) processes(now core.UnixMicro) proc.Tree {
+	if !s.treeRead.Within(cacheFor, now) {
+		s.tree, s.treeRead = proc.ReadTree(), now
+	}
+	return s.tree
+}
+
+// Has reports whether there is anything to watch in a pane.
+func (s *Set) Has(pane core.Pane) bool {
+	return s.watchers[pane.ID] != nil || pane.State != core.None || pane.Last.State != core.None
+}
+
+// Observe returns what can be seen of a pane's agent now. It starts no process unless a screen is needed and has changed.
+func (s *Set) Observe(ctx context.Context, pane core.Pane, now core.UnixMicro) core.Observation {
+	seen := s.observe(ctx, pane, now)
+	if s.notifier != nil {
+		s.announced[pane.ID] = s.notifier.watch(pane.ID, cmp.Or(pane.Owner.PID, seen.Process.PID, pane.PID), seen.File)
+	}
+	return seen
+}
+
+func (s *Set) observe(ctx context.Context, pane core.Pane, now core.UnixMicro) (seen core.Observation) {
+	w := s.watchers[pane.ID]
+	switch {
+	case w == nil:
+		return core.Observation{ProcessStatus: proc.OwnerStatus(pane)}
+	case w.process.ProcessID == pane.Owner:
+		if seen.ProcessStatus = w.status(pane, pane.Source == core.FromAgent); seen.ProcessStatus != core.Running {
+			return seen
+		}
+	default: // an agent that has been found, but does not own the pane yet
+		if seen.ProcessStatus = proc.OwnerStatus(pane); w.status(pane, true) != core.Running {
+			delete(s.watchers, pane.ID)
+			return seen
+		}
+	}
+	seen.Agent, seen.Process, seen.Start = w.agent.Name, w.process.ProcessID, w.conversation
+	wanted := false
+	view := core.View{Pane: pane, Now: now, Screen: func() core.Screen {
+		wanted = true
+		return s.screen(ctx, pane, now)
+	}}
+	if w.link != nil {
+		seen = s.observeLink(w, view, seen.ProcessStatus)
+	} else {
+		seen.Evidence = w.read(view)
+	}
+	w.screen.wanted, w.polled = wanted, wanted && !seen.TitleTells
+	return seen
+}
+
+// NeedsPolling reports whether nothing will announce a pane's next change, as when the last look needed its screen.
+func (s *Set) NeedsPolling(pane core.Pane) bool {
+	w := s.watchers[pane.ID]
+	return !s.announced[pane.ID] || w != nil && w.polled
+}
+
+func (w *watcher) status(pane core.Pane, mustBeInPane bool) core.ProcessStatus {
+	process, alive := proc.Reread(w.process.ProcessID)
+	if alive && mustBeInPane && process.Parent != w.parent { // an agent whose launcher was killed lives on, with no pane
+		if !slices.ContainsFunc(proc.Ancestors(process.PID), func(p core.Process) bool { return p.PID == pane.PID }) {
+			return core.Dead
+		}
+		w.parent = process.Parent
+	}
+	return core.StatusOf(process, alive)
+}

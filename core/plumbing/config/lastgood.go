@@ -1,0 +1,63 @@
+package config
+
+import (
+	"bytes"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"tmux-agent-state/core/plumbing/paths"
+)
+
+// Load is Read and then Keep.
+func Load(path string) (Config, []Problem) {
+	config, problems := Read(path)
+	Keep(path, config)
+	return config, problems
+}
+
+// Keep saves a copy of the settings that were read from a file, which stands in for what a later edit breaks.
+func Keep(path string, config Config) {
+	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
+		_ = os.Remove(lastGoodPath()) // it must not speak for a file that is written later
+	} else {
+		keep(config)
+	}
+}
+
+func lastGoodPath() string { return filepath.Join(paths.State(), "last-config.toml") }
+
+// lastGood returns the copy that Load kept. With none, nobody knows what the user allows, so nothing is recorded.
+func lastGood() Config {
+	config := Default()
+	if text, _ := os.ReadFile(lastGoodPath()); len(text) == 0 || toml.Unmarshal(text, &config) != nil {
+		config = Default()
+		config.History = false
+	}
+	return config
+}
+
+// keep never fails: a full or read-only state folder only loses the copy.
+func keep(config Config) {
+	text, _ := toml.Marshal(config)
+	if kept, _ := os.ReadFile(lastGoodPath()); bytes.Equal(kept, text) {
+		return
+	}
+	_ = os.MkdirAll(paths.State(), 0o700)
+	if file, err := os.CreateTemp(paths.State(), ".agent-state-*"); err == nil {
+		defer os.Remove(file.Name())
+		if _, err = file.Write(text); errors.Join(err, file.Close()) == nil {
+			_ = os.Rename(file.Name(), lastGoodPath())
+		}
+	}
+}
+
+// restore gives a key, such as "sound.volume", the value that it has in another Config.
+func (c *Config) restore(key string, from Config) {
+	if to := c.field(key); to.IsValid() {
+		to.Set(from.field(key))
+	}
+}
