@@ -18,14 +18,16 @@ import (
 	"tmux-agent-state/adapters/opencode"
 	"tmux-agent-state/adapters/pi"
 	"tmux-agent-state/adapters/qwen"
+	"tmux-agent-state/adapters/source"
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/observe/proc"
 	"tmux-agent-state/core/plumbing/config"
 	"tmux-agent-state/core/plumbing/paths"
 )
 
 // code, dialogs and boxes are the Go that a description can name.
 var (
-	code = map[string]func(*core.Agent){
+	code = map[string]func(*source.Described){
 		"claude": claude.Extend, "cline": cline.Extend, "codex": codex.Extend, "gemini": gemini.Extend, "opencode": opencode.Extend, "pi": pi.Extend,
 		"copilot": copilot.Extend, "qwen": qwen.Extend, "omp": pi.ExtendOMP,
 	}
@@ -50,7 +52,7 @@ func build(description config.Agent) core.Agent {
 	d := &described{description, fromStart(description.Process, "(?: |$)"), core.NewPattern(description.Path), core.NewPattern(description.Except)}
 	agent := core.Agent{
 		Name: core.SanitizeLine(d.Name), Runs: d.runs, Folder: d.folder, Hook: d.hook, Setup: d.setup(),
-		TitleStates: states(d.BlockedTitle, d.WorkingTitle, d.IdleTitle), StartQuestion: core.NewPattern(d.StartQuestion),
+		TitleStates: core.NewStatePatterns(d.BlockedTitle, d.WorkingTitle, d.IdleTitle), StartQuestion: core.NewPattern(d.StartQuestion),
 		StartTitle: core.NewPattern(d.StartTitle),
 		Titles:     []string{d.WorkingTitle, d.BlockedTitle, d.IdleTitle, d.StartTitle},
 		Typing: core.Typing{
@@ -68,32 +70,41 @@ func build(description config.Agent) core.Agent {
 	} else if len(d.Dialogs) > 0 {
 		agent.Dialog = d.dialog(describedDialogs(d.Dialogs))
 	}
-	patterns := newWatcher(description, agent)
-	if d.HasPatterns() {
-		agent.Watch = patterns.start
-	}
-	if d.Remote.Screen != "" {
-		whole := core.NewPattern(d.Remote.Screen)
-		agent.Whole = func(screen string) bool {
-			return whole.Match(core.LastLines(strings.Join(menu.Lines(screen), "\n"), len(screen)))
-		}
-		agent.WatchRemote = func() func(core.View) core.Evidence {
-			return (&remoteWatcher{watcher: patterns, isWhole: agent.Whole}).read
-		}
-	}
 	if d.Usage.Used != "" {
 		agent.Usage = d.usage
 	}
 	if len(d.Transcript.Lines) > 0 {
 		agent.Transcript, agent.Message = d.transcript, d.message
-		agent.Annotate = func(process core.Process, getenv core.Getenv) func(core.View, core.Evidence) core.Evidence {
-			return (&annotator{agent: agent, process: process.ProcessID, getenv: getenv}).annotate // agent has its code by then
+	}
+	d.addSources(&agent)
+	return agent
+}
+
+// addSources gives an agent the sources that its description and its Go call for.
+func (d *described) addSources(agent *core.Agent) {
+	sources := source.Describe(agent, d.Agent)
+	agent.Sources, agent.Hookless = sources.TranscriptOnly, d.HasPatterns()
+	if agent.Hookless {
+		agent.Sources = sources.All
+	}
+	if d.Remote.Screen != "" {
+		whole := core.NewPattern(d.Remote.Screen)
+		agent.RemoteSources = sources.Remote
+		agent.IsWhole = func(screen string) bool {
+			return whole.Match(core.LastLines(strings.Join(menu.Lines(screen), "\n"), len(screen)))
 		}
 	}
 	if extend := code[d.Code]; extend != nil {
-		extend(&agent)
+		extend(sources)
 	}
-	return agent
+	if !agent.Hookless && agent.RemoteSources != nil {
+		agent.StandIns = func(process core.Process, _ core.Getenv) []core.Source {
+			if proc.Sandboxed(process.PID) {
+				return sources.Sandboxed()
+			}
+			return nil
+		}
+	}
 }
 
 // fromStart returns a pattern that must match from the start of a text up to an end.
@@ -107,10 +118,6 @@ func fromStart(pattern, end string) core.Pattern {
 		}
 	}
 	return core.NewPattern(`\A(?:` + pattern + `)(?-m)` + end)
-}
-
-func states(blocked, working, idle string) core.StatePatterns {
-	return core.StatePatterns{core.Blocked: core.NewPattern(blocked), core.Working: core.NewPattern(working), core.Idle: core.NewPattern(idle)}
 }
 
 func (d *described) runs(process core.Process) bool {

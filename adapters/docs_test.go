@@ -25,11 +25,11 @@ func TestTheManualsTableIsTheRegistry(t *testing.T) {
 		description, _ := adapters.Describe(config.Config{}, agent.Name)
 		hooks := "none"
 		if agent.Hookable() {
-			hooks = map[bool]string{true: "optional", false: "needed"}[agent.Watch != nil]
+			hooks = map[bool]string{true: "optional", false: "needed"}[agent.Hookless]
 		}
 		row := "| " + strings.Join([]string{
 			agent.Setup.Product, "`" + agent.Name + "`", cmp.Or(description.Tried, "untested"), hooks, yes(agent.Dialog != nil), yes(agent.Typing.Box != nil),
-			yes(agent.Transcript != nil), yes(agent.Restore.Resume != ""), yes(agent.WatchRemote != nil),
+			yes(agent.Transcript != nil), yes(agent.Restore.Resume != ""), yes(agent.RemoteSources != nil),
 		}, " | ") + " |"
 		if !strings.Contains(table, "\n"+row) {
 			t.Errorf("the table lacks this row:\n%s", row)

@@ -8,6 +8,7 @@ import (
 
 	"tmux-agent-state/adapters"
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/decide/state"
 )
 
 // seed gives the fuzzer one field of every event of a kind in each agent's recording of an approval.
@@ -43,8 +44,8 @@ func FuzzPayload(f *testing.F) {
 					Peers:     func() []core.Pane { return []core.Pane{{ID: "%1", Title: gjson.Get(payload, "prompt").Str}} },
 				})
 			}
-			change, _ := core.Apply(core.Pane{}, report, core.Clock{})
-			if after := change.After; after.Message != core.SanitizeLine(after.Message) || core.ParseState(after.State.String()) != after.State {
+			change, _ := state.Apply(core.Pane{}, report, state.Moment{})
+			if after := change.After; after.Message != core.SanitizeLine(after.Message) || core.ParseState(after.State().String()) != after.State() {
 				t.Fatalf("%s would write %+v", agent.Name, after)
 			}
 		}
@@ -56,15 +57,12 @@ func FuzzTitleAndScreen(f *testing.F) {
 	seed(f, "screen", "text")
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, agent := range shipped {
-			for state := core.None; state <= core.Blocked && agent.Watch != nil; state++ {
-				read := agent.Reader(core.Process{}, nowhere)
-				view := core.View{
-					Pane: core.Pane{Title: text, Record: core.Record{State: state}}, Now: 1,
-					Screen: func() core.Screen { return core.Screen{Title: text, Text: text, Unwrapped: text} },
-				}
-				read(view)
-				view.Now += 1_000_000
-				if evidence := read(view); evidence.Settling || core.ParseState(evidence.State.String()) != evidence.State {
+			for before := core.None; before <= core.Blocked && agent.Hookless; before++ {
+				arbiter := state.NewArbiter(agent, core.Process{}, nowhere)
+				pane := core.Pane{Title: text, Record: core.Record{Phase: core.PhaseOf(before)}}
+				screen := func() core.Screen { return core.Screen{Title: text, Text: text, Unwrapped: text} }
+				arbiter.Look(pane, 1, screen)
+				if evidence := arbiter.Look(pane, 1_000_001, screen); evidence.Settling || core.ParseState(evidence.State.String()) != evidence.State {
 					t.Fatalf("a second later %s says %+v", agent.Name, evidence)
 				}
 			}

@@ -30,10 +30,10 @@ func (d *described) hook(call core.Call) (core.Report, bool) {
 		return core.Report{}, false
 	}
 	report := reportOf(d.Hooks.Events[at], payload)
-	report.Source, report.DeferToTitle, report.Headless = core.FromHook, d.TitleFirst, d.headless(call)
+	report.Reporter, report.SourceDecides, report.Headless = core.FromHook, d.TitleFirst, d.headless(call)
 	report.Unjudged = report.State == core.Idle && !d.knowsFailures()
 	if d.HasPatterns() || d.Code != "" {
-		report.Source = core.FromAgent
+		report.Reporter = core.FromAgent
 	}
 	if first(payload, keys.Subagent) == "" {
 		report.Conversation.ID = core.SanitizeLine(first(payload, keys.Session))

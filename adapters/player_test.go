@@ -16,6 +16,7 @@ import (
 
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/decide/alert"
+	"tmux-agent-state/core/decide/state"
 	"tmux-agent-state/core/plumbing/config"
 )
 
@@ -29,7 +30,7 @@ type player struct {
 	epoch   time.Time
 	process core.Process
 	session string // Claude Code's own, as against that of one it starts
-	read    func(core.View) core.Evidence
+	arbiter *state.Arbiter
 	stream  func(string) (core.Report, bool)
 	life    core.ProcessStatus
 
@@ -50,7 +51,7 @@ func play(t *testing.T, agent core.Agent, events recording, hooks bool) *player 
 		p.epoch = time.UnixMilli(file.Get("startedAt").Int() - seen + stepMS)
 	}
 	p.pane = core.Pane{ID: "%1", PID: 1, Dir: "/home/user/project"}
-	p.read = agent.Reader(p.process, p.getenv(nil))
+	p.arbiter = state.NewArbiter(agent, p.process, p.getenv(nil))
 	if agent.Stream != nil {
 		p.stream = agent.Stream(p.process)
 	}
@@ -63,8 +64,8 @@ func play(t *testing.T, agent core.Agent, events recording, hooks bool) *player 
 	return p
 }
 
-func (p *player) now(ms int64) core.Clock {
-	return core.Clock{UnixMicro: core.At(p.epoch.Add(time.Duration(ms) * time.Millisecond))}
+func (p *player) now(ms int64) state.Moment {
+	return state.Moment{Now: core.At(p.epoch.Add(time.Duration(ms) * time.Millisecond))}
 }
 
 func (p *player) getenv(more map[string]string) core.Getenv {
@@ -92,8 +93,8 @@ func (p *player) take(e event) {
 		p.writeFile(e)
 	case "hook":
 		if report, ok := p.hook(e); ok && p.hooks && p.life == core.Running {
-			report.Agent, report.At = p.agent.Name, p.now(e.ms).UnixMicro
-			change, _ := core.Apply(p.pane, report, p.now(e.ms))
+			report.Agent, report.At = p.agent.Name, p.now(e.ms).Now
+			change, _ := state.Apply(p.pane, report, p.now(e.ms))
 			p.pane.Record = change.After
 		}
 	}
@@ -121,7 +122,7 @@ func (p *player) writeFile(e event) {
 	}
 	defer file.Close()
 	_, err = file.WriteString(text)
-	if err := errors.Join(err, os.Chtimes(path, time.Time{}, p.now(e.ms).Time())); err != nil {
+	if err := errors.Join(err, os.Chtimes(path, time.Time{}, p.now(e.ms).Now.Time())); err != nil {
 		p.t.Fatal(err)
 	}
 }
@@ -158,22 +159,22 @@ func (p *player) hook(e event) (core.Report, bool) {
 
 func (p *player) beat(ms int64) {
 	now := p.now(ms)
-	seen := core.Observation{ProcessStatus: p.life, Agent: p.agent.Name, Process: p.process.ProcessID}
+	seen := state.Observation{ProcessStatus: p.life, Agent: p.agent.Name, Process: p.process.ProcessID}
 	if p.life == core.Running {
-		seen.Evidence = p.read(core.View{Pane: p.pane, Now: now.UnixMicro, Screen: func() core.Screen {
+		seen.Evidence = p.arbiter.Look(p.pane, now.Now, func() core.Screen {
 			text := p.events.screenAt(ms)
 			return core.Screen{Title: p.pane.Title, Text: text, Unwrapped: text}
-		}})
+		})
 	}
 	p.decide(ms, seen)
 }
 
-func (p *player) decide(ms int64, seen core.Observation) {
+func (p *player) decide(ms int64, seen state.Observation) {
 	now := p.now(ms)
-	p.pane.Record = core.Reconcile(p.pane, seen, now).After
+	p.pane.Record = state.Reconcile(p.pane, seen, now).After
 	plan := alert.Decide(alert.Situation{
-		Panes: []core.Pane{p.pane}, Ledger: p.ledger, Contradicted: map[string]bool{p.pane.ID: seen.Settling || p.pane.Contradicts(seen.Evidence)},
-	}, config.Default().Alerts, now.UnixMicro)
+		Panes: []core.Pane{p.pane}, Ledger: p.ledger, Contradicted: map[string]bool{p.pane.ID: seen.Settling || state.Contradicts(p.pane.Record, seen.Signal)},
+	}, config.Default().Alerts, now.Now)
 	if p.ledger = plan.Ledger; len(plan.Alert.Panes) > 0 {
 		p.sounds = append(p.sounds, ms)
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"tmux-agent-state/adapters/source"
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/plumbing/config"
 	"tmux-agent-state/core/plumbing/paths"
@@ -44,7 +45,7 @@ var shipped = sync.OnceValue(func() core.Registry {
 		description := inherit(read(name))
 		agent := build(description)
 		if description.Tried == "" {
-			agent = untested(agent)
+			agent = untested(agent, description)
 		}
 		if description.TitleFirst {
 			first = append(first, agent)
@@ -56,19 +57,9 @@ var shipped = sync.OnceValue(func() core.Registry {
 })
 
 // untested has an agent give way to the person's own hook or script, once that has reported.
-func untested(agent core.Agent) core.Agent {
-	described := agent
-	agent.Untested = true
-	agent.Watch = func(process core.Process, getenv core.Getenv) func(core.View) core.Evidence {
-		read := described.Authority(process, getenv)
-		return func(view core.View) (evidence core.Evidence) {
-			if !view.Pane.Reported() {
-				evidence = read(view)
-			}
-			evidence.Untested = true
-			return evidence
-		}
-	}
+func untested(agent core.Agent, description config.Agent) core.Agent {
+	agent.Untested, agent.StandIns = true, agent.Sources
+	agent.Sources = source.Describe(&agent, description).TranscriptOnly
 	return agent
 }
 
@@ -146,11 +137,15 @@ func add(registry core.Registry, later core.Agent) core.Registry {
 	}
 	both.Titles = slices.Concat(earlier.Titles, later.Titles)
 	both.Runs = func(process core.Process) bool { return earlier.Runs(process) || later.Runs(process) }
-	both.Watch = func(process core.Process, getenv core.Getenv) func(core.View) core.Evidence {
-		if earlier.Runs(process) {
-			return earlier.Authority(process, getenv)
+	either := func(first, second core.Opener) core.Opener {
+		return func(process core.Process, getenv core.Getenv) []core.Source {
+			if earlier.Runs(process) {
+				return first.Open(process, getenv)
+			}
+			return second.Open(process, getenv)
 		}
-		return later.Authority(process, getenv)
 	}
+	both.Sources, both.StandIns = either(earlier.Sources, later.Sources), either(earlier.StandIns, later.StandIns)
+	both.Hookless = earlier.Hookless || later.Hookless
 	return registry
 }

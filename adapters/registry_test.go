@@ -92,8 +92,8 @@ func TestOnlyAnAgentWithNothingButHooksReportsAsAHook(t *testing.T) {
 	registry, _ := configured("[[agent]]\nname = 'a'\n" + hooks + "[[agent]]\nname = 'b'\nidle_title = 'x'\n" + hooks)
 	for i, agent := range []core.Agent{adapters.Generic(), registry[0], registry[1]} {
 		report, _ := agent.Hook(core.Call{Payload: `{"hook_event_name":"Stop"}`})
-		if want := []core.Source{core.FromHook, core.FromHook, core.FromAgent}[i]; report.Source != want {
-			t.Errorf("%s reports as %q, want %q", agent.Name, report.Source, want)
+		if want := []core.Reporter{core.FromHook, core.FromHook, core.FromAgent}[i]; report.Reporter != want {
+			t.Errorf("%s reports as %q, want %q", agent.Name, report.Reporter, want)
 		}
 	}
 }

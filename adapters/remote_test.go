@@ -7,13 +7,14 @@ import (
 	"testing"
 
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/decide/state"
 )
 
 // playRemote replays only the titles and screens of a recording, as from behind ssh. A working agent's screen moves.
 func playRemote(t *testing.T, events recording) *player {
 	p := &player{t: t, events: events, epoch: events.epoch(), shown: map[int64]core.Record{}, pane: core.Pane{ID: "%1", PID: 1}}
 	link := core.ProcessID{PID: 7, Start: 1}
-	reader, truth, tick := &core.LinkReader{Agents: shipped, Link: link}, events.truth(), int64(0)
+	reader, truth, tick := &state.Link{Agents: shipped, Process: link}, events.truth(), int64(0)
 	for ms, next := int64(0), 0; next < len(events); ms += stepMS {
 		for ; next < len(events) && events[next].ms <= ms; next++ {
 			if events[next].kind == "title" {
@@ -26,9 +27,7 @@ func playRemote(t *testing.T, events recording) *player {
 			}
 		}
 		now, text := p.now(ms), fmt.Sprintln(tick)+events.screenAt(ms)
-		seen, _ := reader.Read(core.View{Pane: p.pane, Now: now.UnixMicro, Screen: func() core.Screen {
-			return core.Screen{Title: p.pane.Title, Text: text, Unwrapped: text}
-		}})
+		seen, _ := reader.Look(p.pane, now.Now, core.Screen{Title: p.pane.Title, Text: text, Unwrapped: text})
 		seen.Process, seen.Origin = link, core.Origin{Via: "ssh", Host: "far"}
 		p.decide(ms, seen)
 	}
@@ -38,7 +37,7 @@ func playRemote(t *testing.T, events recording) *player {
 func TestRecordingsFromBehindALink(t *testing.T) {
 	const goneWithinMS = 3500
 	for name, want := range recordings(t) {
-		if adapterOf(name).WatchRemote == nil || want.OddRemote != "" {
+		if adapterOf(name).RemoteSources == nil || want.OddRemote != "" {
 			continue
 		}
 		t.Run(name, func(t *testing.T) {
@@ -48,7 +47,7 @@ func TestRecordingsFromBehindALink(t *testing.T) {
 			last := truth[len(truth)-1]
 			p := playRemote(t, append(events, event{ms: last.to + goneWithinMS}))
 			if last.state == core.None { // no screen tells of a death within a second
-				if state := p.shown[(last.from+goneWithinMS)/stepMS*stepMS].State; state != core.None {
+				if state := p.shown[(last.from+goneWithinMS)/stepMS*stepMS].State(); state != core.None {
 					t.Errorf("the agent has gone, and the pane is still %q", state)
 				}
 				events = slices.DeleteFunc(events, func(e event) bool { return e.ms >= last.from })

@@ -21,7 +21,7 @@ func TestRecordings(t *testing.T) {
 	for name, want := range recordings(t) {
 		for mode, hooks := range map[string]bool{"hooks": true, "no-hooks": false} {
 			agent := adapterOf(name)
-			if !hooks && agent.Watch == nil {
+			if !hooks && !agent.Hookless {
 				continue
 			}
 			t.Run(name+"/"+mode, func(t *testing.T) {
@@ -44,7 +44,7 @@ func checkStates(t *testing.T, p *player) {
 	for _, truth := range p.events.truth() {
 		for ms := (truth.from + graceMS) / stepMS * stepMS; ms < truth.to-earlyMS; ms += stepMS {
 			// Both idle and no state at all are no dot.
-			if got := p.shown[ms].State; got != truth.state && (got != core.None || truth.state != core.Idle) {
+			if got := p.shown[ms].State(); got != truth.state && (got != core.None || truth.state != core.Idle) {
 				t.Errorf("at %d ms the pane is %q, and truly %q", ms, got, truth.state)
 				break
 			}

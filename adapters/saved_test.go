@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/decide/state"
 )
 
 // savedScreen reads a screen by its name, such as "crush/menu". Its last line is the cursor: "#x,y,shown".
@@ -20,14 +21,13 @@ func savedScreen(t *testing.T, name string) (capture core.Capture) {
 	return capture
 }
 
-// settled returns what an agent's reader makes of a screen that stays, in a pane that had a state.
-func settled(t *testing.T, agent core.Agent, before core.State, screen string) (evidence core.Evidence) {
+// settled returns what is believed of a screen that stays, in a pane that had a state.
+func settled(t *testing.T, agent core.Agent, before core.State, screen string) (evidence state.Evidence) {
 	home := t.TempDir()
-	read := agent.Reader(core.Process{}, func(string) string { return home })
+	arbiter := state.NewArbiter(agent, core.Process{}, func(string) string { return home })
+	pane := core.Pane{Record: core.Record{Phase: core.PhaseOf(before)}}
 	for now := core.UnixMicro(1); now < 3e6; now += 1e6 {
-		evidence = read(core.View{Pane: core.Pane{Record: core.Record{State: before}}, Now: now, Screen: func() core.Screen {
-			return core.Screen{Text: screen, Unwrapped: screen}
-		}})
+		evidence = arbiter.Look(pane, now, func() core.Screen { return core.Screen{Text: screen, Unwrapped: screen} })
 	}
 	return evidence
 }

@@ -6,7 +6,9 @@ import (
 	"strings"
 	"time"
 
+	"tmux-agent-state/adapters/source"
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/decide/state"
 	"tmux-agent-state/core/plumbing/config"
 )
 
@@ -52,8 +54,7 @@ func Try(description config.Agent, processes []core.Process, screen core.Screen)
 	}
 	whole := core.LastLines(screen.Unwrapped, len(screen.Unwrapped))
 	foot := core.LastLines(whole, cmp.Or(d.ScreenLines, len(whole)))
-	watcher := newWatcher(d, agent)
-	above := watcher.input.BeforeLast(screen.Text)
+	above := core.NewPattern(d.Turn.Input).BeforeLast(screen.Text)
 	for _, one := range []struct{ key, pattern, text string }{
 		{"start_title", d.StartTitle, screen.Title}, {"blocked_title", d.BlockedTitle, screen.Title},
 		{"working_title", d.WorkingTitle, screen.Title}, {"idle_title", d.IdleTitle, screen.Title},
@@ -71,7 +72,7 @@ func Try(description config.Agent, processes []core.Process, screen core.Screen)
 			verdict.Dialog = dialog
 		}
 	}
-	view := core.View{Pane: core.Pane{Title: screen.Title}, Now: core.At(time.Now()), Screen: func() core.Screen { return screen }}
-	verdict.State = watcher.read(view).State
+	view := core.View{Title: screen.Title, Now: core.At(time.Now()), Screen: func() core.Screen { return screen }}
+	verdict.State = state.FirstSignal(core.Record{}, source.Describe(&agent, d).Visible(), view).State
 	return verdict
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/decide/state"
 )
 
 // sight is what an agent shows: a title, a screen or a session file, written from the strings in its source.
@@ -147,7 +148,7 @@ func TestAnUntestedAgentIsReadAsItsSourceSays(t *testing.T) {
 				view := core.View{Now: core.At(time.Now()), Screen: func() core.Screen {
 					return core.Screen{Title: seen.title, Text: seen.screen, Unwrapped: seen.screen}
 				}}
-				if got := agent.Authority(self, os.Getenv)(view).State; got != seen.want {
+				if got := state.FirstSignal(core.Record{}, agent.StandIns(self, os.Getenv), view).State; got != seen.want {
 					t.Errorf("%q %q %s gives %v, want %v", seen.title, seen.screen, seen.file, got, seen.want)
 				}
 			}

@@ -21,12 +21,14 @@ type Agent struct {
 	Hook func(Call) (Report, bool)
 	// Stream returns a reader of the agent's events, given in order. It answers with the state so far.
 	Stream func(Process) func(event string) (Report, bool)
-	// Watch returns a reader of the authority of one running agent.
-	Watch func(Process, Getenv) func(View) Evidence
-	// WatchRemote returns a reader of one that is known only by its title and screen.
-	WatchRemote func() func(View) Evidence
-	// Whole reports whether a screen, which may hold colours, has the agent's input box or dialog with no shell's prompt over it.
-	Whole func(screen string) bool
+	// Sources are where a running agent shows what it does, the most trusted first. StandIns come before them, until it has reported.
+	Sources, StandIns Opener
+	// Hookless means that those tell its state with no hook or plugin.
+	Hookless bool
+	// RemoteSources are for one that is known only by its title and screen. recorded says that its pane shows it already.
+	RemoteSources func(recorded bool) []Source
+	// IsWhole reports whether a screen, which may hold colours, has the agent's input box or dialog with no shell's prompt over it.
+	IsWhole func(screen string) bool
 	// Dialog reads the dialog that a screen ends in. The screen may hold colours, as capture-pane -e prints them.
 	Dialog func(screen string) (Dialog, bool)
 	// StartQuestion is for an agent that looks idle before it puts its first question. It tells such a dialog's text from a menu's.
@@ -36,8 +38,6 @@ type Agent struct {
 	// Transcript returns the path of the JSONL file of a pane's conversation, or "". Message reads one line of it.
 	Transcript func(Pane, Getenv) string
 	Message    func(line string) (Message, bool)
-	// Annotate returns a function that adds the task, the last words and the usage to the evidence about one running agent.
-	Annotate func(Process, Getenv) func(View, Evidence) Evidence
 	// TitleStates tell the state from a title, and StartTitle only whose it is.
 	TitleStates StatePatterns
 	StartTitle  Pattern
@@ -49,6 +49,17 @@ type Agent struct {
 	Restore Restore
 	// Restriction returns the flags for a restriction that the person chose after the launch, as a transcript tells it.
 	Restriction func(transcript string) []string
+}
+
+// Opener returns the sources of one running agent. The nil Opener has none.
+type Opener func(Process, Getenv) []Source
+
+// Open calls the Opener, if there is one.
+func (o Opener) Open(process Process, getenv Getenv) []Source {
+	if o == nil {
+		return nil
+	}
+	return o(process, getenv)
 }
 
 // Hookable reports whether the installer can hook the agent.
@@ -69,23 +80,6 @@ type Call struct {
 	Ancestors func() []Process
 	// Peers returns the panes in which this kind of agent runs, each with its Owner.
 	Peers func() []Pane
-}
-
-// View is what an authority may be read from.
-type View struct {
-	Pane Pane
-	Now  UnixMicro
-	// Screen returns the pane's current title and text. It runs tmux only if the agent has written since.
-	Screen func() Screen
-}
-
-// Screen is what a pane shows.
-type Screen struct {
-	Title string
-	Path  string // as in Pane
-	Text  string
-	// Unwrapped is Text with each line that ran over the pane's edge made whole.
-	Unwrapped string
 }
 
 // Registry is every agent that is known, in the order in which a process is tried.
@@ -110,7 +104,7 @@ func (r Registry) Of(pane Pane) Agent {
 	if pane.Remote() {
 		agent.Usage, agent.Transcript, agent.Restore = nil, nil, Restore{}
 	}
-	if pane.Source == FromRelay { // the pane may be showing another agent
+	if pane.Reporter == FromRelay { // the pane may be showing another agent
 		agent.Dialog, agent.Typing = nil, Typing{}
 	}
 	return agent

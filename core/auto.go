@@ -81,7 +81,7 @@ func (p Pane) AutoSays(textf func(string, ...any) string, now time.Time) string 
 }
 
 // AutoAsked reports whether auto-continue waits for the person to answer the question that ended the last turn.
-func (p Pane) AutoAsked() bool { return p.Auto && p.State == Idle && p.Asks && p.Outcome.IsFinish() }
+func (p Pane) AutoAsked() bool { return p.Auto && p.State() == Idle && p.Asks && p.Outcome.IsFinish() }
 
 // AutoTurn reports whether auto-continue began the pane's latest turn.
 func (p Pane) AutoTurn() bool { return p.Auto && p.Turn != 0 && p.AutoState.Turn == p.Turn }

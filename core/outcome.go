@@ -49,30 +49,3 @@ func (e Ending) Limit(textf func(string, ...any) string, now time.Time) string {
 	}
 	return textf("limited until %s", at.Format(layout))
 }
-
-// Crashed reports whether the record is all that is left of an agent that died in mid-turn.
-func (r Record) Crashed() bool { return r.Outcome == Crashed && r.State == None }
-
-// afterExit returns what is left of a record when its agent has gone. That is nothing, unless it was
-// known to be in mid-turn and nobody saw it go. A script or a headless run may end whenever it likes.
-func (r Record) afterExit(watched bool, now Clock) Record {
-	inTurn := r.State.Active() && !r.Question && !r.endReported() && r.Cause != ByStart && (r.Tracked || r.HookActive)
-	if watched || !inTurn || r.Source == FromScript || r.Headless {
-		return Record{}
-	}
-	return Record{
-		Agent: r.Agent, Message: "It ended in the middle of a turn.", Unseen: true, Failure: true, Since: now.Time().Unix(), Ending: Ending{Outcome: Crashed},
-		Private: Private{
-			Changed: now.UnixMicro, Began: r.Began, Turn: r.Turn, Cause: ByExit, PanePID: r.PanePID, Origin: r.Origin, Conversation: r.Conversation,
-		},
-	}
-}
-
-// Dismissed returns the record without the mark of a failure. The outcome stays, unless its agent has gone.
-func (r Record) Dismissed() Record {
-	if r.Crashed() {
-		return Record{}
-	}
-	r.Failure, r.Unseen = false, false
-	return r
-}

@@ -67,6 +67,11 @@ func (p Pattern) last(text string) []int {
 // StatePatterns are the patterns by which a title or a screen shows each state.
 type StatePatterns [Blocked + 1]Pattern
 
+// NewStatePatterns is NewPattern for the three states.
+func NewStatePatterns(blocked, working, idle string) StatePatterns {
+	return StatePatterns{Blocked: NewPattern(blocked), Working: NewPattern(working), Idle: NewPattern(idle)}
+}
+
 // Read returns the most urgent state that the text shows, or None.
 func (s StatePatterns) Read(text string) State {
 	for state := Blocked; state > None; state-- {
@@ -77,7 +82,7 @@ func (s StatePatterns) Read(text string) State {
 	return None
 }
 
-// Debounce makes a reader wait out a passing condition.
+// Debounce measures how long a condition has lasted.
 type Debounce struct{ began UnixMicro }
 
 // Pending reports whether the condition is true, and has been for less than d.

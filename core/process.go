@@ -100,3 +100,24 @@ func (p Process) Subcommand(names ...string) bool {
 	}
 	return false
 }
+
+// ProcessStatus is the condition of an agent's process.
+type ProcessStatus int
+
+// A process that has left its pane counts as Dead.
+const (
+	Running ProcessStatus = iota
+	Suspended
+	Dead
+)
+
+// StatusOf returns the condition of a process that has been read.
+func StatusOf(process Process, alive bool) ProcessStatus {
+	switch {
+	case !alive:
+		return Dead
+	case process.Stopped:
+		return Suspended
+	}
+	return Running
+}

@@ -7,15 +7,10 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 )
 
-const (
-	// RelayPrefix begins the path by which a tmux passes its agents to a tmux around it. A count, a colon and JSON in base64 follow.
-	RelayPrefix = "agent-state:1:"
-	// relayLapse is how long a Relay holds. It is sent several times in that span.
-	relayLapse = 3 * time.Second
-)
+// RelayPrefix begins the path by which a tmux passes its agents to a tmux around it. A count, a colon and JSON in base64 follow.
+const RelayPrefix = "agent-state:1:"
 
 // Relay is all that a tmux tells the tmux around it. Anything that prints in a pane can forge one, so it holds only codes and text.
 // The two may be of different releases, so its JSON names stay.
@@ -42,7 +37,7 @@ type Relayed struct {
 
 // RelayedOf returns what is passed on of a pane.
 func RelayedOf(pane Pane) Relayed {
-	return Relayed{pane.Agent, pane.Name(), pane.AsListed().State, pane.Message, pane.Outcome, pane.Unseen, pane.Failure}.checked()
+	return Relayed{pane.Agent, pane.Name(), pane.ListedState(), pane.Message, pane.Outcome, pane.Unseen, pane.Failure()}.checked()
 }
 
 // WorstRelayed returns the agent whose mark a tab with all these panes would have, or the zero one.
@@ -76,7 +71,8 @@ func (r Relayed) checked() Relayed {
 
 // On returns a record that shows the agent. The inner agent's name stands where a task would.
 func (r Relayed) On(record Record) Record {
-	record.Agent, record.State, record.Message, record.Unseen, record.Failure = r.Agent, r.State, r.Message, r.Unseen, r.Failure
+	record.Agent, record.Phase, record.Message = r.Agent, PhaseOf(r.State), r.Message
+	record.Unseen, record.Dismissed = r.Unseen, !r.Failure
 	record.Ending, record.Conversation = Ending{Outcome: r.Outcome}, Conversation{Title: r.Name}
 	return record
 }
@@ -94,39 +90,14 @@ func (r Relay) Sequence(count int64) string {
 // RelayEnd empties the outer pane's path.
 const RelayEnd = "\x1b]7;\x1b\\"
 
-// relayReader believes a path only while it keeps changing: a path outlives its sender, and a file can hold one.
-type relayReader struct {
-	path    string
-	changed UnixMicro
-}
-
-// read returns the Relay in a path. known says that the pane shows one already.
-func (r *relayReader) read(path string, known bool, now UnixMicro) (relay Relay, live bool) {
+// ParseRelay returns the Relay in a pane's path, if the path is one that has an agent.
+func ParseRelay(path string) (relay Relay, ok bool) {
 	rest, isRelay := strings.CutPrefix(path, RelayPrefix)
-	if isRelay && path != r.path && (r.path != "" || known) {
-		r.changed = now
-	}
-	if r.path = ""; isRelay {
-		r.path = path
-	}
 	_, packed, _ := strings.Cut(rest, ":")
 	text, _ := base64.RawURLEncoding.DecodeString(packed)
-	if !isRelay || !r.changed.Within(relayLapse, now) || json.Unmarshal(text, &relay) != nil {
+	if !isRelay || json.Unmarshal(text, &relay) != nil {
 		return Relay{}, false
 	}
 	relay.Worst, relay.Alert = relay.Worst.checked(), relay.Alert.checked()
 	return relay, relay.Worst.State != None
-}
-
-// relayed returns the record of a pane whose tmux has sent a Relay. That tmux decides what is seen and when to alert.
-func (r Record) relayed(seen Observation, panePID int, now Clock) Record {
-	relay := seen.Relay
-	if r.Source != FromRelay || r.Owner != seen.Process {
-		r = Record{Private: Private{Source: FromRelay, Owner: seen.Process, Origin: seen.Origin, PanePID: panePID, Cause: ByRelay, NoAlert: NoAlertRelayed}}
-	}
-	if relay.Worst.State != r.State {
-		r.Changed, r.Since = now.UnixMicro, now.Time().Unix()
-	}
-	r.Alert, r.Alerted = relay.Alert, relay.Alerted
-	return relay.Worst.On(r)
 }

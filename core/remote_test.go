@@ -27,15 +27,12 @@ func TestAnyRelayFitsItsPathAndArrivesAsSafeText(t *testing.T) {
 		return strings.Repeat(pieces[random.IntN(len(pieces))], random.IntN(400))
 	}
 	for range 300 {
-		pane := Pane{Label: text(), Record: Record{Agent: text(), State: State(1 + random.IntN(3)), Message: text(), Ending: Ending{Outcome: Outcome(text())}}}
+		pane := Pane{Label: text(), Record: Record{Agent: text(), Phase: PhaseOf(State(1 + random.IntN(3))), Message: text(), Ending: Ending{Outcome: Outcome(text())}}}
 		sent := Relay{Worst: RelayedOf(pane), Alert: RelayedOf(pane), Alerted: random.Int64()}
 		path, _, _ := strings.Cut(strings.TrimPrefix(sent.Sequence(random.Int64()), "\x1b]7;"), "\x1b")
-		got, live := new(relayReader).read(path, true, 1e9)
+		got, live := ParseRelay(path)
 		if len(path) > 4096 || !live || got != sent || !PlainName(got.Worst.Agent) || strings.ContainsAny(got.Worst.Message+got.Worst.Name, "\x1b\a\n") {
 			t.Fatalf("%+v arrived as %+v in %d bytes", sent, got, len(path))
-		}
-		if _, live = new(relayReader).read(path, false, 1e9); live {
-			t.Fatal("a path that has not changed was believed")
 		}
 	}
 }
@@ -47,15 +44,5 @@ func TestTheLongestRelayFitsItsPath(t *testing.T) {
 		if size := len(Relay{Worst: agent, Alert: agent, Alerted: 1 << 62, From: 1 << 62}.Sequence(1 << 62)); size > 4096 {
 			t.Errorf("a relay of %s takes %d bytes", letter, size)
 		}
-	}
-}
-
-func TestAScriptsReportLeavesARemoteAgentRemote(t *testing.T) {
-	pane := Pane{Record: Record{Agent: "claude", State: Idle, Private: Private{Source: FromAgent, Owner: ProcessID{PID: 7}, Origin: Origin{"ssh", "far"}}}}
-	if change, err := Apply(pane, Report{Claim: Claim{State: Working}}, Clock{}); err != nil || !change.After.Remote() {
-		t.Errorf("the record is %+v (%v)", change.After, err)
-	}
-	if change, _ := Apply(pane, Report{Claim: Claim{State: Working}, Owner: ProcessID{PID: 8}}, Clock{}); change.After.Remote() {
-		t.Error("a process of this machine counts as remote")
 	}
 }

@@ -1,5 +1,6 @@
-// Package core decides what a pane shows. It holds pure functions of what was
-// known, what was seen and the time, and knows no agent by name.
+// Package core is the vocabulary that every other package shares: panes, records, agents, reports and sources.
+// It is pure, and knows no agent by name. The packages below it are grouped by what they are for:
+// decide, observe, act, keep and plumbing. heartbeat joins them.
 package core
 
 // State is what an agent is doing, ordered by urgency.
@@ -40,7 +41,7 @@ func (s State) Active() bool { return s >= Working }
 func Tabs(panes []Pane) map[string]State {
 	tabs := map[string]State{}
 	for _, pane := range panes {
-		tabs[pane.WindowID] = max(tabs[pane.WindowID], pane.State)
+		tabs[pane.WindowID] = max(tabs[pane.WindowID], pane.State())
 	}
 	return tabs
 }

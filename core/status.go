@@ -31,28 +31,34 @@ func (s Status) Waits() bool { return s == StatusBlocked || s == StatusFailed ||
 // Status returns how the agent stands.
 func (r Record) Status() Status {
 	switch {
-	case r.State == None:
+	case r.State() == None:
 		return StatusGone
-	case r.State == Idle && r.Unseen:
+	case r.State() == Idle && r.Unseen:
 		return StatusUnseen
 	}
-	return Status(r.State.String())
+	return Status(r.State().String())
 }
 
-// Mark is Status with a failure set apart. The history and the counts in JSON go by Status, which is older than failures.
+// Mark is Status with a failure set apart. The history and the counts in JSON go by Status.
 func (r Record) Mark() Status {
-	if r.Failure {
+	if r.Failure() {
 		return StatusFailed
 	}
 	return r.Status()
 }
 
-// AsListed returns the record as JSON has it, whose states are older than crashes: an agent that has crashed is idle.
-func (r Record) AsListed() Record {
+// ListedState returns the state as JSON has it, where an agent that has crashed is idle.
+func (r Record) ListedState() State {
 	if r.Crashed() {
-		r.State = Idle
+		return Idle
 	}
-	return r
+	return r.State()
+}
+
+// ListedStatus is Status as JSON has it.
+func (r Record) ListedStatus() Status {
+	r.Phase = PhaseOf(r.ListedState())
+	return r.Status()
 }
 
 // TurnFields are the fields about an agent's turn that the JSON of list and of alerts share. They are a promise.
@@ -75,7 +81,7 @@ func (p Pane) TurnFields() TurnFields {
 	}
 }
 
-func (p Pane) listed() bool { return p.State != None && !p.Dead || p.Crashed() }
+func (p Pane) listed() bool { return p.State() != None && !p.Dead || p.Crashed() }
 
 // Ranked returns the panes that have an agent, by status and then the longest in it first.
 func Ranked(panes []Pane) []Pane {

@@ -25,4 +25,4 @@ type Capture struct {
 }
 
 // TakesPrompt reports whether the agent is between turns. Only then may a prompt be typed.
-func (r Record) TakesPrompt() bool { return r.State == Idle || r.State == Blocked && r.Question }
+func (r Record) TakesPrompt() bool { return r.Phase.TakesPrompt() }

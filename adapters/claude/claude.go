@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"tmux-agent-state/adapters/source"
 	"tmux-agent-state/core"
 )
 
@@ -14,9 +15,13 @@ import (
 type adapter struct{ core.Agent }
 
 // Extend adds the session file to a described agent.
-func Extend(agent *core.Agent) {
+func Extend(described *source.Described) {
+	agent := described.Agent
 	a := adapter{*agent}
-	agent.Runs, agent.Hook, agent.Watch, agent.Usage = a.runs, a.hook, a.watch, a.usage
+	agent.Runs, agent.Hook, agent.Usage, agent.Hookless = a.runs, a.hook, a.usage, true
+	agent.Sources = func(process core.Process, getenv core.Getenv) []core.Source {
+		return a.sources(described, process, getenv)
+	}
 	agent.Restriction = restriction
 }
 

@@ -26,24 +26,37 @@ func failure(line gjson.Result, said string) core.Claim {
 	return claim
 }
 
-// limitWait follows what a limited Claude Code says about going on by itself.
-type limitWait struct {
-	path   string
-	size   int64
-	notice string
-	at     core.UnixMicro
+// notices follows what a limited Claude Code says in its transcript about going on by itself.
+type notices struct {
+	// path is the transcript of the session id, and claim its last notice when it had that size.
+	id, path string
+	size     int64
+	claim    core.Claim
 }
 
-// amend gives an idle claim the notice that has come since the pane last changed. It reads the transcript only if that has grown.
-func (l *limitWait) amend(claim core.Claim, pane core.Pane) core.Claim {
-	if info, err := os.Stat(l.path); err == nil && info.Size() != l.size {
-		l.size = info.Size()
-		l.notice, l.at = lastNotice(l.path)
+// find returns the session's transcript, or "".
+func (n *notices) find(s session, folder string) string {
+	if n.id != s.id || n.path == "" {
+		*n = notices{id: s.id, path: s.transcript(folder)}
 	}
-	if l.at > pane.Changed {
-		claim.Message, claim.Ending = l.notice, core.Ending{Outcome: core.Limited, ResetsAt: pane.ResetsAt, Resumes: goesOn.Match(l.notice)}
+	return n.path
+}
+
+// last returns the idle claim that the last notice calls for, or the zero one. It reads the transcript only if that has grown.
+func (n *notices) last(s session, folder string) core.Claim {
+	if n.id != s.id {
+		n.find(s, folder)
 	}
-	return claim
+	info, err := os.Stat(n.path)
+	if err != nil || info.Size() == n.size {
+		return n.claim
+	}
+	n.size, n.claim = info.Size(), core.Claim{}
+	if notice, at := lastNotice(n.path); notice != "" {
+		ending := core.Ending{Outcome: core.Limited, Resumes: goesOn.Match(notice)}
+		n.claim = core.Claim{State: core.Idle, Message: notice, Ending: ending, At: at}
+	}
+	return n.claim
 }
 
 // lastNotice returns the last notice about a limit since the last answer or error.

@@ -5,17 +5,10 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
-	"time"
 
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/decide/timing"
 	"tmux-agent-state/core/observe/proc"
-)
-
-const (
-	// handoverDelay outlasts the start of the process that takes a session over.
-	handoverDelay = 10 * time.Second
-	// resumeDelay outlasts the moment for which that process is idle before it goes on with a turn.
-	resumeDelay = 3 * time.Second
 )
 
 // readParked follows a session that has moved to a process of Claude Code's daemon, as ← makes it do.
@@ -23,12 +16,12 @@ const (
 func (f *sessionFile) readParked(own session, now core.UnixMicro) session {
 	job, found := f.readJob(own.parkedAs, now)
 	if !found {
-		if info, err := os.Stat(f.path); err == nil && now.Time().Sub(info.ModTime()).Abs() > handoverDelay {
+		if info, err := os.Stat(f.path); err == nil && now.Time().Sub(info.ModTime()).Abs() > timing.Handover {
 			own.status = "idle" // the job has ended
 		}
 		return own
 	}
-	if job.state() == core.Idle && own.state() == core.Working && job.started.Within(resumeDelay, now) {
+	if job.state() == core.Idle && own.state() == core.Working && job.started.Within(timing.HandoverIdle, now) {
 		job.status = own.status
 	}
 	return job

@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/decide/timing"
 	"tmux-agent-state/core/observe/proc"
 )
 
@@ -71,7 +72,7 @@ func (f *sessionFile) readOwn(now core.UnixMicro) session {
 		f.cached, f.modified = parseSession(text, f.process), time.Time{}
 		f.cached.file, f.cached.pid = f.path, f.process.PID
 		// Two writes close together can have the same time, so a file that was just written is read again.
-		if now.Time().Sub(info.ModTime()).Abs() > 2*time.Second {
+		if now.Time().Sub(info.ModTime()).Abs() > timing.FileTimeGrain {
 			f.modified = info.ModTime()
 		}
 	}
@@ -97,4 +98,18 @@ func parseSession(text []byte, process core.ProcessID) session {
 		changed: core.At(time.UnixMilli(file.Get("statusUpdatedAt").Int())),
 		job:     file.Get("jobId").Str, parkedAs: file.Get("parkedJobId").Str,
 	}
+}
+
+func (s session) menuOpen() bool { return s.status == "waiting" && s.waitingFor == "dialog open" }
+
+func (s session) state() core.State {
+	switch {
+	case s.status == "idle" || s.status == "shell" || s.menuOpen():
+		return core.Idle
+	case s.status == "busy":
+		return core.Working
+	case s.status == "waiting":
+		return core.Blocked
+	}
+	return core.None
 }

@@ -1,22 +1,26 @@
 package claude
 
-import "testing"
+import (
+	"testing"
+
+	"tmux-agent-state/core"
+)
 
 func TestAClearedSessionHasNoTitleUntilItsFirstTurn(t *testing.T) {
 	var seen titles
 	for _, step := range []struct {
 		id, title string
-		inTurn    bool
+		began     core.UnixMicro
 		want      string
 	}{
-		{"a", "Login", false, "Login"},
-		{"", "", false, ""}, // the file is half written
-		{"b", "Login", false, ""},
-		{"b", "Login", false, ""},
-		{"b", "Login", true, "Login"},
-		{"c", "Parser", false, "Parser"},
+		{"a", "Login", 1, "Login"},
+		{"", "", 1, ""}, // the file is half written
+		{"b", "Login", 1, ""},
+		{"b", "Login", 1, ""},
+		{"b", "Login", 2, "Login"},
+		{"c", "Parser", 2, "Parser"},
 	} {
-		if got := seen.own(session{id: step.id, title: step.title}, step.inTurn); got != step.want {
+		if got := seen.own(session{id: step.id, title: step.title}, step.began); got != step.want {
 			t.Errorf("%+v gives %q", step, got)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/decide/timing"
 	"tmux-agent-state/core/observe/proc"
 	"tmux-agent-state/core/observe/tail"
 )
@@ -56,7 +57,6 @@ const (
 
 // turnEnd reads how the turn that ended at about the given time did so, and its closing question or its error.
 func turnEnd(transcript string, ended core.UnixMicro) (outcome, core.Claim) {
-	const slack = 3 * time.Second
 	result, current := unknown, false
 	for text := range tail.Lines(transcript, transcriptTail) {
 		result = unfinished
@@ -66,7 +66,7 @@ func turnEnd(transcript string, ended core.UnixMicro) (outcome, core.Claim) {
 			continue
 		}
 		written, err := time.Parse(time.RFC3339, line.Get("timestamp").Str)
-		current = current || err != nil || written.After(ended.Time().Add(-slack))
+		current = current || err != nil || written.After(ended.Time().Add(-timing.LogFresh))
 		if !current {
 			break
 		}
@@ -87,4 +87,28 @@ func turnEnd(transcript string, ended core.UnixMicro) (outcome, core.Claim) {
 		break
 	}
 	return result, core.Claim{}
+}
+
+// nothingFollows reports whether a transcript ends in the line that comes after the stop hooks have let a turn end,
+// with no subagent left running and no prompt queued during the turn.
+func nothingFollows(transcript string) bool {
+	closed := false
+	for text := range tail.Lines(transcript, transcriptTail) {
+		if closed && !strings.Contains(text, `"queue-operation"`) && !strings.Contains(text, `"turn_duration"`) {
+			continue
+		}
+		line := gjson.Parse(text)
+		switch kind := line.Get("type").Str; {
+		case kind == "queue-operation":
+			return false
+		case line.Get("subtype").Str == "turn_duration":
+			if closed || line.Get("pendingBackgroundAgentCount").Int() > 0 {
+				return closed
+			}
+			closed = true
+		case !closed && (kind == "user" || kind == "assistant"):
+			return false
+		}
+	}
+	return closed
 }

@@ -9,27 +9,20 @@ import (
 	"strings"
 	"time"
 
+	"tmux-agent-state/adapters/source"
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/decide/timing"
 	"tmux-agent-state/core/observe/proc"
 )
 
-const (
-	// searchEvery is how often a turn's session is looked for until it is found. Each search makes the next wait as much longer.
-	searchEvery = 500 * time.Millisecond
-	// beganSlack is how long after its true start a turn may have been noticed.
-	beganSlack = 5 * time.Second
-)
-
-// Extend wraps the reader of the screen.
-func Extend(agent *core.Agent) {
-	screen := *agent
-	agent.Watch = func(process core.Process, getenv core.Getenv) func(core.View) core.Evidence {
-		folder := proc.Path(process.PID, cmp.Or(flag(process.Args, "--data-dir"), screen.Folder(getenv)))
-		return (&watcher{
-			screen: screen.Authority(process, getenv), pid: proc.InnerPID(process.PID),
-			folder: filepath.Join(folder, "sessions"), resumed: flag(process.Args, "--id"),
-			opened: opened{folder: filepath.Join(folder, "sessions")},
-		}).read
+// Extend puts the session's files before the screen.
+func Extend(described *source.Described) {
+	agent := described.Agent
+	agent.Sources = func(process core.Process, getenv core.Getenv) []core.Source {
+		data := proc.Path(process.PID, cmp.Or(flag(process.Args, "--data-dir"), agent.Folder(getenv)))
+		folder := filepath.Join(data, "sessions")
+		files := &files{described: described, pid: proc.InnerPID(process.PID), folder: folder, opened: opened{folder: folder}}
+		return []core.Source{described.Dialogs(), files, described.Screen()}
 	}
 }
 
@@ -45,86 +38,100 @@ func flag(args []string, name string) string {
 	return ""
 }
 
-type watcher struct {
-	screen          func(core.View) core.Evidence
-	pid             int
-	folder, resumed string
-	opened          opened
+// files reads the session of each turn.
+type files struct {
+	core.Silent
+	described *source.Described
+	pid       int
+	folder    string
+	turn      source.Turn
+	opened    opened
 
 	// id is the session of the turn that began at began. It is looked for anew in each turn, since the person may open another.
 	id              string
 	began, searched core.UnixMicro
-	wait            time.Duration
+	// wait is the time until the next search. Each one that fails makes it longer.
+	wait time.Duration
+	// named is what the session's file said when it was last read.
+	named core.About
 }
 
-func (w *watcher) read(view core.View) core.Evidence {
-	evidence, pane := w.screen(view), view.Pane
-	if pane.Conversation.ID == "" && core.PlainName(strings.ToLower(w.resumed)) {
-		evidence.Conversation.ID = w.resumed
+// read returns the session of the latest turn, or the zero one while that is not found.
+func (f *files) read(view core.View, searchNow bool) session {
+	if view.Began != f.began {
+		f.id, f.began, f.wait, f.named = "", view.Began, 0, core.About{}
 	}
-	title := view.Screen().Title
-	if !pane.State.Active() || pane.Question {
-		known := cmp.Or(evidence.Conversation.ID, pane.Conversation.ID)
-		other := w.opened.conversation(title, pane.Dir, known, view.Now)
-		if other.ID != "" {
-			evidence.Conversation, w.resumed = other, ""
-		}
-		return evidence
+	if f.id == "" && (searchNow || !f.searched.Within(f.wait, view.Now)) {
+		f.id, f.searched, f.wait = f.search(view), view.Now, f.wait+timing.SearchEvery/4
 	}
-	w.opened.turnRuns(title)
-	if pane.Began != w.began {
-		w.id, w.began, w.wait = "", pane.Began, 0
+	if f.id == "" {
+		return session{}
 	}
-	if w.id == "" && (!w.searched.Within(w.wait, view.Now) || evidence.State == core.Idle) {
-		w.id, w.searched, w.wait = w.search(pane), view.Now, w.wait+searchEvery
-	}
-	if w.id == "" || evidence.State != core.Idle && pane.Conversation.ID == w.id && pane.Conversation.Title != "" {
-		return evidence
-	}
-	session := readSession(w.folder, w.id)
-	evidence.Conversation, evidence.Usage.Model = core.Conversation{ID: w.id, Title: session.title}, session.model
-	switch {
-	case evidence.State != core.Idle:
-	case session.status == "running" && (session.pid == w.pid || proc.Alive(session.pid)): // the hub may have died
-		evidence.Claim = core.Claim{State: core.Working}
-	case session.status == "idle":
-		evidence.Claim = ending(evidence.Claim, readTurn(w.folder, w.id))
-	}
-	return evidence
+	session := readSession(f.folder, f.id)
+	f.named = core.About{Conversation: core.Conversation{ID: f.id, Title: session.title}, Usage: core.Usage{Model: session.model}}
+	return session
 }
 
-// ending corrects the screen's view of a turn's end. Cline keeps no answer that was cut short.
-func ending(shown core.Claim, last turn) core.Claim {
+func (f *files) Ending(view core.View) core.Signal {
+	session := f.read(view, true)
+	if session.status == "running" && (session.pid == f.pid || proc.Alive(session.pid)) { // the hub may have died
+		return core.Signal{Claim: core.Claim{State: core.Working}, Cause: core.ByFile}
+	}
+	f.turn.Ends(view)
+	f.opened.turnRuns(view.Screen().Title)
+	if session.status != "idle" {
+		return core.Signal{}
+	}
+	last := readTurn(f.folder, f.id)
+	shown, _ := f.described.TurnEnd(view.Screen().Text)
+	signal := core.Signal{Cause: core.ByFile}
 	switch {
 	case last.answered: // also if its words begin like an error's
-		return core.Claim{State: core.Idle, Question: core.TrailingQuestion(last.answer), Ending: core.Ending{Answer: core.SanitizeLine(last.answer)}}
-	case last.prompt != "" && !shown.Outcome.IsFailure():
-		return core.Claim{State: core.Idle, Quiet: true}
+		signal.State, signal.Question = core.Idle, core.TrailingQuestion(last.answer)
+		signal.Ending = core.Ending{Outcome: core.Done, Answer: core.SanitizeLine(last.answer)}
+	case last.prompt != "" && !shown.Outcome.IsFailure(): // Cline keeps no answer that was cut short
+		signal.State, signal.Quiet = core.Idle, true
 	}
-	return shown
+	return signal
+}
+
+func (f *files) About(view core.View) core.About {
+	title := view.Screen().Title
+	if f.turn.Runs(view) {
+		f.opened.turnRuns(title)
+		if view.Began != f.began || f.named.Conversation.Title == "" {
+			f.read(view, false)
+		}
+		return f.named
+	}
+	if other := f.opened.conversation(title, view.Dir, view.Conversation.ID, view.Now); other.ID != "" {
+		return core.About{Conversation: other}
+	}
+	return f.named
 }
 
 // search returns the id of the pane's session, or "" if that is not sure. One that runs in the hub has the hub's pid,
 // and is known by its folder and by its last prompt, which the title shows.
-func (w *watcher) search(pane core.Pane) string {
-	shown, titled := strings.CutPrefix(pane.Title, "> ")
+func (f *files) search(view core.View) string {
+	shown, titled := strings.CutPrefix(view.Title, "> ")
 	shown = words(strings.TrimRight(shown, ".…"))
 	var fitting []string
-	for _, id := range changedSince(w.folder, pane.Began.Time().Add(-beganSlack)) {
-		session := readSession(w.folder, id)
+	for _, id := range changedSince(f.folder, view.Began.Time().Add(-timing.SessionWritten)) {
+		session := readSession(f.folder, id)
 		switch {
 		case !session.interactive, session.status == "completed": // /clear has just written the one that it ended
-		case session.pid == w.pid:
+		case session.pid == f.pid:
 			return id
-		case id == pane.Conversation.ID && session.status == "running": // a prompt is stored only with its first answer
+		case id == view.Conversation.ID && session.status == "running": // a prompt is stored only with its first answer
 			fitting = append(fitting, id)
-		case titled && session.dir == pane.Dir && strings.HasPrefix(words(cmp.Or(readTurn(w.folder, id).prompt, session.prompt)), shown):
+		case titled && session.dir == view.Dir && strings.HasPrefix(words(cmp.Or(readTurn(f.folder, id).prompt, session.prompt)), shown):
 			fitting = append(fitting, id)
 		}
 	}
-	if slices.Contains(fitting, pane.Conversation.ID) {
-		return pane.Conversation.ID
-	} else if len(fitting) == 1 {
+	if slices.Contains(fitting, view.Conversation.ID) {
+		return view.Conversation.ID
+	}
+	if len(fitting) == 1 {
 		return fitting[0]
 	}
 	return ""

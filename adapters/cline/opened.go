@@ -6,14 +6,11 @@ import (
 	"time"
 
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/decide/timing"
 )
 
-const (
-	// titleDelay tells another conversation's title from that of a new prompt, whose turn shows a moment later.
-	titleDelay = time.Second
-	// maxSearched bounds the sessions that are read to find the one which a title shows.
-	maxSearched = 200
-)
+// maxSearched bounds the sessions that are read to find the one which a title shows.
+const maxSearched = 200
 
 // opened follows /clear and /history by the title, which is "> " and the last prompt of the conversation on the screen.
 type opened struct {
@@ -29,7 +26,7 @@ func (o *opened) turnRuns(title string) { *o = opened{folder: o.folder, title: t
 // conversation returns the one that has taken the place of the known one since the last turn, if any has.
 func (o *opened) conversation(title, dir, known string, now core.UnixMicro) core.Conversation {
 	changed := title != o.title
-	if o.changing.Pending(changed, titleDelay, now) || !changed {
+	if o.changing.Pending(changed, timing.NoticedWithin, now) || !changed { // a new prompt changes it too, before its turn is noticed
 		return o.found
 	}
 	hadPrompt := strings.HasPrefix(o.title, "> ")

@@ -35,7 +35,7 @@ func TestTheTitleTellsOfAnotherConversation(t *testing.T) {
 		if got := o.conversation(c.title, "/p", c.known, core.At(now)); got.ID != "" {
 			t.Errorf("%+v gives %+v at once", c, got)
 		}
-		if got := o.conversation(c.title, "/p", c.known, core.At(now.Add(2*titleDelay))); got.ID != c.want {
+		if got := o.conversation(c.title, "/p", c.known, core.At(now.Add(2*time.Second))); got.ID != c.want {
 			t.Errorf("%+v gives %+v", c, got)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"tmux-agent-state/adapters/source"
 	"tmux-agent-state/core"
 )
 
@@ -13,10 +14,14 @@ import (
 type adapter struct{ core.Agent }
 
 // Extend adds those parts to a described agent.
-func Extend(agent *core.Agent) {
+func Extend(described *source.Described) {
+	agent := described.Agent
 	a := &adapter{*agent}
 	agent.Runs = func(process core.Process) bool { return a.Runs(process) && !isServer(process) }
-	agent.Hook, agent.Watch, agent.Usage = a.hook, a.watch, a.usage
+	agent.Hook, agent.Usage, agent.Hookless = a.hook, a.usage, true
+	agent.Sources = func(process core.Process, getenv core.Getenv) []core.Source {
+		return append(a.sources(described, process, getenv), described.Transcript(process, getenv))
+	}
 	agent.Setup.Off, agent.Setup.Trust = a.off, a.trust
 }
 

@@ -15,33 +15,6 @@ import (
 
 const rolloutTail = 4 << 20
 
-// session is the conversation that a pane's title names. It is empty while the name fits none, or several.
-type session struct {
-	id, name, rollout string
-	ambiguous         bool
-}
-
-// follow looks the session up when the title has another name, and again at a turn's end if it is still unknown.
-func (w *watcher) follow(pane core.Pane, ends bool) {
-	thread, _ := w.titleItems(pane.Title)
-	if thread == w.thread && (w.session.rollout != "" || !ends) {
-		return
-	}
-	home := w.Folder(w.getenv)
-	w.thread, w.session = thread, sessionOf(thread, pane.Conversation.ID, home)
-	w.session.rollout = findRollout(w.session.id, pane.Usage.Transcript, home)
-	w.wasNamed = w.wasNamed || thread != ""
-}
-
-// logged returns the latest turn in the rollout of the pane's session. Its state is None if that is not to be found.
-func (w *watcher) logged(pane core.Pane) core.Claim {
-	w.follow(pane, true)
-	if w.session.id == "" && (pane.HookActive || pane.Last.At >= pane.Began) { // an older hook may be of another session
-		return lastTurn(pane.Usage.Transcript)
-	}
-	return lastTurn(w.session.rollout)
-}
-
 func lastTurn(rollout string) core.Claim {
 	var turn core.Claim
 	for line := range tail.Lines(rollout, rolloutTail) {
@@ -100,26 +73,4 @@ func findRollout(id, known, home string) string {
 		return filepath.Join(home, found[0])
 	}
 	return ""
-}
-
-// sessionOf returns the session whose name a title shows: the known one if that fits, and else the only one.
-func sessionOf(thread, known, home string) session {
-	if thread == "" {
-		return session{}
-	}
-	names, _ := threadNames(home)
-	if shows(thread, names[known]) {
-		return session{id: known, name: names[known]}
-	}
-	var found session
-	for id, name := range names {
-		if !shows(thread, name) {
-			continue
-		}
-		if found.id != "" {
-			return session{ambiguous: true}
-		}
-		found = session{id: id, name: name}
-	}
-	return found
 }

@@ -11,42 +11,38 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"tmux-agent-state/adapters/source"
 	"tmux-agent-state/adapters/tool"
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/decide/timing"
 	"tmux-agent-state/core/observe/proc"
 	"tmux-agent-state/core/observe/tail"
 )
 
-const (
-	// rowOutlasts is how long the status row may go on saying Working after a turn.
-	rowOutlasts = 3 * time.Second
-	// searchEvery spaces the searches for the session, which look into the folder of every session there has been.
-	searchEvery = 2 * time.Second
-	logTail     = 1 << 20
-)
+const logTail = 1 << 20
 
-// Extend adds the session's log to a described agent.
-func Extend(agent *core.Agent) {
-	described := *agent
+// Extend adds the session's log to a described agent. Only the screen shows every dialog, and only the log tells at once how a turn ended.
+func Extend(described *source.Described) {
+	agent := described.Agent
+	hook := agent.Hook
 	agent.Hook = func(call core.Call) (core.Report, bool) {
-		report, ok := described.Hook(call)
-		report.DeferToTitle = report.State == core.Blocked // a busy machine draws the dialog a second later, so the screen must tell
+		report, ok := hook(call)
+		report.SourceDecides = report.State == core.Blocked // a busy machine draws the dialog a second later, so the screen must tell
 		return report, ok
 	}
-	agent.Watch = func(process core.Process, getenv core.Getenv) func(core.View) core.Evidence {
-		logs := proc.Path(process.PID, filepath.Join(described.Folder(getenv), "logs"))
-		return (&watcher{
-			shown:    foreground{folder: logs, pid: proc.InnerPID(process.PID)},
-			screen:   described.Authority(process, getenv),
-			sessions: proc.Path(process.PID, filepath.Join(described.Folder(getenv), "session-state")),
-			lock:     "inuse." + strconv.Itoa(proc.InnerPID(process.PID)) + ".lock",
-		}).read
+	agent.Sources = func(process core.Process, getenv core.Getenv) []core.Source {
+		folder, pid := proc.Path(process.PID, agent.Folder(getenv)), proc.InnerPID(process.PID)
+		log := &sessionLog{
+			shown:    foreground{folder: filepath.Join(folder, "logs"), pid: pid},
+			sessions: filepath.Join(folder, "session-state"),
+			lock:     "inuse." + strconv.Itoa(pid) + ".lock",
+		}
+		return []core.Source{described.Dialogs(), log, described.Screen(), described.Transcript(process, getenv)}
 	}
 }
 
-// watcher corrects the screen by the log. Only the screen shows every dialog, and only the log tells at once how a turn ended.
-type watcher struct {
-	screen         func(core.View) core.Evidence
+// sessionLog reads the events of the session on the screen.
+type sessionLog struct {
 	sessions, lock string
 	shown          foreground
 
@@ -57,60 +53,70 @@ type watcher struct {
 	size int64
 }
 
-func (w *watcher) read(view core.View) core.Evidence {
-	w.find(view)
-	view.Pane.HookActive = view.Pane.HookActive && w.id == "" // no hook tells of a turn that /clear ends
-	evidence, logged, pane := w.screen(view), w.readLog(), view.Pane
-	evidence.Conversation.ID, evidence.Tracked = w.id, w.size > 0
+func (l *sessionLog) State(view core.View) core.Signal {
+	logged := l.read(view)
+	signal := core.Signal{Cause: core.ByFile, Tracks: l.size > 0}
 	switch {
-	case evidence.State == core.Blocked:
-	case w.id != "" && w.size == 0: // this session has had no turn that could finish
-		evidence.Quiet = evidence.State == core.Idle
-	case logged.State == core.Working && pane.State.Active(): // a menu or a narrow pane may hide the row
-		evidence.Claim, evidence.Cause, evidence.Settling = core.Claim{State: core.Working}, core.ByFile, false
-	case logged.State != core.Idle, pane.Last.State == core.Working && pane.Last.At > logged.At: // a hook knows of a newer turn
-	case logged.At.Within(rowOutlasts, view.Now):
-		logged.At = 0 // the log is written late, so a queued prompt gets the whole delay to show
-		evidence.Claim, evidence.Cause, evidence.Settling = logged, core.ByFile, false
+	case logged.State == core.Working: // a menu or a narrow pane may hide the status row
+		signal.State, signal.OnlyInTurn = core.Working, true
+	case logged.At > view.Began && logged.At.Within(timing.LogFresh, view.Now): // the row goes on saying Working after a turn
+		signal.Claim = logged
 	}
-	return evidence
+	return signal
+}
+
+func (l *sessionLog) Ending(view core.View) core.Signal {
+	logged := l.read(view)
+	switch {
+	case l.id != "" && l.size == 0: // this session has had no turn that could finish, as after /clear
+		logged = core.Claim{State: core.Idle, Quiet: true}
+	case logged.State == core.Idle && logged.At.Time().Before(view.Began.Time().Add(-timing.NoticedWithin)):
+		return core.Signal{}
+	}
+	return core.Signal{Claim: logged, Cause: core.ByFile}
+}
+
+func (l *sessionLog) About(view core.View) core.About {
+	l.find(view)
+	return core.About{Conversation: core.Conversation{ID: l.id}}
 }
 
 // find keeps id that of the session on the screen. If the process's log does not tell, it takes one whose folder has
 // the process's lock, which a resumed session lacks at first. Of several, it prefers the one that a hook has named.
-func (w *watcher) find(view core.View) {
-	if id := w.shown.session(view.Now); id != "" {
-		w.id = id
+func (l *sessionLog) find(view core.View) {
+	if id := l.shown.session(view.Now); id != "" {
+		l.id = id
 		return
 	}
-	for _, id := range []string{view.Pane.Conversation.ID, w.id} {
-		if _, err := os.Stat(filepath.Join(w.sessions, id, w.lock)); err == nil {
-			w.id = id
+	for _, id := range []string{view.Conversation.ID, l.id} {
+		if _, err := os.Stat(filepath.Join(l.sessions, id, l.lock)); err == nil {
+			l.id = id
 			return
 		}
 	}
-	w.id = ""
-	if w.searched.Within(searchEvery, view.Now) {
+	l.id = ""
+	if l.searched.Within(timing.SearchEvery, view.Now) {
 		return
 	}
-	w.searched = view.Now
+	l.searched = view.Now
 	var newest time.Time
-	locks, _ := fs.Glob(os.DirFS(w.sessions), "*/"+w.lock)
+	locks, _ := fs.Glob(os.DirFS(l.sessions), "*/"+l.lock)
 	for _, lock := range locks { // a killed process with the same pid may have left one
-		if info, err := os.Stat(filepath.Join(w.sessions, lock)); err == nil && info.ModTime().After(newest) {
-			w.id, newest = path.Dir(lock), info.ModTime()
+		if info, err := os.Stat(filepath.Join(l.sessions, lock)); err == nil && info.ModTime().After(newest) {
+			l.id, newest = path.Dir(lock), info.ModTime()
 		}
 	}
 }
 
-func (w *watcher) readLog() core.Claim {
-	log := filepath.Join(w.sessions, w.id, "events.jsonl")
+func (l *sessionLog) read(view core.View) core.Claim {
+	l.find(view)
+	log := filepath.Join(l.sessions, l.id, "events.jsonl")
 	if info, err := os.Stat(log); err != nil {
-		w.last, w.size = core.Claim{}, 0
-	} else if info.Size() != w.size {
-		w.last, w.size = lastState(log), info.Size()
+		l.last, l.size = core.Claim{}, 0
+	} else if info.Size() != l.size {
+		l.last, l.size = lastState(log), info.Size()
 	}
-	return w.last
+	return l.last
 }
 
 // lastState returns Working in a request to the model or in its tools, Idle with the time of a turn's end, or else None.
@@ -123,14 +129,14 @@ func lastState(log string) core.Claim {
 		}
 		claim := core.Claim{State: core.Idle}
 		switch kind := line.Get("type").Str; {
-		case kind == "abort":
+		case kind == "abort", kind == "session.resume", kind == "session.shutdown":
 			claim.Quiet = true
 		case kind == "session.error":
 			claim = tool.Failure(line.Get("data.message").Str)
 		case kind == "assistant.message" && requestEnded && line.Get("data.toolRequests.#").Int() == 0:
 		case kind == "assistant.turn_start" && !requestEnded:
 			return core.Claim{State: core.Working}
-		case kind == "assistant.message" && requestEnded, kind == "assistant.turn_start", kind == "user.message", kind == "session.resume", kind == "session.shutdown":
+		case kind == "assistant.message" && requestEnded, kind == "assistant.turn_start", kind == "user.message":
 			return core.Claim{}
 		default:
 			requestEnded = requestEnded || kind == "assistant.turn_end"

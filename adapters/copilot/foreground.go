@@ -8,13 +8,10 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
-	"time"
 
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/decide/timing"
 )
-
-// startTime is how long a process may take to make its log.
-const startTime = time.Minute
 
 var registered = core.NewPattern(`^\S+ \[INFO\] Registering foreground session: ([\w-]+)$`)
 
@@ -35,7 +32,7 @@ type foreground struct {
 // session returns the id of the session on the screen, or "" if the log does not tell.
 func (f *foreground) session(now core.UnixMicro) string {
 	f.found = cmp.Or(f.found, now)
-	if f.found.Within(startTime, now) && !f.searched.Within(searchEvery, now) {
+	if f.found.Within(timing.StartLasts, now) && !f.searched.Within(timing.SearchEvery, now) {
 		f.searched = now
 		f.search()
 	}

@@ -9,6 +9,7 @@ import (
 
 	"tmux-agent-state/adapters"
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/decide/state"
 	"tmux-agent-state/core/plumbing/config"
 )
 
@@ -29,9 +30,9 @@ func TestOfSeveralOpenSessionsTheOneOnTheScreenIsThePanes(t *testing.T) {
 	write("logs/process-1000-"+pid+".log", registers+"bb\n") // an earlier process had the same pid
 
 	process := core.Process{ProcessID: core.ProcessID{PID: os.Getpid()}}
-	read := adapters.Load(config.Default()).Find("copilot").Reader(process, func(string) string { return home })
-	view := core.View{Now: core.At(time.Now()), Screen: func() core.Screen { return core.Screen{} }}
-	view.Pane.Owner = process.ProcessID
+	arbiter := state.NewArbiter(adapters.Load(config.Default()).Find("copilot"), process, func(string) string { return home })
+	var pane core.Pane
+	pane.Owner = process.ProcessID
 	log := ""
 	for _, step := range []struct{ added, want string }{
 		{registers + "aa\n", "aa"},
@@ -42,10 +43,10 @@ func TestOfSeveralOpenSessionsTheOneOnTheScreenIsThePanes(t *testing.T) {
 	} {
 		log += step.added
 		write("logs/process-2000-"+pid+".log", log)
-		got := view.Pane.Conversation.With(read(view).Conversation)
+		got := pane.Conversation.With(arbiter.Look(pane, core.At(time.Now()), func() core.Screen { return core.Screen{} }).Conversation)
 		if got.ID != step.want || got.Task() != "Task "+step.want {
 			t.Fatalf("after %q the conversation is %+v", log, got)
 		}
-		view.Pane.Conversation = got
+		pane.Conversation = got
 	}
 }

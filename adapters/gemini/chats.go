@@ -102,18 +102,20 @@ func sessionOf(log string) string {
 	return ""
 }
 
-// withPicked makes a look at an idle agent one about the chat that /resume has opened, if it has opened one.
-func withPicked(view core.View, evidence core.Evidence, message func(string) (core.Message, bool)) (core.View, core.Evidence) {
-	known := view.Pane.Usage.Transcript
-	if known == "" || message == nil || evidence.State != core.Idle {
-		return view, evidence
+// chats is the source that tells when /resume has opened another chat in an idle agent.
+type chats struct {
+	core.Silent
+	agent *core.Agent
+}
+
+func (c chats) About(view core.View) (about core.About) {
+	known := view.Usage.Transcript
+	if known != "" && c.agent.Message != nil && !c.agent.TitleStates.Read(view.Title).Active() {
+		if id, log := picked(known, view, c.agent.Message); id != "" {
+			about.Conversation.ID, about.Usage.Transcript = id, log
+		}
 	}
-	evidence.TitleTells = evidence.Cause == core.ByTitle && view.Pane.State == core.Idle
-	if id, log := picked(known, view, message); id != "" {
-		view.Pane.Usage.Transcript = log
-		evidence.Conversation.ID, evidence.Usage.Transcript = id, log
-	}
-	return view, evidence
+	return about
 }
 
 // picked returns the chat that /resume has put on the screen in place of the known one, if it has. No hook tells of that.

@@ -9,6 +9,7 @@ import (
 
 	"tmux-agent-state/adapters"
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/decide/state"
 	"tmux-agent-state/core/plumbing/config"
 )
 
@@ -44,11 +45,11 @@ func TestAnotherChatIsThePanesOnlyIfTheScreenShowsIt(t *testing.T) {
 		"✦ It is fixed.\n >   Type your message":              {ID: "aaaa", Prompt: "Fix the login"},
 		"✦ The parser is\n  written.\n >   Type your message": {ID: "bbbb", Prompt: "Write a parser"},
 	} {
-		read := adapters.Load(config.Default()).Find("gemini").Reader(core.Process{}, func(string) string { return "" })
-		view := core.View{Now: core.At(time.Now()), Screen: func() core.Screen { return core.Screen{Text: screen} }}
-		view.Pane.Title, view.Pane.State = "◇  Ready (project)", core.Idle
-		view.Pane.Conversation.ID, view.Pane.Usage.Transcript = "aaaa", known
-		if got := view.Pane.Conversation.With(read(view).Conversation); got != want {
+		arbiter := state.NewArbiter(adapters.Load(config.Default()).Find("gemini"), core.Process{}, func(string) string { return "" })
+		pane := core.Pane{Title: "◇  Ready (project)"}
+		pane.Phase, pane.Conversation.ID, pane.Usage.Transcript = core.PhaseIdle, "aaaa", known
+		seen := arbiter.Look(pane, core.At(time.Now()), func() core.Screen { return core.Screen{Text: screen} })
+		if got := pane.Conversation.With(seen.Conversation); got != want {
 			t.Errorf("with the screen %q the conversation is %+v", screen, got)
 		}
 	}

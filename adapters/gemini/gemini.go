@@ -10,12 +10,10 @@ import (
 	"github.com/tidwall/gjson"
 
 	"tmux-agent-state/adapters/menu"
-	"tmux-agent-state/adapters/tool"
+	"tmux-agent-state/adapters/source"
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/decide/timing"
 )
-
-// menuEvery spaces the looks for the limit's menu, since a spinner changes the screen all the time.
-const menuEvery = 450 * time.Millisecond
 
 var (
 	quota      = core.NewPattern(`(?i)exceeded your current quota|exhausted your|quota exceeded|usage limit`)
@@ -24,10 +22,11 @@ var (
 )
 
 // Extend adds those parts to a described agent.
-func Extend(agent *core.Agent) {
-	described := *agent
+func Extend(described *source.Described) {
+	agent := described.Agent
+	hook := agent.Hook
 	agent.Hook = func(call core.Call) (core.Report, bool) {
-		report, ok := described.Hook(call)
+		report, ok := hook(call)
 		if report.Headless && report.State == core.Idle && report.Quiet { // such a run has no title, and works from its start
 			report.State, report.Quiet = core.Working, false
 		}
@@ -36,52 +35,61 @@ func Extend(agent *core.Agent) {
 		}
 		return report, ok
 	}
-	agent.Watch = func(process core.Process, getenv core.Getenv) func(core.View) core.Evidence {
-		return (&watcher{title: described.Authority(process, getenv)}).read
-	}
-	agent.Annotate = func(process core.Process, getenv core.Getenv) func(core.View, core.Evidence) core.Evidence {
-		annotate := func(_ core.View, evidence core.Evidence) core.Evidence { return evidence }
-		if described.Annotate != nil {
-			annotate = described.Annotate(process, getenv)
-		}
-		var menuReset int64 // the title says Working again between the menu and the error
-		return func(view core.View, evidence core.Evidence) core.Evidence {
-			if menuReset = cmp.Or(evidence.ResetsAt, menuReset); !view.Pane.State.Active() {
-				menuReset = 0
-			}
-			view, evidence = withPicked(view, evidence, described.Message)
-			if evidence = annotate(view, evidence); evidence.Ends(view.Pane) && !evidence.Quiet {
-				evidence.Claim = withFailure(evidence.Claim, view, menuReset)
-			}
-			return evidence
-		}
+	agent.Sources = func(process core.Process, getenv core.Getenv) []core.Source {
+		screen, transcript := described.Screen(), described.Transcript(process, getenv)
+		limit := &limit{titles: agent.TitleStates, screen: screen, transcript: transcript}
+		return []core.Source{limit, described.Title(), described.Dialogs(), screen, chats{agent: agent}, transcript}
 	}
 }
 
-type watcher struct {
-	title  func(core.View) core.Evidence
+// limit finds the menu that follows a refused request, and tells a usage limit from any other error.
+// No hook tells of the menu, and the title goes on saying Working.
+type limit struct {
+	core.Silent
+	titles             core.StatePatterns
+	screen, transcript core.Source
+
 	looked core.UnixMicro
 	open   bool
+	// resetsAt is what the menu said in the turn that began at began. The title says Working again between the menu and the error.
+	resetsAt int64
+	began    core.UnixMicro
 }
 
-// read finds the menu that follows a refused request. No hook tells of it, and the title goes on saying Working.
-func (w *watcher) read(view core.View) core.Evidence {
-	evidence := w.title(view)
-	if !evidence.State.Active() || evidence.State == core.Blocked && evidence.Cause == core.ByTitle {
-		w.open = false
-		return evidence
-	}
-	if !w.open && evidence.Cause == core.ByTitle && w.looked.Within(menuEvery, view.Now) {
-		return evidence
+func (l *limit) State(view core.View) core.Signal {
+	titled := l.titles.Read(view.Title)
+	if titled == core.Idle || titled == core.Blocked || titled == core.Working && !l.open && l.looked.Within(timing.MenuPoll, view.Now) {
+		l.open = false
+		return core.Signal{}
 	}
 	dialog, _ := menu.Boxed(view.Screen().Text)
-	w.looked = view.Now
-	w.open = slices.ContainsFunc(dialog.Options, func(option core.Option) bool { return option.Label == "Keep trying" || option.Label == "Stop" })
-	if w.open {
-		evidence.Claim, evidence.Cause = core.Claim{State: core.Blocked, Message: dialog.Text[0]}, core.ByScreen
-		evidence.ResetsAt = nextReset(menu.Join(dialog.Text), view.Now.Time())
+	l.looked = view.Now
+	l.open = slices.ContainsFunc(dialog.Options, func(option core.Option) bool { return option.Label == "Keep trying" || option.Label == "Stop" })
+	if !l.open {
+		return core.Signal{}
 	}
-	return evidence
+	l.resetsAt, l.began = nextReset(menu.Join(dialog.Text), view.Now.Time()), view.Began
+	claim := core.Claim{State: core.Blocked, Message: dialog.Text[0], Ending: core.Ending{ResetsAt: l.resetsAt}}
+	return core.Signal{Claim: claim, Cause: core.ByScreen, OnlyInTurn: titled == core.None}
+}
+
+// Ending tells only of a failure, which it words.
+func (l *limit) Ending(view core.View) core.Signal {
+	end := l.screen.Ending(view).With(l.transcript.Ending(view))
+	if !end.Outcome.IsFailure() {
+		return core.Signal{}
+	}
+	end.Guess = false
+	if text, bracketed := strings.CutPrefix(end.Message, "["); bracketed { // advice follows the bracket
+		end.Message, _, _ = strings.Cut(text, "]")
+	}
+	if l.began != view.Began {
+		l.resetsAt = 0
+	}
+	if quota.Match(end.Message) {
+		end.Outcome, end.ResetsAt = core.Limited, cmp.Or(l.resetsAt, retryAt(end.Message, view.Now.Time()))
+	}
+	return end
 }
 
 // nextReset reads the menu's time of day, which is in the machine's zone.
@@ -104,25 +112,6 @@ func nextReset(text string, now time.Time) int64 {
 	return at.Unix()
 }
 
-// withFailure words a turn's error and tells a limit from it. Without hooks the chat log is unknown, and the screen stands in.
-func withFailure(claim core.Claim, view core.View, menuReset int64) core.Claim {
-	if claim.Outcome == "" && claim.Answer == "" {
-		if text := shownError(view.Screen().Text); text != "" {
-			claim.Outcome, claim.Message = core.Failed, tool.Failure(text).Message
-		}
-	}
-	if !claim.Outcome.IsFailure() {
-		return claim
-	}
-	if text, bracketed := strings.CutPrefix(claim.Message, "["); bracketed { // advice follows the bracket
-		claim.Message, _, _ = strings.Cut(text, "]")
-	}
-	if quota.Match(claim.Message) {
-		claim.Outcome, claim.ResetsAt = core.Limited, cmp.Or(menuReset, retryAt(claim.Message, view.Now.Time()))
-	}
-	return claim
-}
-
 // retryAt is late by the time for which a menu was open, because the delay counts from the request.
 func retryAt(text string, now time.Time) int64 {
 	if found := retryAfter().FindStringSubmatch(text); found != nil {
@@ -131,23 +120,4 @@ func retryAt(text string, now time.Time) int64 {
 		}
 	}
 	return 0
-}
-
-// shownError returns the paragraph of an error that no prompt or answer follows.
-func shownError(screen string) string {
-	lines := menu.Lines(screen)
-	if box := menu.Last(lines, func(line string) bool { return strings.HasPrefix(line, " > ") }); box >= 0 {
-		lines = lines[:box]
-	}
-	at := menu.Last(lines, func(line string) bool {
-		return strings.HasPrefix(line, "✕ ") || strings.HasPrefix(line, "✦ ") || strings.HasPrefix(line, " > ")
-	})
-	if at < 0 {
-		return ""
-	}
-	paragraph, _, _ := strings.Cut(strings.Join(lines[at:], "\n"), "\n\n")
-	if text, failed := strings.CutPrefix(paragraph, "✕ "); failed {
-		return menu.Join([]string{text})
-	}
-	return ""
 }

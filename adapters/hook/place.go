@@ -17,7 +17,7 @@ func place(report core.Report, agent core.Agent, ancestors []core.Process, serve
 	case proc.CutOff(server.PID, server.Socket): // the pids here are not the server's, and agent-report translates them
 	case top >= 0 && server.PID > 1:
 		ancestors = ancestors[:top]
-	case report.Source != core.FromAgent:
+	case report.Reporter != core.FromAgent:
 		return report, report.Pane != "" // a script may name any pane, as it may with agent-report
 	}
 	report.AncestorPIDs = []int{os.Getpid()}

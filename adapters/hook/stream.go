@@ -28,7 +28,7 @@ func Stream(agent core.Agent) {
 	server, inside := tmux.Current()
 	ancestors := proc.Above()
 	guard(agent, func() error {
-		parent := core.Report{Source: core.FromAgent, Owner: core.ProcessID{PID: os.Getppid()}}
+		parent := core.Report{Reporter: core.FromAgent, Owner: core.ProcessID{PID: os.Getppid()}}
 		if len(ancestors) > 1 && ancestors[0].IsShell() {
 			parent.Owner = core.ProcessID{}
 		}
@@ -105,7 +105,7 @@ func follow(stdin io.Reader, agent core.Agent, read func(string) (core.Report, b
 			}
 		}
 		if err != nil && newest != nil {
-			fresh = fresh.with(core.Report{Source: core.FromAgent, Headless: newest.Headless})
+			fresh = fresh.with(core.Report{Reporter: core.FromAgent, Headless: newest.Headless})
 		}
 		// Events that are already at hand may overtake a state, which was then never worth showing.
 		if len(fresh) > 0 && (err != nil || lines.Buffered() == 0 && !replay) {

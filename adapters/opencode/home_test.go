@@ -13,8 +13,7 @@ func TestTheStartScreenShowsNoConversation(t *testing.T) {
 		draft   = "                       ┃  Fix it\n                       ╹▀▀▀"
 		session = "  ┃  Hello\n  ╹▀▀▀"
 	)
-	unchanged := func(_ core.View, evidence core.Evidence) core.Evidence { return evidence }
-	annotate := withStartScreen(core.NewPattern(`^(OpenCode$|OC \| )`), unchanged)
+	source := startScreen{title: core.NewPattern(`^(OpenCode$|OC \| )`)}
 	for _, step := range []struct{ title, screen, want string }{
 		{"OpenCode", start, ""}, // it may be resuming
 		{"OC | Login", session, ""},
@@ -23,8 +22,8 @@ func TestTheStartScreenShowsNoConversation(t *testing.T) {
 		{"OpenCode", session, ""},
 	} {
 		view := core.View{Now: core.At(time.Now()), Screen: func() core.Screen { return core.Screen{Text: step.screen} }}
-		view.Pane.Title, view.Pane.State = step.title, core.Idle
-		if got := annotate(view, core.Evidence{}).Conversation.ID; got != step.want {
+		view.Title = step.title
+		if got := source.About(view).Conversation.ID; got != step.want {
 			t.Errorf("%+v gives %q", step, got)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	_ "embed"
 
 	"tmux-agent-state/adapters/pluginjs"
+	"tmux-agent-state/adapters/source"
 	"tmux-agent-state/core"
 )
 
@@ -12,13 +13,10 @@ import (
 var plugin string
 
 // Extend gives a described agent the plugin, and the reader of its events. Those tell more than the screen, which is then not read.
-func Extend(agent *core.Agent) {
-	agent.Stream, agent.Setup.Plugin, agent.Watch = stream, pluginjs.Feed+plugin, nil
-	described := *agent
-	if described.Annotate == nil {
-		return
-	}
-	agent.Annotate = func(process core.Process, getenv core.Getenv) annotator {
-		return withStartScreen(described.StartTitle, described.Annotate(process, getenv))
+func Extend(described *source.Described) {
+	agent := described.Agent
+	agent.Stream, agent.Setup.Plugin, agent.Hookless = stream, pluginjs.Feed+plugin, false
+	agent.Sources = func(process core.Process, getenv core.Getenv) []core.Source {
+		return []core.Source{&startScreen{title: agent.StartTitle}, described.Transcript(process, getenv)}
 	}
 }

@@ -60,7 +60,7 @@ func (s *sessions) read(line string) (core.Report, bool) {
 		s.windows[payload.Get("input.model.id").Str] = payload.Get("input.model.limit.context").Int()
 	}
 	s.usage.Window = s.windows[s.usage.Model]
-	report := core.Report{Claim: s.claim(), Usage: s.usage, Source: core.FromAgent, Headless: s.process.Subcommand("run")}
+	report := core.Report{Claim: s.claim(), Usage: s.usage, Reporter: core.FromAgent, Headless: s.process.Subcommand("run")}
 	report.Conversation = s.tasks[s.current]
 	report.Conversation.ID = core.SanitizeLine(s.current)
 	report.At = s.openedAt // the same session is news again if the start screen came between

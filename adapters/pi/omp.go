@@ -7,6 +7,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"tmux-agent-state/adapters/pluginjs"
+	"tmux-agent-state/adapters/source"
 	"tmux-agent-state/adapters/tool"
 	"tmux-agent-state/core"
 )
@@ -17,25 +18,35 @@ const forOMP = "const FOR_OMP = true\nconst EVENTS = `" + `session_start session
   input after_provider_response` + "`.split(/\\s+/)\n\n"
 
 // ExtendOMP gives a described agent the extension and the reader of OMP's events. The screen is read only until those come.
-func ExtendOMP(agent *core.Agent) {
+func ExtendOMP(described *source.Described) {
+	agent := described.Agent
 	agent.Stream, agent.Setup.Plugin = ompStream, pluginjs.Feed+forOMP+extension
-	described := *agent
-	agent.Watch = func(process core.Process, getenv core.Getenv) func(core.View) core.Evidence {
-		readScreen := described.Authority(process, getenv)
-		return func(view core.View) core.Evidence {
-			reported, state := view.Pane.Last, described.TitleStates.Read(view.Pane.Title)
-			switch {
-			case !view.Pane.Reported():
-				evidence := readScreen(view)
-				evidence.Tracked = state == core.Working
-				return evidence
-			case reported.State == core.Blocked:
-				return core.Evidence{}
-			}
-			// A run that waits for a retry or a subagent can be stopped with no event, and then only the title tells.
-			return core.Evidence{Claim: core.Claim{State: state, Quiet: state == core.Idle && reported.State != core.Idle}, Cause: core.ByTitle}
-		}
+	agent.StandIns = func(core.Process, core.Getenv) []core.Source {
+		return append([]core.Source{ompSpinner{states: agent.TitleStates}}, described.Visible()...)
 	}
+	agent.Sources = func(process core.Process, getenv core.Getenv) []core.Source {
+		return []core.Source{ompTitle{states: agent.TitleStates}, described.Transcript(process, getenv)}
+	}
+}
+
+// ompSpinner vouches for a turn while no event does, so that an exit in mid-turn is a crash.
+type ompSpinner struct {
+	core.Silent
+	states core.StatePatterns
+}
+
+func (s ompSpinner) State(view core.View) core.Signal {
+	return core.Signal{Tracks: s.states.Read(view.Title) == core.Working}
+}
+
+// ompTitle alone tells when a run that waits for a retry or a subagent is stopped.
+type ompTitle struct {
+	core.Silent
+	states core.StatePatterns
+}
+
+func (t ompTitle) State(view core.View) core.Signal {
+	return core.Signal{Claim: core.Claim{State: t.states.Read(view.Title)}, Cause: core.ByTitle}
 }
 
 // ompRun is a run in which each dialog belongs to a tool call.

@@ -5,7 +5,7 @@ import (
 	_ "embed"
 
 	"tmux-agent-state/adapters/pluginjs"
-	"tmux-agent-state/core"
+	"tmux-agent-state/adapters/source"
 )
 
 //go:embed extension.js
@@ -17,6 +17,8 @@ const forPi = "const FOR_OMP = false\nconst EVENTS = `" + `session_start session
   input session_info_changed after_provider_response agent_before_settle` + "`.split(/\\s+/)\n\n"
 
 // Extend gives a described agent the extension, and the reader of its events. Those tell more than the screen, which is then not read.
-func Extend(agent *core.Agent) {
-	agent.Stream, agent.Setup.Plugin, agent.Watch = stream, pluginjs.Feed+forPi+extension, nil
+func Extend(described *source.Described) {
+	agent := described.Agent
+	agent.Stream, agent.Setup.Plugin = stream, pluginjs.Feed+forPi+extension
+	agent.Sources, agent.Hookless = described.TranscriptOnly, false
 }

@@ -47,7 +47,7 @@ func (r *run) read(line string, take func(event gjson.Result)) (core.Report, boo
 		Transcript: ctx.Get("sessionFile").Str,
 	})
 	return core.Report{
-		Claim: r.claim(), Usage: r.usage, Source: core.FromAgent, Conversation: r.conversation,
+		Claim: r.claim(), Usage: r.usage, Reporter: core.FromAgent, Conversation: r.conversation,
 		Headless: ctx.Get("hasUI").Type == gjson.False || ctx.Get("mode").Str == "rpc",
 	}, true
 }

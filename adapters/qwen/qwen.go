@@ -9,6 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"tmux-agent-state/adapters/source"
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/observe/proc"
 	"tmux-agent-state/core/observe/tail"
@@ -16,19 +17,22 @@ import (
 
 const maxSessionFile = 64 << 10
 
-// Extend lets a described agent know its session without hooks. The file also holds a secret, so only the id leaves it.
-func Extend(agent *core.Agent) {
-	described := *agent
-	agent.Watch = func(process core.Process, getenv core.Getenv) func(core.View) core.Evidence {
-		read := described.Authority(process, getenv)
-		file := proc.Path(process.PID, filepath.Join(described.Folder(getenv), "sessions", strconv.Itoa(proc.InnerPID(process.PID))+".json"))
-		return func(view core.View) core.Evidence {
-			evidence := read(view)
-			if !view.Pane.Reported() && view.Pane.Contradicts(evidence) {
-				text := strings.Join(slices.Collect(tail.Head(file, maxSessionFile)), "")
-				evidence.Conversation.ID = core.SanitizeLine(gjson.Get(text, "sessionId").Str)
-			}
-			return evidence
-		}
+// Extend lets a described agent know its session without hooks.
+func Extend(described *source.Described) {
+	agent := described.Agent
+	agent.StandIns = func(process core.Process, getenv core.Getenv) []core.Source {
+		name := strconv.Itoa(proc.InnerPID(process.PID)) + ".json"
+		return []core.Source{sessionFile{path: proc.Path(process.PID, filepath.Join(agent.Folder(getenv), "sessions", name))}}
 	}
+}
+
+// sessionFile also holds a secret, so only the id leaves it.
+type sessionFile struct {
+	core.Silent
+	path string
+}
+
+func (f sessionFile) About(core.View) core.About {
+	text := strings.Join(slices.Collect(tail.Head(f.path, maxSessionFile)), "")
+	return core.About{Conversation: core.Conversation{ID: core.SanitizeLine(gjson.Get(text, "sessionId").Str)}}
 }

@@ -39,7 +39,7 @@ func sendForHook(server tmux.Server, handed string) error {
 		return nil
 	case err != nil:
 		errlog.Error(request.Agent+" hook", err)
-	case request.Source != core.FromScript && core.PlainName(request.Agent):
+	case request.Reporter != core.FromScript && core.PlainName(request.Agent):
 		errlog.Reported(request.Agent)
 	}
 	return err

@@ -73,7 +73,7 @@ func (h *heartbeat) decideAuto(panes []core.Pane, viewers []tmux.Client, unsettl
 			pane.AutoState = auto.Settle(stored, job.pane.AutoState, job.turn, job.refusal)
 		}
 		situation := auto.Situation{Pane: pane, Unsure: unsettled[pane.ID] || typing && !job.done}
-		if pane.State == core.Idle {
+		if pane.State() == core.Idle {
 			situation.Pane.Usage = h.system.usage(pane)
 		}
 		for _, client := range viewers {

@@ -13,6 +13,7 @@ import (
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/decide/alert"
 	"tmux-agent-state/core/decide/auto"
+	"tmux-agent-state/core/decide/state"
 	"tmux-agent-state/core/keep/store"
 	"tmux-agent-state/core/plumbing/config"
 	"tmux-agent-state/core/plumbing/stream"
@@ -24,7 +25,7 @@ type world struct {
 	began   time.Time
 	calls   chan stream.Call
 	notices chan string
-	read    func(core.View) core.Evidence
+	arbiter *state.Arbiter
 
 	mutex     sync.Mutex
 	config    config.Config
@@ -53,9 +54,8 @@ func inWorld(t *testing.T, settings string, story func(w *world)) {
 			panes: []core.Pane{{ID: "%1", PID: 10}}, options: map[string]string{}, file: core.Idle,
 		}
 		w.config, _ = config.Parse([]byte(settings))
-		w.read = core.Agent{Watch: func(core.Process, core.Getenv) func(core.View) core.Evidence {
-			return func(core.View) core.Evidence { return core.Evidence{Claim: core.Claim{State: w.file}, Tracked: true} }
-		}}.Reader(core.Process{}, nil)
+		agent := core.Agent{Sources: func(core.Process, core.Getenv) []core.Source { return []core.Source{fileOf{world: w}} }}
+		w.arbiter = state.NewArbiter(agent, core.Process{ProcessID: agentProcess}, nil)
 		go func() {
 			_ = newHeartbeat(w, w, w.calls).serve(w.notices)
 			w.set(func() { w.ended = true })
@@ -86,12 +86,12 @@ func (w *world) writes(state core.State) {
 }
 
 // commits is agent-report up to its call of the heartbeat, which it returns.
-func (w *world) commits(state core.State) stream.Call {
+func (w *world) commits(to core.State) stream.Call {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	now := core.At(time.Now())
-	report := core.Report{Claim: core.Claim{State: state, At: now}, Agent: "a", Owner: agentProcess, Source: core.FromAgent}
-	change, _ := core.Apply(w.panes[0], report, core.Clock{UnixMicro: now})
+	report := core.Report{Claim: core.Claim{State: to, At: now}, Agent: "a", Owner: agentProcess, Reporter: core.FromAgent}
+	change, _ := state.Apply(w.panes[0], report, state.Moment{Now: now})
 	w.number++
 	change.Number, w.panes[0].Record = w.number, change.After
 	return stream.Call{Kind: stream.Committed, Changes: []core.Change{change}}
@@ -164,18 +164,18 @@ func (w *world) NeedsPolling(core.Pane) bool                  { return false }
 func (w *world) ReadQuestions(context.Context, []core.Change) {}
 
 func (w *world) Has(pane core.Pane) (has bool) {
-	w.set(func() { has = w.process != core.Dead || pane.State != core.None })
+	w.set(func() { has = w.process != core.Dead || pane.State() != core.None })
 	return has
 }
 
-func (w *world) Observe(_ context.Context, pane core.Pane, now core.UnixMicro) core.Observation {
+func (w *world) Observe(_ context.Context, pane core.Pane, now core.UnixMicro) state.Observation {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	if w.looks++; w.panics {
 		w.panics = false
 		panic("a bad pattern")
 	}
-	return core.Observation{ProcessStatus: w.process, Agent: "a", Process: agentProcess, Evidence: w.read(core.View{Pane: pane, Now: now})}
+	return state.Observation{ProcessStatus: w.process, Agent: "a", Process: agentProcess, Evidence: w.arbiter.Look(pane, now, nil)}
 }
 
 func (w *world) costs() (runs, looks int) {
@@ -195,3 +195,12 @@ func (w *world) autoType(core.Pane, auto.Action) func() (int, error) {
 }
 
 func (*world) relay(relayJob) {}
+
+type fileOf struct {
+	core.Silent
+	world *world
+}
+
+func (f fileOf) State(core.View) core.Signal {
+	return core.Signal{Claim: core.Claim{State: f.world.file}, Tracks: true}
+}

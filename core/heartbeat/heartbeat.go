@@ -13,6 +13,8 @@ import (
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/decide/alert"
 	"tmux-agent-state/core/decide/auto"
+	"tmux-agent-state/core/decide/state"
+	"tmux-agent-state/core/decide/timing"
 	"tmux-agent-state/core/keep/errlog"
 	"tmux-agent-state/core/keep/store"
 	"tmux-agent-state/core/plumbing/config"
@@ -43,7 +45,7 @@ type watchers interface {
 	Follow([]core.Pane) (vacated bool)
 	Discover(panes []core.Pane, wanted func(agent string) bool)
 	Has(core.Pane) bool
-	Observe(context.Context, core.Pane, core.UnixMicro) core.Observation
+	Observe(context.Context, core.Pane, core.UnixMicro) state.Observation
 	NeedsPolling(core.Pane) bool
 	ReadQuestions(context.Context, []core.Change)
 }
@@ -141,7 +143,7 @@ func (h *heartbeat) learn(change core.Change) {
 	if change.Alerts() {
 		h.announced[id] = change.After.Changed
 	}
-	h.lookWithin(id, settlingEvery)
+	h.lookWithin(id, timing.Recheck)
 	h.system.publish(change)
 }
 

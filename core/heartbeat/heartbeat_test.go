@@ -8,6 +8,7 @@ import (
 
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/decide/alert"
+	"tmux-agent-state/core/decide/timing"
 	"tmux-agent-state/core/keep/errlog"
 	"tmux-agent-state/core/keep/store"
 	"tmux-agent-state/core/plumbing/stream"
@@ -18,7 +19,7 @@ const moment = 100 * time.Millisecond
 func TestAnIdleAgentCostsNoRunOfTmuxAndFewLooks(t *testing.T) {
 	inWorld(t, "", func(w *world) {
 		w.pass(time.Hour)
-		if runs, looks := w.costs(); runs != 0 || looks > int(time.Hour/idleEvery)+1 {
+		if runs, looks := w.costs(); runs != 0 || looks > int(time.Hour/timing.IdlePoll)+1 {
 			w.t.Errorf("%d runs of tmux and %d looks", runs, looks)
 		}
 	})

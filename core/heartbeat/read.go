@@ -10,6 +10,8 @@ import (
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/act/report"
 	"tmux-agent-state/core/decide/alert"
+	"tmux-agent-state/core/decide/state"
+	"tmux-agent-state/core/decide/timing"
 	"tmux-agent-state/core/keep/errlog"
 	"tmux-agent-state/core/keep/store"
 	"tmux-agent-state/tmux"
@@ -74,7 +76,7 @@ func (h *heartbeat) read(ctx context.Context, discover bool) {
 
 // mayAlert reports whether a change gives the alert policy something to decide.
 func mayAlert(c core.Change) bool {
-	return c.After.State != core.Working || c.After.Usage.NearlyFull() || c.After.Alerted != c.Before.Alerted
+	return c.After.State() != core.Working || c.After.Usage.NearlyFull() || c.After.RelayedAt != c.Before.RelayedAt
 }
 
 // fail tries again for as long as the server lives, however long it is stalled or out of reach.
@@ -114,7 +116,7 @@ func (h *heartbeat) catchUp(snapshot store.Snapshot) (closed []core.Change) {
 		}
 		old.AutoState.Key = pane.AutoState.Key
 		old.Title, old.Watched, old.TabState, old.Record = pane.Title, pane.Watched, pane.TabState, pane.Record
-		moved = moved || pane.State != core.None && old != pane
+		moved = moved || pane.State() != core.None && old != pane
 	}
 	if moved {
 		h.system.publish(core.Change{})
@@ -150,24 +152,24 @@ func (h *heartbeat) look(ctx context.Context, discover, all bool) findings {
 		if !h.watchers.Has(pane) && !pane.Crashed() || !all && !discover && !due[pane.ID] {
 			continue
 		}
-		seen := h.watchers.Observe(ctx, pane, now.UnixMicro)
+		seen := h.watchers.Observe(ctx, pane, now.Now)
 		if seen.Relay != nil && seen.Relay.From == relayFrom { // else it would keep its own worst state alive
 			seen.Relay = nil
 		}
-		change := core.Reconcile(pane, seen, now)
+		change := state.Reconcile(pane, seen, now)
 		if change.Dirty() {
 			found.changes = append(found.changes, change)
 		}
 		switch {
-		case change.After.Changed != pane.Changed || seen.Settling || pane.Contradicts(seen.Evidence):
+		case change.After.Changed != pane.Changed || seen.Settling || state.Contradicts(pane.Record, seen.Signal):
 			found.unsettled[pane.ID] = true
-			h.lookWithin(pane.ID, settlingEvery)
+			h.lookWithin(pane.ID, timing.Recheck)
 		case h.watchers.NeedsPolling(pane):
-			h.lookEvery(pane.ID, pollEvery)
-		case pane.Mark() != core.StatusIdle:
-			h.lookEvery(pane.ID, markedEvery)
+			h.lookEvery(pane.ID, timing.Poll)
+		case pane.Mark() != core.StatusIdle || pane.Phase == core.PhaseSuspended:
+			h.lookEvery(pane.ID, timing.SuspendPoll)
 		default:
-			h.lookEvery(pane.ID, idleEvery)
+			h.lookEvery(pane.ID, timing.IdlePoll)
 		}
 	}
 	return found

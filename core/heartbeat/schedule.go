@@ -3,28 +3,16 @@ package heartbeat
 import (
 	"time"
 
-	"tmux-agent-state/core/observe/watch"
-)
-
-// How often a pane is looked at. An exit and a change to a file are noticed at once; nothing announces a suspended process or a screen.
-const (
-	settlingEvery = watch.SettlingEvery
-	pollEvery     = 250 * time.Millisecond
-	markedEvery   = 750 * time.Millisecond
-	idleEvery     = 6 * time.Second
+	"tmux-agent-state/core/decide/timing"
 )
 
 const (
 	// checkEvery is how often the server, our own files and config.toml are checked.
 	checkEvery = 750 * time.Millisecond
-	// readGap keeps a storm of calls from keeping the tmux server busy.
-	readGap = 40 * time.Millisecond
 	// stallLimit is how long one run of tmux is waited for.
 	stallLimit = 30 * time.Second
 	// alertRecheck bounds a wait for an alert, in case the clock is set back or quiet is unset by hand.
 	alertRecheck = time.Minute
-	// fileDelay lets a rewrite in place end, which is a truncation and then a write.
-	fileDelay = 10 * time.Millisecond
 	// A program that has just been started may take a moment to become an agent, so discovery is repeated.
 	discoverRepeats = 2
 	discoverGap     = 600 * time.Millisecond
@@ -44,7 +32,7 @@ type schedule struct {
 type work struct{ read, discover, check bool }
 
 func (s *schedule) readWithin(delay time.Duration) {
-	s.readAt = earliest(s.readAt, time.Now().Add(max(delay, readGap-time.Since(s.lastRead))))
+	s.readAt = earliest(s.readAt, time.Now().Add(max(delay, timing.ReadGap-time.Since(s.lastRead))))
 }
 
 func (s *schedule) decideWithin(delay time.Duration) {
@@ -77,7 +65,7 @@ func (s *schedule) noticed(pane string) {
 	if pane == "" {
 		s.discoverWithin(discoverGap)
 	} else {
-		s.lookWithin(pane, fileDelay)
+		s.lookWithin(pane, timing.FileSettles)
 	}
 }
 

@@ -39,7 +39,7 @@ func asJSON(a alert.Alert) []byte {
 	body := message{Kind: a.Kind, Title: a.Title(), Body: a.Body(math.MaxInt)}
 	for _, pane := range a.Panes {
 		body.Agents = append(body.Agents, agent{
-			Agent: core.SanitizeLine(pane.Agent), Label: core.SanitizeLine(pane.Label), State: pane.AsListed().State.String(), Message: core.SanitizeLine(pane.Message), Since: pane.Since,
+			Agent: core.SanitizeLine(pane.Agent), Label: core.SanitizeLine(pane.Label), State: pane.ListedState().String(), Message: core.SanitizeLine(pane.Message), Since: pane.Since,
 			Pane: pane.ID, Session: core.SanitizeLine(pane.Session), Window: core.SanitizeLine(pane.Window), WindowIndex: pane.WindowIndex,
 			Name: pane.Name(), Directory: core.StripControls(pane.Dir), Branch: git.Branch(pane.LocalDir()), TurnFields: pane.TurnFields(),
 		})

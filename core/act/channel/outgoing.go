@@ -49,7 +49,7 @@ func whoAndState(pane core.Pane) core.Pane {
 		AutoState:   core.AutoState{Turn: pane.AutoState.Turn, Last: pane.AutoState.Last},
 		Record: core.Record{
 			Agent:   pane.Agent,
-			State:   pane.State,
+			Phase:   pane.Phase,
 			Message: toolOf(pane),
 			Since:   pane.Since,
 			Ending:  core.Ending{Outcome: pane.Outcome, ResetsAt: pane.ResetsAt, Asks: pane.Asks},
@@ -89,7 +89,7 @@ var commonTools = []string{
 // toolOf returns the tool that a dialog asks to use, such as "Bash" for "Bash: make test", or "".
 func toolOf(pane core.Pane) string {
 	tool, _, _ := strings.Cut(pane.Message, ": ")
-	if pane.State != core.Blocked || pane.Question || !slices.Contains(commonTools, strings.ToLower(tool)) {
+	if !pane.Phase.HasDialog() || !slices.Contains(commonTools, strings.ToLower(tool)) {
 		return ""
 	}
 	return tool

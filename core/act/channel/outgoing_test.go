@@ -30,7 +30,7 @@ func TestOnlyNamesAndCodesLeaveByDefault(t *testing.T) {
 			fill(reflect.ValueOf(&pane).Elem(), "SECRET=1 psql")
 			pane.ID, pane.Session, pane.Agent, pane.Label = "%1", "work", "claude", ""
 			pane.Dir, pane.Origin = "/SECRET/api", core.Origin{}
-			pane.State, pane.Outcome = state, core.Failed
+			pane.Phase, pane.Outcome = core.PhaseOf(state), core.Failed
 			for _, panes := range [][]core.Pane{{pane}, {pane, pane}} {
 				told := outgoing(alert.Alert{Kind: kind, Panes: panes}, config.Alerts{})
 				sent := string(asJSON(told))
@@ -50,7 +50,7 @@ func TestOnlyACommonToolIsNamed(t *testing.T) {
 		"Bash is slow: why?":      "",
 		"mcp__acme__fire: Bob":    "",
 	} {
-		got := toolOf(core.Pane{Record: core.Record{State: core.Blocked, Message: message}})
+		got := toolOf(core.Pane{Record: core.Record{Phase: core.PhaseDialog, Message: message}})
 		if got != want {
 			t.Errorf("%q: got %q, want %q", message, got, want)
 		}

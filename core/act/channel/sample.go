@@ -34,7 +34,7 @@ func Sample(server tmux.Server, paneID, language string, out io.Writer) error {
 		pane = state.Panes[0]
 	}
 	now := time.Now()
-	pane.Label, pane.Alias, pane.Record = "", "", core.Record{Agent: "agent-state", State: core.Blocked, Message: "This is a test.", Since: now.Unix()}
+	pane.Label, pane.Alias, pane.Record = "", "", core.Record{Agent: "agent-state", Phase: core.PhaseDialog, Message: "This is a test.", Since: now.Unix()}
 	pane.Changed, pane.Owner.PID = core.At(now), os.Getpid()
 
 	state.AdoptFolders()

@@ -78,7 +78,7 @@ func WatchTitles(agents core.Registry, remote bool) tmux.Command {
 	var patterns []string
 	for _, agent := range agents {
 		for _, pattern := range agent.Titles {
-			if rest, anchored := strings.CutPrefix(pattern, "^"); anchored && remote && agent.WatchRemote != nil {
+			if rest, anchored := strings.CutPrefix(pattern, "^"); anchored && remote && agent.RemoteSources != nil {
 				pattern = "^(" + regexp.QuoteMeta(core.MoshPrefix) + ")?" + rest
 			}
 			patterns = append(patterns, pattern)

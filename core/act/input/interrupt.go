@@ -8,6 +8,7 @@ import (
 
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/act/report"
+	"tmux-agent-state/core/decide/state"
 	"tmux-agent-state/core/keep/store"
 )
 
@@ -30,7 +31,7 @@ func (t Target) Interrupt(ctx context.Context) error {
 		return unfit
 	case seen.TakesPrompt():
 		return ErrIdle
-	case len(keys) == 0 || seen.Source != core.FromAgent || seen.Headless:
+	case len(keys) == 0 || seen.Reporter != core.FromAgent || seen.Headless:
 		return fmt.Errorf("agent-state knows no key that would interrupt %s", seen.Name())
 	}
 	err = t.noteStop(ctx, seen.Pane, core.At(time.Now()))
@@ -46,8 +47,8 @@ func (t Target) Interrupt(ctx context.Context) error {
 
 // noteStop comes before the keys, so that the turn's end is recorded as an interrupt however the agent shows it.
 func (t Target) noteStop(ctx context.Context, seen core.Pane, at core.UnixMicro) error {
-	return report.Change(ctx, t.Server, store.Request{Target: t.ID}, func(pane core.Pane, _ core.Clock) core.Record {
-		if pane.Owner == seen.Owner && pane.Turn == seen.Turn && pane.State.Active() {
+	return report.Change(ctx, t.Server, store.Request{Target: t.ID}, func(pane core.Pane, _ state.Moment) core.Record {
+		if pane.Owner == seen.Owner && pane.Turn == seen.Turn && pane.State().Active() {
 			pane.StopAsked = at
 		}
 		return pane.Record
@@ -57,13 +58,13 @@ func (t Target) noteStop(ctx context.Context, seen core.Pane, at core.UnixMicro)
 func (t Target) pressUntilStopped(ctx context.Context, seen core.Pane, keys []string) error {
 	for range 2 { // in vim mode, the first Escape only leaves INSERT
 		for _, key := range keys {
-			if err := t.pressIn(ctx, seen.State, key); err != nil {
+			if err := t.pressIn(ctx, seen.State(), key); err != nil {
 				break // the state tells below whether that matters
 			}
 			time.Sleep(200 * time.Millisecond) // an Escape with a key close behind it is read as Alt
 		}
 		for deadline := time.Now().Add(reactsIn); time.Now().Before(deadline); time.Sleep(pollEvery) {
-			if now, err := t.capture(ctx); err != nil || !now.State.Active() || now.TakesPrompt() || now.Turn != seen.Turn {
+			if now, err := t.capture(ctx); err != nil || !now.State().Active() || now.TakesPrompt() || now.Turn != seen.Turn {
 				return err
 			}
 		}

@@ -89,16 +89,16 @@ func (t Target) lock(ctx context.Context) (*os.File, error) {
 
 // unreachable says why no key would reach a pane's agent.
 func (t Target) unreachable(seen capture) error {
-	pane, whole := seen.Pane, t.Agents.Of(seen.Pane).Whole
+	pane, whole := seen.Pane, t.Agents.Of(seen.Pane).IsWhole
 	_, _, inNeovim := proc.Neovim(pane)
 	switch status := proc.OwnerStatus(pane); {
 	case status == core.Suspended:
 		return errors.New("the agent is suspended")
-	case status == core.Dead || pane.State == core.None || pane.Dead:
+	case status == core.Dead || pane.State() == core.None || pane.Dead:
 		return ErrGone
 	case inNeovim:
 		return errors.New("the agent runs inside Neovim, which would get the keys")
-	case pane.Source == core.FromRelay:
+	case pane.Reporter == core.FromRelay:
 		return errors.New("the agent runs in a tmux inside the pane, which may be showing another window")
 	case pane.Remote() && (whole == nil || !whole(seen.screen)): // no process tells that it has died
 		return errors.New("neither its input box nor a dialog is whole on the screen, so the keys might go to a shell")

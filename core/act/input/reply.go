@@ -36,7 +36,7 @@ type Prompt struct {
 // Dialog returns the dialog that a pane's agent waits on, or says why there is none to answer.
 func (t Target) Dialog(ctx context.Context) (Prompt, error) {
 	prompt, err := t.look(ctx)
-	if pane := prompt.Pane; pane.State == core.Blocked && pane.Changed.Within(opensIn, core.At(time.Now())) {
+	if pane := prompt.Pane; pane.State() == core.Blocked && pane.Changed.Within(opensIn, core.At(time.Now())) {
 		time.Sleep(opensIn - time.Since(pane.Changed.Time()))
 		return t.look(ctx)
 	}
@@ -53,7 +53,7 @@ func (t Target) look(ctx context.Context) (Prompt, error) {
 	read, found := t.Agents.Of(pane).Dialog, false
 	// A screen alone proves nothing: a killed agent leaves its last frame, and an answer can quote a dialog.
 	switch err := t.unreachable(captured); {
-	case pane.State != core.Blocked || pane.Question || errors.Is(err, ErrGone):
+	case !pane.Phase.HasDialog() || errors.Is(err, ErrGone):
 		return prompt, fmt.Errorf("%s is not waiting on a dialog", pane.Name())
 	case err != nil:
 		return prompt, err

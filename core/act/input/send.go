@@ -35,11 +35,11 @@ func (t Target) Send(ctx context.Context, text string) (turn int, err error) {
 	if err != nil {
 		return 0, orGone(ctx, err)
 	}
-	if _, err = Prepare(t.Agents.Of(seen.Pane), text); err != nil && seen.State != core.None {
+	if _, err = Prepare(t.Agents.Of(seen.Pane), text); err != nil && seen.State() != core.None {
 		return 0, cmp.Or(t.unreachable(seen), err)
 	}
 	for {
-		if seen.State == core.Working {
+		if seen.State() == core.Working {
 			if _, err = t.Wait(ctx); err != nil {
 				return 0, err
 			}
@@ -50,7 +50,7 @@ func (t Target) Send(ctx context.Context, text string) (turn int, err error) {
 			}
 			return turn, err
 		}
-		seen.State = core.Working
+		seen.Phase = core.PhaseWorking
 	}
 }
 
@@ -83,7 +83,7 @@ func (t Target) SendNow(ctx context.Context, text string, check func(core.Pane) 
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), showsIn+2*takesIn)
 	defer cancel()
-	if err := t.paste(ctx, before.State, text); err != nil {
+	if err := t.paste(ctx, before.State(), text); err != nil {
 		return 0, err
 	}
 	if turn, err = t.submit(ctx, before, agent.Typing, text); err != nil {
@@ -98,11 +98,11 @@ func (t Target) box(seen capture) (string, error) {
 	switch err := t.unreachable(seen); {
 	case err != nil:
 		return "", err
-	case seen.State == core.Working:
+	case seen.State() == core.Working:
 		return "", errBusy
 	case !seen.TakesPrompt():
 		return "", ErrDialog
-	case read == nil || seen.Source != core.FromAgent || seen.Headless:
+	case read == nil || seen.Reporter != core.FromAgent || seen.Headless:
 		return "", errors.New("the agent has no input box that agent-state can read")
 	}
 	return read(core.Capture{Text: seen.screen, CursorX: seen.CursorX, CursorY: seen.CursorY, CursorShown: seen.CursorShown})
@@ -152,7 +152,7 @@ func (t Target) submit(ctx context.Context, before capture, typing core.Typing, 
 		case !commandLeft && seen.Owner != before.Owner:
 			return 0, ErrGone
 		case due && !early:
-			if err := t.pressIn(ctx, seen.State, "Enter"); err != nil {
+			if err := t.pressIn(ctx, seen.State(), "Enter"); err != nil {
 				return 0, err
 			}
 			before.Turn = seen.Turn // the agent may have had a turn of its own since the paste

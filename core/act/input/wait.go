@@ -32,9 +32,9 @@ func (t Target) Wait(ctx context.Context) (pane core.Pane, err error) {
 			continue
 		}
 		switch {
-		case pane.Record == core.Record{} || pane.Crashed() || pane.Source == core.FromAgent && owner.PID != 0 && pane.Owner != owner:
+		case pane.Record == core.Record{} || pane.Crashed() || pane.Reporter == core.FromAgent && owner.PID != 0 && pane.Owner != owner:
 			return pane, ErrGone
-		case pane.State == core.Idle || pane.State == core.Blocked:
+		case pane.State() == core.Idle || pane.State() == core.Blocked:
 			return pane, nil
 		}
 		owner = pane.Owner

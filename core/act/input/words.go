@@ -46,7 +46,7 @@ func (t Target) ChooseWithText(ctx context.Context, shown Prompt, number int, te
 // awaitUnblocked gives the pane's state time to follow its screen, since Send refuses a blocked agent.
 func (t Target) awaitUnblocked(ctx context.Context) {
 	for deadline := time.Now().Add(reactsIn); time.Now().Before(deadline); time.Sleep(pollEvery) {
-		if now, err := t.capture(ctx); err != nil || now.State != core.Blocked {
+		if now, err := t.capture(ctx); err != nil || now.State() != core.Blocked {
 			return
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/decide/state"
 	"tmux-agent-state/core/keep/history"
 	"tmux-agent-state/core/keep/store"
 	"tmux-agent-state/core/observe/proc"
@@ -28,29 +29,29 @@ func Send(ctx context.Context, server tmux.Server, report core.Report, sent func
 
 func send(ctx context.Context, server tmux.Server, report core.Report, sent func()) error {
 	var refusal error
-	err := commit(ctx, server, store.Request{Target: report.Pane, Sent: sent}, func(pane core.Pane, now core.Clock) core.Change {
+	err := commit(ctx, server, store.Request{Target: report.Pane, Sent: sent}, func(pane core.Pane, now state.Moment) core.Change {
 		var change core.Change
-		change, refusal = core.Apply(withoutDeadOwner(pane, report), report, now)
+		change, refusal = state.Apply(withoutDeadOwner(pane, report), report, now)
 		if refusal != nil {
 			change.After = pane.Record
 		}
-		change.Before, change.Quit = pane, report.State == core.None && report.Quiet
+		change.Before = pane
 		return change
 	})
-	if errors.Is(refusal, core.ErrElsewhere) {
+	if errors.Is(refusal, state.ErrElsewhere) {
 		return fmt.Errorf("%s in pane %s: %w", report.Agent, report.Pane, refusal)
 	}
 	return err
 }
 
 // Change gives one pane the record that decide returns, trying again while other writers get in between.
-func Change(ctx context.Context, server tmux.Server, request store.Request, decide func(core.Pane, core.Clock) core.Record) error {
-	return commit(ctx, server, request, func(pane core.Pane, now core.Clock) core.Change {
+func Change(ctx context.Context, server tmux.Server, request store.Request, decide func(core.Pane, state.Moment) core.Record) error {
+	return commit(ctx, server, request, func(pane core.Pane, now state.Moment) core.Change {
 		return core.Change{Before: pane, After: decide(pane, now)}
 	})
 }
 
-func commit(ctx context.Context, server tmux.Server, request store.Request, decide func(core.Pane, core.Clock) core.Change) error {
+func commit(ctx context.Context, server tmux.Server, request store.Request, decide func(core.Pane, state.Moment) core.Change) error {
 	for {
 		var settings config.Config
 		result, err := store.Update(ctx, server, request, func(snapshot store.Snapshot) store.Edit {
@@ -81,13 +82,13 @@ func Record(result store.Result, settings config.Config) {
 
 // withoutDeadOwner keeps an agent that has just died from holding its pane against the next.
 func withoutDeadOwner(pane core.Pane, report core.Report) core.Pane {
-	if pane.Source == core.FromAgent && report.Owner.PID != 0 && pane.Owner != report.Owner && proc.OwnerStatus(pane) == core.Dead {
+	if pane.Reporter == core.FromAgent && report.Owner.PID != 0 && pane.Owner != report.Owner && proc.OwnerStatus(pane) == core.Dead {
 		pane.Record = core.Record{}
 	}
 	return pane
 }
 
 // Now returns the present as the core takes it.
-func Now(settings config.Config) core.Clock {
-	return core.Clock{UnixMicro: core.At(time.Now()), QuestionIsBlocked: settings.QuestionIsBlocked}
+func Now(settings config.Config) state.Moment {
+	return state.Moment{Now: core.At(time.Now()), QuestionIsBlocked: settings.QuestionIsBlocked}
 }

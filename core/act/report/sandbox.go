@@ -98,7 +98,7 @@ func (p parcel) translate(ours func(core.ProcessID) core.ProcessID, ancestors fu
 		return report, false
 	}
 	for _, process := range ancestors(senders[0].PID) {
-		if len(p.Report.AncestorPIDs) > 0 && report.Source == core.FromAgent { // a script may name any pane
+		if len(p.Report.AncestorPIDs) > 0 && report.Reporter == core.FromAgent { // a script may name any pane
 			report.AncestorPIDs = append(report.AncestorPIDs, process.PID)
 		}
 		if !slices.Contains(senders, process.ProcessID) && !process.IsShell() { // such as an agent that started the sandbox

@@ -24,8 +24,8 @@ func TestTranslate(t *testing.T) {
 		ended      bool
 	}{
 		"an agent": {
-			sent: core.Report{Source: core.FromAgent, Owner: id(3), Ancestors: []core.ProcessID{id(1)}, AncestorPIDs: []int{4, 3, 1}},
-			want: core.Report{Source: core.FromAgent, Owner: id(103), Ancestors: []core.ProcessID{id(101), id(60)}, AncestorPIDs: []int{104, 103, 101, 60, 50}},
+			sent: core.Report{Reporter: core.FromAgent, Owner: id(3), Ancestors: []core.ProcessID{id(1)}, AncestorPIDs: []int{4, 3, 1}},
+			want: core.Report{Reporter: core.FromAgent, Owner: id(103), Ancestors: []core.ProcessID{id(101), id(60)}, AncestorPIDs: []int{104, 103, 101, 60, 50}},
 		},
 		"a script may name any pane": {sent: core.Report{AncestorPIDs: []int{4}}, want: core.Report{Ancestors: []core.ProcessID{id(60)}}},
 		"an owner that has ended":    {sent: core.Report{Owner: id(50)}, ended: true},

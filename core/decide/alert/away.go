@@ -42,7 +42,7 @@ func (d *decision) push(pane core.Pane, entry Entry) Entry {
 		to = AwayOnly
 	}
 	// A key since the end of a turn shows that the person was there for it. A dialog waits all the same.
-	waits := pane.State == core.Blocked || pane.Changed > d.LastKey && (pane.Unseen || pane.NoAlert == core.NoAlertWatched)
+	waits := pane.State() == core.Blocked || pane.Changed > d.LastKey && (pane.Unseen || pane.NoAlert == core.NoAlertWatched)
 	switch {
 	case entry.Pushed == pane.Changed || !waits || pane.Muted || d.quiet || entry.Status.pending() || d.tooShort(pane) || goesOn(pane):
 	case !pane.DueAlert() && pane.NoAlert != core.NoAlertWatched || !slices.ContainsFunc(remote, to.Reaches):

@@ -134,8 +134,8 @@ func (d *decision) advance(pane core.Pane) Entry {
 	entry := d.Ledger.Panes[pane.ID]
 	announced, wasAnnounced := d.Announced[pane.ID]
 	switch {
-	case d.quietEnded && pane.Changed != 0 && (pane.State == core.Blocked || pane.Unseen && pane.NoAlert != core.NoAlertQuiet):
-		entry = Entry{Full: entry.Full, Relayed: pane.Alerted}.reopen(pane.Changed)
+	case d.quietEnded && pane.Changed != 0 && (pane.State() == core.Blocked || pane.Unseen && pane.NoAlert != core.NoAlertQuiet):
+		entry = Entry{Full: entry.Full, Relayed: pane.RelayedAt}.reopen(pane.Changed)
 	case pane.Changed != entry.Changed && pane.DueAlert():
 		entry = entry.reopen(pane.Changed)
 	case entry.Status == continued && pane.Changed == entry.Changed && pane.AutoAsked(): // a slow hook has told of it
@@ -153,7 +153,7 @@ func (d *decision) advance(pane core.Pane) Entry {
 			return entry
 		}
 	}
-	if (entry.Status == sent || entry.Status == watched) && entry.Changed == pane.Changed && pane.State == core.Blocked {
+	if (entry.Status == sent || entry.Status == watched) && entry.Changed == pane.Changed && pane.State() == core.Blocked {
 		entry.Reminded = cmp.Or(entry.Reminded, entry.Changed) // seeing the dialog stands for the alert
 		return d.remind(pane, entry)
 	}
@@ -162,8 +162,8 @@ func (d *decision) advance(pane core.Pane) Entry {
 
 // judge gives the reasons to drop an alert, then those to hold it.
 func (d *decision) judge(pane core.Pane, entry *Entry) Status {
-	switch finished := pane.State == core.Idle || pane.Crashed(); {
-	case entry.Changed != pane.Changed || !finished && pane.State != core.Blocked:
+	switch finished := pane.State() == core.Idle || pane.Crashed(); {
+	case entry.Changed != pane.Changed || !finished && pane.State() != core.Blocked:
 		return movedOn
 	case pane.Muted:
 		return muted
@@ -225,7 +225,7 @@ func (d *decision) ring(pane core.Pane, entry *Entry) {
 	if d.away() {
 		entry.Pushed = pane.Changed
 	}
-	if pane.State == core.Blocked {
+	if pane.State() == core.Blocked {
 		d.awaitReminder(entry)
 	}
 }

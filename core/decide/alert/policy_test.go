@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/decide/state"
 	"tmux-agent-state/core/plumbing/config"
 )
 
@@ -42,10 +43,10 @@ func newWorld(t *testing.T, panes int, settings config.Alerts) *world {
 	return w
 }
 
-func (w *world) report(i int, state core.State) {
+func (w *world) report(i int, to core.State) {
 	w.now++
-	now := core.Clock{UnixMicro: w.now}
-	applied, _ := core.Apply(w.Panes[i], core.Report{Claim: core.Claim{State: state, At: w.now}, Source: core.FromAgent}, now)
+	now := state.Moment{Now: w.now}
+	applied, _ := state.Apply(w.Panes[i], core.Report{Claim: core.Claim{State: to, At: w.now}, Reporter: core.FromAgent}, now)
 	if w.Panes[i].Record = applied.After; applied.Alerts() {
 		w.Announced = map[string]core.UnixMicro{w.Panes[i].ID: applied.After.Changed}
 		w.decide()
@@ -103,7 +104,7 @@ func (w *world) check(alert Alert) {
 		require(w.needsPerson(pane) && !w.Contradicted[pane.ID], "sent for a pane that needs nobody")
 		require(w.jumped || !pane.Changed.Within(Settle, w.now), "sent before it had settled")
 		key, most := change{pane.ID, pane.Changed}, 1
-		if pane.State == core.Blocked {
+		if pane.State() == core.Blocked {
 			most += len(w.settings.RemindAfter)
 		}
 		w.rings[key] = append(w.rings[key], w.now)
@@ -113,7 +114,7 @@ func (w *world) check(alert Alert) {
 
 func (w *world) needsPerson(pane core.Pane) bool {
 	longEnough := !pane.Began.Within(w.settings.MinTurn.Length(), pane.Changed)
-	return !pane.Watched && !pane.Muted && (pane.State == core.Blocked || pane.Unseen && (longEnough || pane.Failure))
+	return !pane.Watched && !pane.Muted && (pane.State() == core.Blocked || pane.Unseen && (longEnough || pane.Failure()))
 }
 
 // offsets returns how long after a pane's present change each ring for it came.

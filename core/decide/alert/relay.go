@@ -5,10 +5,10 @@ import "tmux-agent-state/core"
 // passOn sends the alert that a tmux in the pane has relayed. That tmux has judged whether the agent is watched,
 // so only this side's mute, quiet and limits on the rate apply.
 func (d *decision) passOn(pane core.Pane, entry Entry) Entry {
-	if pane.Alerted == entry.Relayed || pane.Alert.State == core.None {
+	if pane.RelayedAt == entry.Relayed || pane.RelayedAlert.State == core.None {
 		return entry
 	}
-	pane.Record = pane.Alert.On(pane.Record)
+	pane.Record = pane.RelayedAlert.On(pane.Record)
 	last := entry.lastAlert(EventOf(pane))
 	switch {
 	case pane.Muted:
@@ -21,6 +21,6 @@ func (d *decision) passOn(pane core.Pane, entry Entry) Entry {
 		*last = d.now
 		d.plan.Alert.Panes = append(d.plan.Alert.Panes, pane)
 	}
-	entry.Relayed = pane.Alerted
+	entry.Relayed = pane.RelayedAt
 	return entry
 }

@@ -37,7 +37,7 @@ var Events = []Event{Blocked, Failed, Finished}
 // EventOf returns what a pane would alert for.
 func EventOf(pane core.Pane) Event {
 	switch {
-	case pane.State == core.Blocked:
+	case pane.State() == core.Blocked:
 		return Blocked
 	case pane.Outcome.IsFailure():
 		return Failed
@@ -145,7 +145,7 @@ func (a Alert) says(pane core.Pane) string {
 	switch {
 	case a.Kind == Context:
 		return a.Lang.Textf("%d%% is in use.", 100*pane.Usage.Used/max(pane.Usage.Window, 1))
-	case pane.State == core.Blocked:
+	case pane.State() == core.Blocked:
 		return message
 	}
 	text := cmp.Or(message, core.SanitizeLine(pane.Answer))
@@ -166,9 +166,9 @@ func (a Alert) sentence(pane core.Pane) string {
 	switch {
 	case a.Kind == Context:
 		what = a.Lang.Text("has nearly filled its context")
-	case pane.State == core.Blocked && a.Kind == Reminder:
+	case pane.State() == core.Blocked && a.Kind == Reminder:
 		what = a.Lang.Text("still needs you")
-	case pane.State == core.Blocked:
+	case pane.State() == core.Blocked:
 		what = a.Lang.Text("needs you")
 	case pane.Outcome == core.Limited:
 		what = a.Lang.Textf("is %s", cmp.Or(pane.Limit(a.Lang.Textf, pane.Changed.Time()), a.Lang.Text("at its usage limit")))
@@ -179,7 +179,7 @@ func (a Alert) sentence(pane core.Pane) string {
 	case a.Kind == Context:
 	case pane.AutoAsked():
 		what += a.Lang.Text(" with a question, and auto-continue waits for your answer")
-	case pane.State == core.Idle && pane.AutoTurn() && pane.AutoState.Last:
+	case pane.State() == core.Idle && pane.AutoTurn() && pane.AutoState.Last:
 		what += a.Lang.Text(", and auto-continue has stopped")
 	}
 	return a.Lang.Textf("%s in %s %s", who, a.place(pane), what)

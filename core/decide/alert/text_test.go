@@ -10,7 +10,7 @@ import (
 )
 
 func inWindow(index int, window string, state core.State, message string) core.Pane {
-	return core.Pane{Session: "work", WindowIndex: index, Window: window, Record: core.Record{Agent: "claude", State: state, Message: message}}
+	return core.Pane{Session: "work", WindowIndex: index, Window: window, Record: core.Record{Agent: "claude", Phase: core.PhaseOf(state), Message: message}}
 }
 
 func TestWording(t *testing.T) {

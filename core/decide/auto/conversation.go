@@ -47,7 +47,7 @@ func leave(pane core.Pane, now core.UnixMicro) Plan {
 
 // noteTitle remembers the title with which the last turn ended.
 func noteTitle(pane core.Pane, state core.AutoState, now core.UnixMicro) core.AutoState {
-	if pane.State == core.Idle && (state.Titled != pane.Changed || titleMayChange(pane, now)) {
+	if pane.State() == core.Idle && (state.Titled != pane.Changed || titleMayChange(pane, now)) {
 		state.Title, state.Titled = titleSum(pane), pane.Changed
 	}
 	return state

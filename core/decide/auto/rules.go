@@ -130,9 +130,9 @@ func observe(pane core.Pane, lastKey, now core.UnixMicro) core.AutoState {
 
 func hold(pane core.Pane, state core.AutoState, settings config.Auto) core.AutoHold {
 	switch {
-	case pane.State == core.Blocked:
+	case pane.State() == core.Blocked:
 		return core.HoldAsks
-	case pane.State != core.Idle:
+	case pane.State() != core.Idle:
 		return core.HoldBusy
 	case pane.Turn == 0 && pane.Conversation.Task() == "":
 		return core.HoldNew

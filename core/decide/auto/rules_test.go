@@ -33,11 +33,11 @@ func newNight() *night {
 }
 
 func (n *night) begin() {
-	n.Pane.State, n.Pane.Changed, n.Pane.Turn, n.Pane.Ending = core.Working, n.now, n.Pane.Turn+1, core.Ending{}
+	n.Pane.Phase, n.Pane.Changed, n.Pane.Turn, n.Pane.Ending = core.PhaseWorking, n.now, n.Pane.Turn+1, core.Ending{}
 }
 
 func (n *night) end(ending core.Ending) {
-	n.Pane.State, n.Pane.Changed, n.Pane.Ending = core.Idle, n.now, ending
+	n.Pane.Phase, n.Pane.Changed, n.Pane.Ending = core.PhaseIdle, n.now, ending
 }
 
 // tick returns what was typed. A draft refuses it, as the guards of input do.
@@ -61,7 +61,7 @@ func (n *night) tick() Action {
 // pass lets each turn last a second, and end so.
 func (n *night) pass(d time.Duration, outcome core.Outcome) {
 	for range int(d.Seconds()) {
-		working := n.Pane.State == core.Working
+		working := n.Pane.State() == core.Working
 		if n.tick(); working {
 			n.end(core.Ending{Outcome: outcome})
 		}
@@ -155,7 +155,7 @@ func TestInNoOrderOfEventsIsAnythingTypedButAtAnIdleAgentWithAnEmptyBox(t *testi
 		inARow := 0
 		events := []func(){
 			n.begin,
-			func() { n.Pane.State = core.State(random.IntN(int(core.Blocked) + 1)) },
+			func() { n.Pane.Phase = core.PhaseOf(core.State(random.IntN(int(core.Blocked) + 1))) },
 			func() { n.end(core.Ending{Outcome: core.Done}) },
 			func() { n.end(core.Ending{Outcome: core.Outcomes[random.IntN(4)], Resumes: random.IntN(4) == 0}) },
 			func() { n.LastKey, n.draft, inARow = n.now, random.IntN(3) == 0, 0 },
@@ -178,7 +178,7 @@ func TestInNoOrderOfEventsIsAnythingTypedButAtAnIdleAgentWithAnEmptyBox(t *testi
 				inARow++
 			}
 			pane := before.Pane
-			if !pane.Auto || pane.State != core.Idle || before.draft || before.Unsure || pane.Outcome == core.Interrupted || pane.Resumes ||
+			if !pane.Auto || pane.State() != core.Idle || before.draft || before.Unsure || pane.Outcome == core.Interrupted || pane.Resumes ||
 				before.LastKey.Within(5*time.Second, n.now) || inARow > n.settings.MaxTurns {
 				t.Fatalf("seed %d: typed (%d in a row) at %+v", seed, inARow, before)
 			}

@@ -26,7 +26,7 @@ func Type(target input.Target, pane core.Pane, action Action, keepHistory bool) 
 	}
 	began := core.At(time.Now())
 	turn, err := target.SendNow(ctx, text, func(now core.Pane) error {
-		sameTurn := now.State == core.Idle && now.Changed == pane.Changed && now.Asks == pane.Asks
+		sameTurn := now.State() == core.Idle && now.Changed == pane.Changed && now.Asks == pane.Asks
 		sameOrder := now.AutoOrder.At == pane.AutoOrder.At && inForce(now, core.At(time.Now())) && !strayed(now)
 		if !sameTurn || !sameOrder || titleWords(now.Title) != titleWords(pane.Title) {
 			return errors.New("the agent has just changed")

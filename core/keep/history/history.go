@@ -88,18 +88,18 @@ func entry(server int, change core.Change, now core.UnixMicro) Entry {
 		Version: version, At: now.Time().UnixMilli(), State: after.Status(), Was: before.Status(),
 		Server: server, Pane: before.ID, Agent: cmp.Or(after.Agent, before.Agent), Name: before.Name(), Dir: before.Dir, Message: after.Message,
 	}
-	if before.State != core.None {
+	if before.State() != core.None {
 		entry.Since = before.Changed.Time().UnixMilli()
 	}
 	conversation := after.Conversation
-	if after.State == core.None {
+	if after.State() == core.None {
 		conversation = cmp.Or(conversation, before.Conversation)
 	}
 	entry.Task, entry.Session = core.SanitizeLine(conversation.Task()), core.SanitizeLine(conversation.ID)
 	if endsTurn(change) {
 		entry.Outcome, entry.Answer = after.Outcome, core.SanitizeLine(after.Answer)
 	}
-	if entry.Outcome != "" || after.State.Active() {
+	if entry.Outcome != "" || after.State().Active() {
 		entry.ResetsAt = after.ResetsAt
 	}
 	if entry.State.Waits() {

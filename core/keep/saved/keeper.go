@@ -55,7 +55,7 @@ func (k *Keeper) Keep(snapshot store.Snapshot, tasks bool) (commands []tmux.Comm
 	present := map[core.ProcessID]bool{}
 	for _, pane := range snapshot.Panes {
 		kind := k.Kinds.Of(pane)
-		if kind.Restore.Resume != "" && pane.Owner.PID != 0 && pane.Source != core.FromScript && !pane.Headless {
+		if kind.Restore.Resume != "" && pane.Owner.PID != 0 && pane.Reporter != core.FromScript && !pane.Headless {
 			present[pane.Owner] = true
 			k.follow(pane, kind, tasks, stored)
 		}
@@ -88,7 +88,7 @@ func wakeAfter(delay time.Duration) tmux.Command {
 // typedInto reports whether an idle agent had keys just before it ended, which is how a person quits one.
 func (a *kept) typedInto(now core.UnixMicro) bool {
 	typed := proc.LastInput(a.pane.TTY)
-	return a.pane.State == core.Idle && typed > a.pane.Changed && typed.Within(typingTime, now)
+	return a.pane.State() == core.Idle && typed > a.pane.Changed && typed.Within(typingTime, now)
 }
 
 // Quit notes that an agent has said that the person ended it.

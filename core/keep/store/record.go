@@ -42,10 +42,17 @@ type options struct {
 	Private string `tmux:"@agent_record"`
 }
 
+// recordVersion changes with the meaning of private. A record ends with its server, so one of another version is not
+// converted: the public options still hold the state, and the heartbeat finds the agent again.
+const recordVersion = 2
+
 // private is what the last of the options holds.
 type private struct {
+	Version int
+	Phase   core.Phase `json:",omitzero"`
 	core.Private
 	core.Ending
+	Dismissed bool `json:",omitzero"`
 }
 
 // Options returns the names of all the options that the store sets, by scope.
@@ -60,13 +67,13 @@ func encode(record core.Record) options {
 		return options{}
 	}
 	encoded := options{
-		Agent: record.Agent, State: record.State.String(), Message: record.Message, Outcome: string(record.Outcome),
-		Private: pack(private{record.Private, record.Ending}),
+		Agent: record.Agent, State: record.State().String(), Message: record.Message, Outcome: string(record.Outcome),
+		Private: pack(private{recordVersion, record.Phase, record.Private, record.Ending, record.Dismissed}),
 	}
-	if record.Failure {
+	if record.Failure() {
 		encoded.Failure = "1"
 	}
-	if record.State != core.None || record.Crashed() {
+	if record.State() != core.None || record.Crashed() {
 		encoded.Since = strconv.FormatInt(record.Since, 10)
 	}
 	if record.Unseen {
@@ -77,10 +84,20 @@ func encode(record core.Record) options {
 
 // record reads the options, whoever wrote them: what cannot be understood is left zero.
 func (o options) record() core.Record {
-	record := core.Record{Agent: o.Agent, State: core.ParseState(o.State), Message: o.Message, Unseen: o.Unseen == "1", Failure: o.Failure == "1"}
+	record := core.Record{Agent: o.Agent, Message: o.Message, Unseen: o.Unseen == "1"}
 	record.Since, _ = strconv.ParseInt(o.Since, 10, 64)
-	hidden := unpack[private](o.Private)
-	record.Private, record.Ending = hidden.Private, hidden.Ending
+	if hidden := unpack[private](o.Private); hidden.Version == recordVersion {
+		record.Phase, record.Private, record.Ending, record.Dismissed = hidden.Phase, hidden.Private, hidden.Ending, hidden.Dismissed
+	} else {
+		record.Outcome = core.Outcome(o.Outcome)
+		record.Dismissed = record.Outcome.IsFailure() && o.Failure == ""
+	}
+	switch shown := core.ParseState(o.State); {
+	case shown == core.None && record.Outcome == core.Crashed:
+		record.Phase = core.PhaseCrashed
+	case shown != record.State():
+		record.Phase = core.PhaseOf(shown)
+	}
 	return record
 }
 

@@ -82,10 +82,10 @@ func (k *Keeper) See(pane core.Pane) {
 }
 
 func (k *Keeper) see(pane core.Pane) {
-	if old, known := k.panes[pane.ID]; known && (pane.State == core.None || identify(old) != identify(pane)) {
+	if old, known := k.panes[pane.ID]; known && (pane.State() == core.None || identify(old) != identify(pane)) {
 		k.ended = append(k.ended, old)
 	}
-	if delete(k.panes, pane.ID); pane.State != core.None {
+	if delete(k.panes, pane.ID); pane.State() != core.None {
 		k.panes[pane.ID] = pane
 	}
 }
@@ -147,7 +147,7 @@ func (c *conversation) copy(server tmux.Server, agent core.Agent, pane core.Pane
 			err = fmt.Errorf("panic: %v in %s", cause, errlog.Caller(debug.Stack()))
 		}
 	}()
-	if c.record.path == "" && (c.revision != pane.Revision || pane.State.Active() || last) { // the search reads folders
+	if c.record.path == "" && (c.revision != pane.Revision || pane.State().Active() || last) { // the search reads folders
 		c.record, c.revision = record{path: recordPath(agent, pane), message: agent.Message}, pane.Revision
 		if c.record.path != "" {
 			c.file = file{name: fileName(pane.Agent, cmp.Or(pane.Conversation.ID, c.record.path))}
@@ -164,7 +164,7 @@ func (c *conversation) copy(server tmux.Server, agent core.Agent, pane core.Pane
 		return c.record.read(c.file.add)
 	case agent.Transcript != nil: // its record is yet to come
 		return nil
-	case pane.Turn == 0, pane.State == core.Working && !last, pane.Changed == c.captured: // a screen is kept when the work stops
+	case pane.Turn == 0, pane.State() == core.Working && !last, pane.Changed == c.captured: // a screen is kept when the work stops
 		return nil
 	}
 	c.captured = pane.Changed

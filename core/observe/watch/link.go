@@ -1,7 +1,10 @@
 package watch
 
 import (
+	"context"
+
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/decide/state"
 )
 
 // discoverLink watches the link in a pane, such as ssh, if the pane's title or path calls for that.
@@ -18,23 +21,23 @@ func (s *Set) discoverLink(pane core.Pane, now core.UnixMicro) {
 func (s *Set) linkWatcher(process core.Process, origin core.Origin) *watcher {
 	// A tmux client hands its terminal to its server, and an ssh that shares a connection hands it to the master.
 	// Neither writes more than its greeting, however much the screen changes.
-	const moreThanAGreeting = 32 << 10
+	const leastOutput = 32 << 10
 	return &watcher{
-		process: process, origin: origin, link: &core.LinkReader{Agents: s.agents, Link: process.ProcessID},
-		screen: screen{leastOutput: moreThanAGreeting},
+		process: process, origin: origin, link: &state.Link{Agents: s.agents, Process: process.ProcessID},
+		screen: screen{leastOutput: leastOutput},
 	}
 }
 
 // observeLink looks behind a link that runs. owner is the condition of the pane's recorded owner, which may be another process.
-func (s *Set) observeLink(w *watcher, view core.View, owner core.ProcessStatus) core.Observation {
+func (s *Set) observeLink(ctx context.Context, w *watcher, pane core.Pane, now core.UnixMicro, owner core.ProcessStatus) state.Observation {
 	if !s.settings.Remote {
-		return core.Observation{ProcessStatus: core.Dead}
+		return state.Observation{ProcessStatus: core.Dead}
 	}
-	seen, more := w.link.Read(view)
+	seen, more := w.link.Look(pane, now, s.screen(ctx, pane, now))
 	if !more {
-		delete(s.watchers, view.Pane.ID)
+		delete(s.watchers, pane.ID)
 	}
-	if view.Pane.Owner != w.process.ProcessID {
+	if pane.Owner != w.process.ProcessID {
 		seen.ProcessStatus = owner
 	}
 	seen.Process, seen.Origin = w.process.ProcessID, w.origin

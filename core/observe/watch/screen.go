@@ -12,7 +12,9 @@ import (
 // screen is the last capture of a pane, and what tells whether it is still good.
 type screen struct {
 	core.Screen
+	// wanted means that the last look needed the screen, which was at asked.
 	wanted bool
+	asked  core.UnixMicro
 	tty    string
 	// writers are the agent and its descendants, as listed. A launcher starts the one that draws
 	// a little later, so the list is made again after a time that doubles.
@@ -30,6 +32,7 @@ type screen struct {
 // screen returns a pane's screen. When that takes a run of tmux, the other screens that have changed come with it.
 func (s *Set) screen(ctx context.Context, pane core.Pane, now core.UnixMicro) core.Screen {
 	own := &s.watchers[pane.ID].screen
+	own.asked = now
 	if !own.listed.Within(own.listKeeps, now) {
 		own.tty, own.writers = pane.TTY, nil
 		own.listed, own.listKeeps = now, min(max(2*own.listKeeps, 250*time.Millisecond), time.Minute)
@@ -74,8 +77,8 @@ func (s *Set) ReadQuestions(ctx context.Context, changes []core.Change) {
 	var panes []string
 	for _, change := range changes {
 		after := change.After
-		told := after.Question || after.Message != "" && after.Message == after.Last.Message
-		if change.StateChanged() && after.State == core.Blocked && !told && s.agents.Of(change.Pane()).Dialog != nil {
+		told := after.Phase == core.PhaseAsked || after.Message != "" && after.Message == after.Report.Message
+		if change.StateChanged() && after.State() == core.Blocked && !told && s.agents.Of(change.Pane()).Dialog != nil {
 			panes = append(panes, change.Before.ID)
 		}
 	}

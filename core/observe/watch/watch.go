@@ -1,4 +1,4 @@
-// Package watch looks at the agents of a server: their processes, and each one's authority.
+// Package watch looks at the agents of a server: their processes, and each one's sources.
 package watch
 
 import (
@@ -9,13 +9,12 @@ import (
 	"time"
 
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/decide/state"
+	"tmux-agent-state/core/decide/timing"
 	"tmux-agent-state/core/observe/proc"
 	"tmux-agent-state/core/plumbing/config"
 	"tmux-agent-state/tmux"
 )
-
-// SettlingEvery is how soon to look again at evidence that is Settling.
-const SettlingEvery = 50 * time.Millisecond
 
 // cacheFor is how long a screen or the list of processes serves, so that looks at several panes share it.
 const cacheFor = 40 * time.Millisecond
@@ -37,9 +36,9 @@ type watcher struct {
 	agent        core.Agent
 	process      core.Process
 	conversation core.Conversation
-	read         func(core.View) core.Evidence
-	// link reads in place of read if the process is a link, such as ssh, that leads to origin.
-	link   *core.LinkReader
+	arbiter      *state.Arbiter
+	// link takes the place of arbiter if the process is a link, such as ssh, that leads to origin.
+	link   *state.Link
 	origin core.Origin
 	// owned is true once the pane's record has named this process.
 	owned bool
@@ -61,8 +60,8 @@ func (s *Set) Configure(agents core.Registry, settings config.Config) {
 	clear(s.watchers)
 }
 
-// Once looks at a pane's recorded agent, for as long as its authority takes to settle.
-func Once(ctx context.Context, server tmux.Server, agents core.Registry, pane core.Pane) core.Observation {
+// Once looks at a pane's recorded agent, for as long as its sources take to settle.
+func Once(ctx context.Context, server tmux.Server, agents core.Registry, pane core.Pane) state.Observation {
 	set := New(server, agents)
 	set.Follow([]core.Pane{pane})
 	for {
@@ -70,7 +69,7 @@ func Once(ctx context.Context, server tmux.Server, agents core.Registry, pane co
 		if !seen.Settling || ctx.Err() != nil {
 			return seen
 		}
-		time.Sleep(SettlingEvery)
+		time.Sleep(timing.Recheck)
 	}
 }
 
@@ -124,14 +123,12 @@ func newWatcher(agent core.Agent, process core.Process, pane core.Pane) *watcher
 	if len(args) <= maxArgs && !mayBeOverwritten {
 		conversation.Args = args
 	}
-	if proc.Sandboxed(process.PID) {
-		agent = agent.Sandboxed()
-	}
-	return &watcher{agent: agent, process: process, conversation: conversation, read: agent.Reader(process, proc.Env(process.PID))}
+	arbiter := state.NewArbiter(agent, process, proc.Env(process.PID))
+	return &watcher{agent: agent, process: process, conversation: conversation, arbiter: arbiter}
 }
 
 // Discover looks for the wanted agents in the panes that no running agent owns.
-// One that it finds gets the pane once its authority says something.
+// One that it finds gets the pane once a source says something.
 func (s *Set) Discover(panes []core.Pane, wanted func(agent string) bool) {
 	now := core.At(time.Now())
 	for _, pane := range panes {
@@ -158,11 +155,11 @@ func (s *Set) processes(now core.UnixMicro) proc.Tree {
 
 // Has reports whether there is anything to watch in a pane.
 func (s *Set) Has(pane core.Pane) bool {
-	return s.watchers[pane.ID] != nil || pane.State != core.None || pane.Last.State != core.None
+	return s.watchers[pane.ID] != nil || pane.Phase != core.PhaseAbsent && !pane.Crashed()
 }
 
 // Observe returns what can be seen of a pane's agent now. It starts no process unless a screen is needed and has changed.
-func (s *Set) Observe(ctx context.Context, pane core.Pane, now core.UnixMicro) core.Observation {
+func (s *Set) Observe(ctx context.Context, pane core.Pane, now core.UnixMicro) state.Observation {
 	seen := s.observe(ctx, pane, now)
 	if s.notifier != nil {
 		s.announced[pane.ID] = s.notifier.watch(pane.ID, cmp.Or(pane.Owner.PID, seen.Process.PID, pane.PID), seen.File)
@@ -170,13 +167,13 @@ func (s *Set) Observe(ctx context.Context, pane core.Pane, now core.UnixMicro) c
 	return seen
 }
 
-func (s *Set) observe(ctx context.Context, pane core.Pane, now core.UnixMicro) (seen core.Observation) {
+func (s *Set) observe(ctx context.Context, pane core.Pane, now core.UnixMicro) (seen state.Observation) {
 	w := s.watchers[pane.ID]
 	switch {
 	case w == nil:
-		return core.Observation{ProcessStatus: proc.OwnerStatus(pane)}
+		return state.Observation{ProcessStatus: proc.OwnerStatus(pane)}
 	case w.process.ProcessID == pane.Owner:
-		if seen.ProcessStatus = w.status(pane, pane.Source == core.FromAgent); seen.ProcessStatus != core.Running {
+		if seen.ProcessStatus = w.status(pane, pane.Reporter == core.FromAgent); seen.ProcessStatus != core.Running {
 			return seen
 		}
 	default: // an agent that has been found, but does not own the pane yet
@@ -186,17 +183,12 @@ func (s *Set) observe(ctx context.Context, pane core.Pane, now core.UnixMicro) (
 		}
 	}
 	seen.Agent, seen.Process, seen.Start = w.agent.Name, w.process.ProcessID, w.conversation
-	wanted := false
-	view := core.View{Pane: pane, Now: now, Screen: func() core.Screen {
-		wanted = true
-		return s.screen(ctx, pane, now)
-	}}
 	if w.link != nil {
-		seen = s.observeLink(w, view, seen.ProcessStatus)
+		seen = s.observeLink(ctx, w, pane, now, seen.ProcessStatus)
 	} else {
-		seen.Evidence = w.read(view)
+		seen.Evidence = w.arbiter.Look(pane, now, func() core.Screen { return s.screen(ctx, pane, now) })
 	}
-	w.screen.wanted, w.polled = wanted, wanted && !seen.TitleTells
+	w.screen.wanted, w.polled = w.screen.asked == now, seen.Polled
 	return seen
 }
 

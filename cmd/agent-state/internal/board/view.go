@@ -178,7 +178,7 @@ func (m model) about(pane core.Pane) []string {
 	if task := roster.Task(pane); task != "" {
 		lines = append(lines, "  "+bold.Render(task))
 	}
-	if message := roster.Message(pane, time.Now()); message != "" && pane.State != core.Blocked {
+	if message := roster.Message(pane, time.Now()); message != "" && pane.State() != core.Blocked {
 		lines = append(lines, m.wrap([]string{message})...)
 	}
 	if draft := m.drafts[draftKey{pane: pane.ID}]; draft != nil && draft.refusal != "" {

@@ -68,8 +68,8 @@ var (
 )
 
 func (s sample) record() core.Record {
-	record := core.Record{Agent: "demo", State: s.state, Message: s.text, Unseen: s.state == core.Idle, Since: time.Now().Unix()}
-	record.NoAlert, record.Outcome, record.Failure = core.NoAlertQuiet, s.outcome, s.outcome.IsFailure()
+	record := core.Record{Agent: "demo", Phase: core.PhaseOf(s.state), Message: s.text, Unseen: s.state == core.Idle, Since: time.Now().Unix()}
+	record.NoAlert, record.Outcome = core.NoAlertQuiet, s.outcome
 	return record
 }
 

@@ -104,7 +104,7 @@ func findAll(agents roster.Roster, wanted []string) (results []*result, found bo
 }
 
 func (r *result) describe(pane core.Pane) {
-	r.State, r.Message, r.TurnFields = pane.AsListed().State.String(), pane.Message, pane.TurnFields()
+	r.State, r.Message, r.TurnFields = pane.ListedState().String(), pane.Message, pane.TurnFields()
 }
 
 func (r *result) fail(err error) {
@@ -126,7 +126,7 @@ func (r *result) await(ctx context.Context, target input.Target) core.Pane {
 		r.Exit, r.Error = exitGone, "the agent crashed in the middle of a turn"
 	case err != nil:
 		r.fail(err)
-	case pane.State == core.Blocked:
+	case pane.State() == core.Blocked:
 		r.Exit = exitBlocked
 	case pane.Outcome != "" && !pane.Outcome.IsFinish():
 		r.Exit, r.Error = exitFailed, strings.TrimSuffix(cmp.Or(pane.Limit(fmt.Sprintf, time.Now()), string(pane.Outcome))+": "+pane.Message, ": ")

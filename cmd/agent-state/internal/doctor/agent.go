@@ -71,9 +71,9 @@ func (r *Report) checkAgent(agent core.Agent, discover, anyHooked bool) {
 		r.ok(agent.Name, "not installed")
 	case err != nil:
 		r.fail(agent.Name, fmt.Sprintf("%s: %v", found.File, err), "mend the file, then: "+hookIt)
-	case !found.Hooked && agent.Watch != nil && discover && anyHooked:
+	case !found.Hooked && agent.Hookless && discover && anyHooked:
 		r.warn(agent.Name, found.String()+"; it is found without hooks, which would add speed and detail", hookIt)
-	case !found.Hooked && agent.Watch != nil && discover:
+	case !found.Hooked && agent.Hookless && discover:
 		r.ok(agent.Name, found.String()+"; it is found without hooks")
 	case !found.Hooked:
 		r.warn(agent.Name, found.String()+", so it has no dots", hookIt)

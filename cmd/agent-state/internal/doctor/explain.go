@@ -11,6 +11,7 @@ import (
 
 	"tmux-agent-state/adapters"
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/decide/state"
 	"tmux-agent-state/core/keep/store"
 	"tmux-agent-state/core/observe/proc"
 	"tmux-agent-state/core/observe/watch"
@@ -49,7 +50,7 @@ func Explain(server tmux.Server, target string) ([]Fact, error) {
 		Fact{"shows", describeState(pane)},
 		Fact{"outcome", describeOutcome(pane)},
 		Fact{"auto", cmp.Or(pane.AutoSays(fmt.Sprintf, time.Now()), "off")},
-		Fact{"last report", describeReport(pane.Last)},
+		Fact{"last report", describeReport(pane.Report)},
 		Fact{"authority", describeAuthority(pane, seen, agents)},
 		Fact{"alert", describeAlert(pane, strings.TrimSpace(note))},
 		Fact{"heartbeat", heartbeat},
@@ -58,7 +59,7 @@ func Explain(server tmux.Server, target string) ([]Fact, error) {
 
 var noAlertReasons = map[core.NoAlertReason]string{
 	core.NoAlertQuiet:   "the change was a quiet one, such as an interrupt, a denial or a start",
-	core.NoAlertNeeded:  "the agent neither became blocked nor finished a turn",
+	core.NoAlertRoutine: "the agent neither became blocked nor finished a turn",
 	core.NoAlertWatched: "the pane was being watched",
 	core.NoAlertRelayed: "the tmux in the pane decides when to alert",
 }
@@ -90,7 +91,7 @@ func whyNoAgent(pane core.Pane, agents []core.Agent, settings config.Config) str
 	switch {
 	case !found:
 		return "no agent that we know runs in it, and nothing has reported"
-	case agent.Watch == nil:
+	case !agent.Hookless:
 		return runs + "but its plugin has not reported; see agent-state doctor, and restart it if it began before the install"
 	case !settings.Discover:
 		return runs + "but no hook has reported and discover is false"
@@ -111,13 +112,13 @@ func whyNoRemoteAgent(pane core.Pane, agents core.Registry, settings config.Conf
 // describeRemote says what is known of a remote agent, and how.
 func describeRemote(pane core.Pane) string {
 	where := fmt.Sprintf("%s on %s, behind %s (pid %d)", pane.Agent, pane.Origin.Host, pane.Origin.Via, pane.Owner.PID)
-	if pane.Source == core.FromRelay {
+	if pane.Reporter == core.FromRelay {
 		return where + ", the most urgent agent of a tmux there; answer it inside that tmux"
 	}
 	return where + ", known only by its title and screen, so with no task, answer, model, auto-continue or restore"
 }
 
-func describeOwner(pane core.Pane, seen core.Observation) string {
+func describeOwner(pane core.Pane, seen state.Observation) string {
 	if pane.Remote() && !pane.Crashed() {
 		return describeRemote(pane)
 	}
@@ -133,10 +134,10 @@ func describeClaim(state core.State, message string) string {
 }
 
 func describeState(pane core.Pane) string {
-	text := cmp.Or(describeClaim(pane.State, pane.Message), "nothing")
+	text := cmp.Or(describeClaim(pane.State(), pane.Message), "nothing")
 	if pane.Crashed() {
 		text = "the mark of a crash, until it is seen"
-	} else if pane.Failure {
+	} else if pane.Failure() {
 		text += ", with the mark of a failure"
 	} else if pane.Unseen {
 		text += ", finished and not yet seen"
@@ -169,17 +170,17 @@ func describeReport(last core.Claim) string {
 	return describeClaim(last.State, last.Message) + ", " + ago(last.At.Time())
 }
 
-func describeAuthority(pane core.Pane, seen core.Observation, agents []core.Agent) string {
+func describeAuthority(pane core.Pane, seen state.Observation, agents []core.Agent) string {
 	switch {
-	case pane.Source == core.FromRelay:
+	case pane.Reporter == core.FromRelay:
 		return "the tmux in the pane, for as long as it keeps sending"
-	case pane.Remote() && seen.ProcessStatus == core.Suspended || pane.Remote() && pane.State == core.None:
+	case pane.Remote() && seen.ProcessStatus == core.Suspended || pane.Remote() && pane.State() == core.None:
 		return "the screen, which has stopped moving in mid-turn: the link is silent, or the agent has died"
 	case seen.ProcessStatus != core.Running:
 		return "the process, which stands above any report"
 	case seen.State != core.None:
 		return fmt.Sprintf("%s, according to %s", describeClaim(seen.State, seen.Message), phrase(seen.Cause))
-	case slices.ContainsFunc(agents, func(agent core.Agent) bool { return agent.Name == pane.Agent && agent.Watch != nil }):
+	case slices.ContainsFunc(agents, func(agent core.Agent) bool { return agent.Name == pane.Agent && agent.Hookless }):
 		return "says nothing now, so the state stands"
 	}
 	return "its own reports, while the process lives"

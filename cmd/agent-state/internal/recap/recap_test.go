@@ -23,7 +23,7 @@ func change(pane string, minutes int, state, was core.Status, since int) history
 }
 
 func lastHour() Past {
-	live := core.Pane{ID: "live", Window: "live", Record: core.Record{State: core.Blocked, Message: "Run make?"}}
+	live := core.Pane{ID: "live", Window: "live", Record: core.Record{Phase: core.PhaseDialog, Message: "Run make?"}}
 	live.Changed = core.At(ago(5))
 	return Past{From: ago(60), Now: noon, Period: "1h", Server: 7, Agents: []core.Pane{live}, Entries: []history.Entry{
 		change("old", 500, "blocked", "gone", 0),

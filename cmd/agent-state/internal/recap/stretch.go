@@ -78,7 +78,7 @@ func (p Past) stretches() []stretch {
 		}
 		s, changed := &all[i], pane.Changed.Time().UnixMilli()
 		if s.State == pane.Status() && (s.At == changed || s.Was == core.StatusUnseen && s.Since == changed) {
-			s.end, s.open, s.lost, s.marked = p.Now.UnixMilli(), true, false, pane.Failure
+			s.end, s.open, s.lost, s.marked = p.Now.UnixMilli(), true, false, pane.Failure()
 			s.Name, s.Message, s.ResetsAt = pane.Name(), pane.Message, pane.ResetsAt
 			if pane.Conversation.ID == s.Session || s.Session == "" { // a title can come after the last line
 				s.Task = cmp.Or(pane.Conversation.Task(), s.Task)

@@ -10,10 +10,12 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"tmux-agent-state/adapters"
 	"tmux-agent-state/cmd/agent-state/internal/format"
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/decide/state"
 	"tmux-agent-state/core/keep/saved"
 	"tmux-agent-state/core/observe/proc"
 )
@@ -131,8 +133,8 @@ func (p Plan) hasConversation(process core.Process) bool {
 	if getenv("HOME") != p.getenv("HOME") || p.kind.Folder(getenv) != p.kind.Folder(p.getenv) {
 		return false
 	}
-	blank := core.View{Screen: func() core.Screen { return core.Screen{} }}
-	if id := p.kind.Authority(process, getenv)(blank).Conversation.ID; id != "" {
+	seen := state.NewArbiter(p.kind, process, getenv).Look(core.Pane{}, core.At(time.Now()), func() core.Screen { return core.Screen{} })
+	if id := seen.Conversation.ID; id != "" {
 		return id == p.SessionID
 	}
 	return slices.ContainsFunc(process.Args, func(arg string) bool { return strings.HasSuffix("="+arg, "="+p.SessionID) })

@@ -167,7 +167,7 @@ func (s *Start) awaitAgent(ctx context.Context) error {
 		}
 		snapshot, _ := store.Read(ctx, s.server, s.Pane)
 		pane, _ := snapshot.Pane(s.Pane)
-		shows, now := found && pane.State != core.None, core.At(time.Now())
+		shows, now := found && pane.State() != core.None, core.At(time.Now())
 		tooNew, justListed := running.Pending(found, runningFor, now), listed.Pending(shows, listedFor, now)
 		return gone || found && !tooNew || shows && !justListed
 	})

@@ -24,8 +24,8 @@ const (
 // Without a transcript, it is the one line that the record has, which ends in … if it was cut.
 func LastAnswer(pane core.Pane) (string, error) {
 	switch {
-	case pane.State.Active() && !pane.Question:
-		return "", fmt.Errorf("%s has no answer yet: it is %s", pane.Name(), pane.State)
+	case pane.State().Active() && !pane.TakesPrompt():
+		return "", fmt.Errorf("%s has no answer yet: it is %s", pane.Name(), pane.State())
 	case pane.Remote() && pane.Outcome.IsFinish():
 		return "", fmt.Errorf("the answer of %s is on %s, out of reach; agent-state transcript prints what the pane shows", pane.Name(), pane.Origin.Host)
 	case pane.Outcome != "" && !pane.Outcome.IsFinish():

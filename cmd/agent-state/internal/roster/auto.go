@@ -21,7 +21,7 @@ func StartAuto(ctx context.Context, server tmux.Server, pane core.Pane, text aut
 	case pane.Remote():
 		return fmt.Errorf("%s is known only by its screen, which anything could print, "+
 			"so agent-state does not type there unasked", pane.Name())
-	case agent.Typing.Box == nil || pane.Source != core.FromAgent || pane.Owner.PID == 0 || pane.Headless:
+	case agent.Typing.Box == nil || pane.Reporter != core.FromAgent || pane.Owner.PID == 0 || pane.Headless:
 		return fmt.Errorf("agent-state cannot type into %s, so it cannot keep it going", pane.Name())
 	}
 	_, err := input.Prepare(agent, text.Words)

@@ -7,6 +7,7 @@ import (
 
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/act/report"
+	"tmux-agent-state/core/decide/state"
 	"tmux-agent-state/core/keep/saved"
 	"tmux-agent-state/core/keep/store"
 	"tmux-agent-state/core/plumbing/stream"
@@ -39,7 +40,7 @@ func ToggleSeen(ctx context.Context, server tmux.Server, shown core.Pane) error 
 		switch {
 		case pane.Unseen:
 			pane.Unseen = false
-		case pane.State != core.Idle:
+		case pane.State() != core.Idle:
 			return pane.Record, errors.New("only an idle agent can be marked as unseen")
 		case pane.Watched:
 			return pane.Record, errors.New("its pane is in front of you, so it counts as seen")
@@ -53,17 +54,17 @@ func ToggleSeen(ctx context.Context, server tmux.Server, shown core.Pane) error 
 // Dismiss takes away the mark of a failure.
 func Dismiss(ctx context.Context, server tmux.Server, shown core.Pane) error {
 	return edit(ctx, server, shown, func(pane core.Pane) (core.Record, error) {
-		if !pane.Failure {
+		if !pane.Failure() {
 			return pane.Record, errors.New("it has no failure to dismiss")
 		}
-		return pane.Dismissed(), nil
+		return state.Dismiss(pane.Record), nil
 	})
 }
 
 // edit changes a record, unless that has news which the person was not shown.
 func edit(ctx context.Context, server tmux.Server, shown core.Pane, decide func(core.Pane) (core.Record, error)) error {
 	var refusal error
-	err := report.Change(ctx, server, store.Request{Target: shown.ID}, func(pane core.Pane, _ core.Clock) core.Record {
+	err := report.Change(ctx, server, store.Request{Target: shown.ID}, func(pane core.Pane, _ state.Moment) core.Record {
 		if refusal = errors.New("it has just changed"); pane.Changed == shown.Changed {
 			pane.Record, refusal = decide(pane)
 		}

@@ -106,7 +106,7 @@ func (r Roster) WriteJSON(out io.Writer) error {
 		counts[status] = 0
 	}
 	for _, pane := range r.Agents {
-		counts[pane.AsListed().Status()]++
+		counts[pane.ListedStatus()]++
 		agents = append(agents, list(pane, details[pane.ID]))
 	}
 	return format.JSON(out, struct {
@@ -117,9 +117,8 @@ func (r Roster) WriteJSON(out io.Writer) error {
 }
 
 func list(pane core.Pane, detail Detail) listed {
-	pane.Record = pane.AsListed()
 	return listed{
-		Pane: pane.ID, Agent: pane.Agent, Name: pane.Name(), State: pane.State.String(), Unseen: pane.Status() == core.StatusUnseen,
+		Pane: pane.ID, Agent: pane.Agent, Name: pane.Name(), State: pane.ListedState().String(), Unseen: pane.ListedStatus() == core.StatusUnseen,
 		Muted: pane.Muted, Since: pane.Since, Message: pane.Message, Session: pane.Session, Window: pane.Window, WindowIndex: pane.WindowIndex,
 		Directory: pane.Dir, Branch: detail.Branch, Model: detail.Model, ContextUsed: detail.Used, ContextWindow: detail.Window,
 		TurnFields: pane.TurnFields(),

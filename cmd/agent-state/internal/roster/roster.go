@@ -79,7 +79,7 @@ func Age(pane core.Pane, now time.Time) string {
 
 // State returns an agent's status, or how its turn ended if that was not the usual way.
 func State(pane core.Pane) string {
-	if pane.State.Active() || pane.Outcome == "" || pane.Outcome.IsFinish() {
+	if pane.State().Active() || pane.Outcome == "" || pane.Outcome.IsFinish() {
 		return lang.Text(string(pane.Status()))
 	}
 	return lang.Text(core.SanitizeLine(string(pane.Outcome)))
@@ -91,7 +91,7 @@ func Task(pane core.Pane) string { return core.SanitizeLine(pane.Conversation.Ta
 // Message returns when an agent's limit ends, and what it asks, its error or the start of its answer.
 func Message(pane core.Pane, now time.Time) string {
 	parts := []string{"", pane.Limit(lang.Textf, now), core.SanitizeLine(cmp.Or(pane.Message, pane.Answer))}
-	if pane.State == core.Idle {
+	if pane.State() == core.Idle {
 		parts[0] = pane.AutoSays(lang.Textf, now)
 	}
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · ")

@@ -10,6 +10,7 @@ import (
 
 	"tmux-agent-state/adapters"
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/decide/state"
 	"tmux-agent-state/core/plumbing/config"
 )
 
@@ -21,16 +22,17 @@ const (
 
 // codex is one Codex with no hooks, on a clock of its own.
 type codex struct {
-	t    *testing.T
-	home string
-	read func(core.View) core.Evidence
-	now  time.Time
+	t       *testing.T
+	home    string
+	arbiter *state.Arbiter
+	now     time.Time
 	core.Pane
 }
 
 func start(t *testing.T, args ...string) *codex {
 	c := &codex{t: t, home: t.TempDir(), now: time.Now()}
-	c.read = adapters.Load(config.Default()).Find("codex").Reader(core.Process{Args: args}, func(string) string { return c.home })
+	process := core.Process{ProcessID: core.ProcessID{PID: 1}, Args: args}
+	c.arbiter = state.NewArbiter(adapters.Load(config.Default()).Find("codex"), process, func(string) string { return c.home })
 	return c
 }
 
@@ -54,14 +56,14 @@ func (c *codex) show(title, screen string) {
 	c.Title = title
 	for range 10 {
 		c.now = c.now.Add(100 * time.Millisecond)
-		evidence := c.read(core.View{Pane: c.Pane, Now: core.At(c.now), Screen: func() core.Screen { return core.Screen{Title: title, Text: screen} }})
-		c.Record = core.Reconcile(c.Pane, core.Observation{Agent: "codex", Process: core.ProcessID{PID: 1}, Evidence: evidence}, core.Clock{UnixMicro: core.At(c.now)}).After
+		evidence := c.arbiter.Look(c.Pane, core.At(c.now), func() core.Screen { return core.Screen{Title: title, Text: screen} })
+		c.Record = state.Reconcile(c.Pane, state.Observation{Agent: "codex", Process: core.ProcessID{PID: 1}, Evidence: evidence}, state.Moment{Now: core.At(c.now)}).After
 	}
 }
 
 func (c *codex) want(turn int, ending core.Ending, message string) {
 	c.t.Helper()
-	if c.State != core.Idle || c.Turn != turn || c.Ending != ending || !strings.HasPrefix(c.Message, message) || c.Unseen != (turn > 0) {
+	if c.State() != core.Idle || c.Turn != turn || c.Ending != ending || !strings.HasPrefix(c.Message, message) || c.Unseen != (turn > 0) {
 		c.t.Fatalf("the record is %+v", c.Record)
 	}
 }

@@ -1,0 +1,194 @@
+package state
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"tmux-agent-state/core"
+	"tmux-agent-state/core/decide/timing"
+)
+
+// Evidence is what an Arbiter believes of all that an agent's sources tell.
+type Evidence struct {
+	core.Signal
+	core.About
+	// Settling means that a signal is being held, and asks for another look in a moment.
+	Settling bool
+	// Polled means that only the screen will tell of the next change.
+	Polled bool
+	// Untested says that the description behind it has never met the real agent.
+	Untested bool
+}
+
+// Arbiter asks the sources of one running agent in their order, and holds a signal until it has lasted.
+type Arbiter struct {
+	agent   core.Agent
+	process core.ProcessID
+	// standIns are asked before the sources, until the agent has reported.
+	sources, standIns []core.Source
+
+	// found is the time of the first look. started means that no question before the first prompt can come any more.
+	found   core.UnixMicro
+	started bool
+	// held is the signal that has contradicted the record since heldSince.
+	held      sighting
+	heldSince core.UnixMicro
+}
+
+// sighting tells one signal from the next.
+type sighting struct {
+	state core.State
+	at    core.UnixMicro
+}
+
+// NewArbiter returns the Arbiter of an agent on this machine.
+func NewArbiter(agent core.Agent, process core.Process, getenv core.Getenv) *Arbiter {
+	return &Arbiter{
+		agent: agent, process: process.ProcessID, started: agent.Dialog == nil,
+		sources: agent.Sources.Open(process, getenv), standIns: agent.StandIns.Open(process, getenv),
+	}
+}
+
+// Look asks the sources. screen is called only if one of them needs it.
+func (a *Arbiter) Look(pane core.Pane, now core.UnixMicro, screen func() core.Screen) Evidence {
+	readScreen := false
+	view := core.View{Now: now, Title: pane.Title, Dir: pane.Dir, Screen: func() core.Screen {
+		readScreen = true
+		return screen()
+	}}
+	if pane.Owner == a.process { // else the record is about another agent
+		view.Conversation, view.Usage, view.Began = pane.Conversation, pane.Usage, pane.Began
+	}
+	sources := a.sources
+	if !pane.Reported() {
+		sources = slices.Concat(a.standIns, sources)
+	}
+
+	signal := a.pick(pane.Record, sources, view)
+	if signal.State == core.Idle && pane.Phase.InTurn() {
+		signal = judge(pane.Record, signal, sources, view)
+	}
+	evidence := Evidence{Signal: signal, Polled: readScreen && !signal.TitleTells, Untested: a.agent.Untested}
+	if a.holds(pane.Record, signal, now) {
+		evidence.Claim, evidence.Settling = core.Claim{}, true
+	}
+	evidence.About = about(pane.Record, sources, view)
+	return evidence
+}
+
+// pick returns the signal that tells the state: a question at the start, else a source's, else a hook's word of an end.
+func (a *Arbiter) pick(record core.Record, sources []core.Source, view core.View) core.Signal {
+	signal := FirstSignal(record, sources, view)
+	if question, open := a.startQuestion(record, signal, view); open {
+		return core.Signal{Claim: core.Claim{State: core.Blocked, Message: question}, Cause: core.ByStart, Starting: true}
+	}
+	switch {
+	case signal.State != core.None:
+	case record.EndReported():
+		signal.Claim, signal.Cause = record.Report, core.ByReport
+	case record.Phase == core.PhaseStartDialog:
+		signal.Claim, signal.Cause = core.Claim{State: core.Idle}, core.ByStart
+	}
+	return signal
+}
+
+// FirstSignal returns that of the first source that tells a state. A title with no sign of one counts only once it has had one.
+func FirstSignal(record core.Record, sources []core.Source, view core.View) core.Signal {
+	tracks := false
+	for _, source := range sources {
+		signal := source.State(view)
+		tracks = tracks || signal.Tracks
+		tells := signal.State != core.None || signal.Remote != core.Running
+		switch {
+		case signal.Guess && signal.Cause == core.ByTitle:
+			tells = record.Tracked
+		case signal.OnlyInTurn:
+			tells = record.Phase.InTurn() || signal.State == core.Blocked && record.State() != core.Idle
+		}
+		if tells {
+			signal.Tracks = tracks
+			return signal
+		}
+	}
+	return core.Signal{Tracks: tracks}
+}
+
+// startQuestion reads the screen until the agent is ready for a prompt. Before that no hook runs, and no file or title tells of a question.
+func (a *Arbiter) startQuestion(record core.Record, signal core.Signal, view core.View) (subject string, open bool) {
+	a.found = cmp.Or(a.found, view.Now)
+	known := a.agent.StartQuestion // with none, any dialog is one until a source has something to say
+	tooLate := record.Phase != core.PhaseStartDialog && !a.found.Within(timing.StartLasts, view.Now)
+	a.started = a.started || record.Reported() || record.Phase == core.PhaseWorking || known == nil && signal.State != core.None || tooLate
+	if a.started {
+		return "", false
+	}
+	dialog, open := a.agent.Dialog(view.Screen().Text)
+	return dialog.Subject, open && (known == nil || known.Match(strings.Join(dialog.Text, " ")))
+}
+
+// judge asks the sources how the turn has ended that a signal calls idle. One of them may know that it goes on.
+func judge(record core.Record, idle core.Signal, sources []core.Source, view core.View) core.Signal {
+	var end core.Signal
+	if idle.Cause == core.ByReport {
+		end = idle
+	}
+	for _, source := range sources {
+		end = end.With(source.Ending(view))
+		if end.State == core.Working {
+			return core.Signal{Claim: core.Claim{State: core.Working}, Cause: end.Cause, Tracks: idle.Tracks}
+		}
+	}
+	// A hook has told of the turn's start, and would have told of its end.
+	switch unreported := record.HookActive() && !end.Sure(); {
+	case unreported && end.State == core.None:
+		end.Claim = core.Claim{Quiet: true}
+	case unreported && idle.Cause == core.ByScreen: // an interrupt would have left a notice
+		return core.Signal{Claim: core.Claim{State: core.Working}, Cause: core.ByScreen, Tracks: idle.Tracks}
+	}
+	end.State, end.At = core.Idle, cmp.Or(idle.At, end.At)
+	idle.Claim, idle.Hold, idle.Final = end.Claim, max(idle.Hold, end.Hold), end.Final
+	return idle
+}
+
+// holds reports whether a signal contradicts the record, and has yet to last long enough.
+func (a *Arbiter) holds(record core.Record, signal core.Signal, now core.UnixMicro) bool {
+	if !Contradicts(record, signal) {
+		a.held = sighting{}
+		return false
+	}
+	seen, since := sighting{signal.State, signal.At}, now
+	if signal.Cause == core.ByReport { // it has lasted since it was made, and a plugin may repeat it
+		seen.at, since = 0, min(now, signal.At)
+	}
+	if seen != a.held {
+		a.held, a.heldSince = seen, since
+	}
+	hold := signal.Hold
+	switch {
+	case signal.State == core.Working && record.HookActive():
+		hold = 0
+	case signal.State == core.Idle && record.State().Active() && !signal.Final:
+		hold = max(hold, timing.TurnEnd)
+	}
+	return a.heldSince.Within(hold, now)
+}
+
+// about asks each source about the conversation that those before it have named.
+func about(record core.Record, sources []core.Source, view core.View) core.About {
+	// A start screen also shows for a moment after a hook has named the conversation that replaces it.
+	mayLeave := record.Phase == core.PhaseIdle && !record.HookActive() && !record.Report.At.Within(timing.LeaveLasts, view.Now)
+	var all core.About
+	for _, source := range sources {
+		told := source.About(view)
+		if told.Conversation.ID == core.NoConversation {
+			if mayLeave {
+				return told
+			}
+			continue
+		}
+		all = all.With(told)
+		view.Conversation, view.Usage = view.Conversation.With(told.Conversation), view.Usage.With(told.Usage)
+	}
+	return all
+}

@@ -1,0 +1,22 @@
+package core
+
+// Whatever types, approves, waits or reopens names the thing that it means, and does nothing once that has gone.
+// The launch is the Owner of a Record, and the conversation its Conversation.ID. The other two are here.
+
+// TurnID tells a turn from every other. It is zero before the first.
+type TurnID struct {
+	Launch ProcessID
+	Number int
+}
+
+// TurnID returns that of the latest turn.
+func (r Record) TurnID() TurnID {
+	if r.Turn == 0 {
+		return TurnID{}
+	}
+	return TurnID{r.Owner, r.Turn}
+}
+
+// DialogID tells a dialog from every other in its pane, even from one with the same words. It is zero for none.
+// Its value is the time at which the dialog was noticed.
+type DialogID UnixMicro
