@@ -57,6 +57,7 @@ func build(description config.Agent) core.Agent {
 		Titles:     []string{d.WorkingTitle, d.BlockedTitle, d.IdleTitle, d.StartTitle},
 		Typing: core.Typing{
 			Box: boxes[d.Typing.Box], EnterDelay: d.Typing.EnterDelay.Length(),
+			Folded: box.Folded, UnknownCommand: box.UnknownCommand,
 			Escape: d.Typing.Escape, Interrupt: d.Typing.Interrupt, Compact: d.Typing.Compact,
 		},
 	}

@@ -26,6 +26,17 @@ func NewPattern(text string) Pattern {
 // Match reports whether the text has a match.
 func (p Pattern) Match(text string) bool { return p != nil && p().MatchString(text) }
 
+// Count returns the number of matches.
+func (p Pattern) Count(text string) int { return len(p.Split(text)) - 1 }
+
+// Split returns the parts of a text around the matches.
+func (p Pattern) Split(text string) []string {
+	if p == nil || text == "" {
+		return []string{text}
+	}
+	return p().Split(text, -1)
+}
+
 // LastMatch returns the whole of the last match, or "".
 func (p Pattern) LastMatch(text string) string {
 	if at := p.last(text); at != nil {

@@ -9,6 +9,8 @@ type Typing struct {
 	Box func(Capture) (string, error)
 	// EnterDelay is how long after a paste has shown the agent would still take Enter for a line break.
 	EnterDelay time.Duration
+	// Folded is how the box shows a long paste, and UnknownCommand how the agent refuses a slash command.
+	Folded, UnknownCommand Pattern
 	// Escape is put before a prompt that starts with "!", so that the agent does not run it. Without one, such a prompt is refused.
 	Escape string
 	// Interrupt are the keys that stop a turn, as tmux names them.

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/act/autoprompt"
 	"tmux-agent-state/core/act/awake"
 	"tmux-agent-state/core/act/input"
 	"tmux-agent-state/core/decide/auto"
@@ -124,5 +125,5 @@ func (s *realSystem) usage(pane core.Pane) core.Usage {
 
 func (s *realSystem) autoType(pane core.Pane, action auto.Action) func() (int, error) {
 	target, keepHistory := input.Target{Server: s.server, ID: pane.ID, Agents: s.registry}, s.config.Config.History
-	return func() (int, error) { return auto.Type(target, pane, action, keepHistory) }
+	return func() (int, error) { return autoprompt.Type(target, pane, action, keepHistory) }
 }

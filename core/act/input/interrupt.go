@@ -22,9 +22,9 @@ func (t Target) Interrupt(ctx context.Context) error {
 		return err
 	}
 	defer lock.Close()
-	seen, err := t.capture(ctx)
+	seen, err := t.Capture(ctx)
 	keys := t.Agents.Of(seen.Pane).Typing.Interrupt
-	switch unfit := t.unreachable(seen); {
+	switch unfit := t.typist().unreachable(seen); {
 	case err != nil:
 		return orGone(ctx, err)
 	case unfit != nil:
@@ -38,7 +38,7 @@ func (t Target) Interrupt(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	err = t.pressUntilStopped(ctx, seen.Pane, keys)
+	err = t.typist().pressUntilStopped(ctx, seen, keys)
 	if err != nil {
 		_ = t.noteStop(ctx, seen.Pane, 0) // the note lapses by itself too
 	}
@@ -48,25 +48,26 @@ func (t Target) Interrupt(ctx context.Context) error {
 // noteStop comes before the keys, so that the turn's end is recorded as an interrupt however the agent shows it.
 func (t Target) noteStop(ctx context.Context, seen core.Pane, at core.UnixMicro) error {
 	return report.Change(ctx, t.Server, store.Request{Target: t.ID}, func(pane core.Pane, _ state.Moment) core.Record {
-		if pane.Owner == seen.Owner && pane.Turn == seen.Turn && pane.State().Active() {
+		if pane.TurnID() == seen.TurnID() && pane.State().Active() {
 			pane.StopAsked = at
 		}
 		return pane.Record
 	})
 }
 
-func (t Target) pressUntilStopped(ctx context.Context, seen core.Pane, keys []string) error {
+func (t typist) pressUntilStopped(ctx context.Context, seen Sight, keys []string) error {
+	stopped := func(now Sight) bool {
+		return !now.State().Active() || now.TakesPrompt() || now.TurnID() != seen.TurnID()
+	}
 	for range 2 { // in vim mode, the first Escape only leaves INSERT
 		for _, key := range keys {
-			if err := t.pressIn(ctx, seen.State(), key); err != nil {
+			if t.Press(ctx, seen, key) != nil {
 				break // the state tells below whether that matters
 			}
 			time.Sleep(200 * time.Millisecond) // an Escape with a key close behind it is read as Alt
 		}
-		for deadline := time.Now().Add(reactsIn); time.Now().Before(deadline); time.Sleep(pollEvery) {
-			if now, err := t.capture(ctx); err != nil || !now.State().Active() || now.TakesPrompt() || now.Turn != seen.Turn {
-				return err
-			}
+		if _, err := t.poll(ctx, reactsIn, once(stopped)); !errors.Is(err, errNotInTime) {
+			return err
 		}
 	}
 	return fmt.Errorf("%s has not stopped; it may be in copy mode, or have another key for that", seen.Name())

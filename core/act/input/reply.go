@@ -12,13 +12,8 @@ import (
 	"tmux-agent-state/tmux"
 )
 
-const (
-	pollEvery = 30 * time.Millisecond
-	// reactsIn is how long an agent may take to show that it has heard a key.
-	reactsIn = 3 * time.Second
-	// opensIn is how long a new dialog may take to be drawn and to listen: an agent may ignore keys at first, as slips.
-	opensIn = 800 * time.Millisecond
-)
+// opensIn is how long a new dialog may take to be drawn and to listen: an agent may ignore the first keys, in case they were meant for its box.
+const opensIn = 800 * time.Millisecond
 
 // ErrChanged means that another dialog has taken the place of the one that was shown.
 var ErrChanged = errors.New("the dialog has changed since it was shown")
@@ -28,13 +23,13 @@ var errStuck = errors.New("the dialog's mark did not move")
 // Prompt is a dialog that is open in a pane.
 type Prompt struct {
 	core.Dialog
-	Pane core.Pane
-	// ShownHash is the Hash that was last given to NoteShown.
-	ShownHash string
+	Sight
 }
 
 // Dialog returns the dialog that a pane's agent waits on, or says why there is none to answer.
-func (t Target) Dialog(ctx context.Context) (Prompt, error) {
+func (t Target) Dialog(ctx context.Context) (Prompt, error) { return t.typist().dialog(ctx) }
+
+func (t typist) dialog(ctx context.Context) (Prompt, error) {
 	prompt, err := t.look(ctx)
 	if pane := prompt.Pane; pane.State() == core.Blocked && pane.Changed.Within(opensIn, core.At(time.Now())) {
 		time.Sleep(opensIn - time.Since(pane.Changed.Time()))
@@ -43,25 +38,28 @@ func (t Target) Dialog(ctx context.Context) (Prompt, error) {
 	return prompt, err
 }
 
-func (t Target) look(ctx context.Context) (Prompt, error) {
-	captured, err := t.capture(ctx)
+func (t typist) look(ctx context.Context) (Prompt, error) {
+	seen, err := t.Capture(ctx)
 	if err != nil {
 		return Prompt{}, err
 	}
-	pane := captured.Pane
-	prompt := Prompt{Pane: pane, ShownHash: captured.ShownHash}
-	read, found := t.Agents.Of(pane).Dialog, false
-	// A screen alone proves nothing: a killed agent leaves its last frame, and an answer can quote a dialog.
-	switch err := t.unreachable(captured); {
-	case !pane.Phase.HasDialog() || errors.Is(err, ErrGone):
-		return prompt, fmt.Errorf("%s is not waiting on a dialog", pane.Name())
+	return t.read(seen)
+}
+
+// read returns the dialog in a sight. A screen alone proves nothing: a killed agent leaves its last frame, and an answer can quote a dialog.
+func (t typist) read(seen Sight) (Prompt, error) {
+	prompt, found := Prompt{Sight: seen}, false
+	read, err := t.agents.Of(seen.Pane).Dialog, t.unreachable(seen)
+	switch {
+	case !seen.Phase.HasDialog() || errors.Is(err, ErrGone):
+		return prompt, fmt.Errorf("%s is not waiting on a dialog", seen.Name())
 	case err != nil:
 		return prompt, err
 	case read != nil:
-		prompt.Dialog, found = read(captured.screen)
+		prompt.Dialog, found = read(seen.Screen.Text)
 	}
 	if !found {
-		return prompt, fmt.Errorf("%s shows no dialog that agent-state recognises", pane.Name())
+		return prompt, fmt.Errorf("%s shows no dialog that agent-state recognises", seen.Name())
 	}
 	return prompt, nil
 }
@@ -90,6 +88,10 @@ func (t Target) Choose(ctx context.Context, shown Prompt, number int) (*Prompt, 
 		return nil, err
 	}
 	defer lock.Close()
+	return t.typist().choose(ctx, shown, number)
+}
+
+func (t typist) choose(ctx context.Context, shown Prompt, number int) (*Prompt, error) {
 	last, err := t.pressOption(ctx, shown, number)
 	if err != nil {
 		return nil, fmt.Errorf("no answer was sent: %w", err)
@@ -98,7 +100,7 @@ func (t Target) Choose(ctx context.Context, shown Prompt, number int) (*Prompt, 
 }
 
 // awaitAnswered waits for a dialog to go after its last key, and returns the one that follows at once, if one does.
-func (t Target) awaitAnswered(ctx context.Context, last Prompt) (*Prompt, error) {
+func (t typist) awaitAnswered(ctx context.Context, last Prompt) (*Prompt, error) {
 	// A key that was only typed into an option changes its label, and that is no answer.
 	next, gone := t.await(ctx, func(now *Prompt) bool {
 		return now == nil || !slices.Equal(now.Text, last.Text) || now.Pane.Changed != last.Pane.Changed
@@ -108,23 +110,15 @@ func (t Target) awaitAnswered(ctx context.Context, last Prompt) (*Prompt, error)
 	}
 	if next != nil {
 		time.Sleep(opensIn)
-	} else {
-		t.awaitRecord(ctx, last.Pane)
+		return next, nil
 	}
-	return next, nil
-}
-
-// awaitRecord gives the heartbeat time to see that a dialog has gone, so that a wait which follows does not meet it.
-func (t Target) awaitRecord(ctx context.Context, blocked core.Pane) {
-	for deadline := time.Now().Add(time.Second); time.Now().Before(deadline); time.Sleep(pollEvery) {
-		if now, err := t.capture(ctx); err != nil || now.Changed != blocked.Changed {
-			return
-		}
-	}
+	// The heartbeat needs a moment to see that the dialog has gone, and a wait that follows must not meet it.
+	_, _ = t.poll(ctx, time.Second, once(func(now Sight) bool { return now.Changed != last.Pane.Changed }))
+	return nil, nil
 }
 
 // pressOption sends an option's keys one by one, each after a fresh look, and returns what it saw before the last.
-func (t Target) pressOption(ctx context.Context, shown Prompt, number int) (Prompt, error) {
+func (t typist) pressOption(ctx context.Context, shown Prompt, number int) (Prompt, error) {
 	if err := shown.has(number); err != nil {
 		return shown, err
 	}
@@ -143,7 +137,7 @@ func (t Target) pressOption(ctx context.Context, shown Prompt, number int) (Prom
 		if len(keys) == 0 {
 			return now, fmt.Errorf("option %d can only be chosen in the pane", number)
 		}
-		if err := t.press(ctx, keys[0]); err != nil || len(keys) == 1 {
+		if err := t.Press(ctx, now.Sight, keys[0]); err != nil || len(keys) == 1 {
 			return now, err
 		}
 		if _, moved := t.await(ctx, func(now *Prompt) bool {
@@ -154,22 +148,17 @@ func (t Target) pressOption(ctx context.Context, shown Prompt, number int) (Prom
 	}
 }
 
-// await polls until the pane's prompt, nil for none, has been as wanted twice in a row: once may be a half-drawn frame.
-func (t Target) await(ctx context.Context, wanted func(*Prompt) bool) (*Prompt, bool) {
-	held := false
-	for deadline := time.Now().Add(reactsIn); time.Now().Before(deadline); {
-		time.Sleep(pollEvery)
-		var now *Prompt
-		if prompt, err := t.look(ctx); err == nil {
+// await polls until the pane's prompt is as wanted. The prompt is nil for none, also once the pane has closed.
+func (t typist) await(ctx context.Context, wanted func(*Prompt) bool) (now *Prompt, ok bool) {
+	_, err := t.poll(ctx, reactsIn, twice(func(seen Sight) bool {
+		now = nil
+		if prompt, err := t.read(seen); err == nil {
 			now = &prompt
-		} else if ctx.Err() != nil {
-			break
 		}
-		holds := wanted(now)
-		if holds && held {
-			return now, true
-		}
-		held = holds
+		return wanted(now)
+	}))
+	if errors.Is(orGone(ctx, err), ErrGone) {
+		return nil, wanted(nil)
 	}
-	return nil, false
+	return now, err == nil
 }

@@ -25,18 +25,19 @@ var (
 	ErrDialog      = errors.New("a dialog is open")
 	ErrGone        = errors.New("the agent has gone")
 	ErrUnconfirmed = errors.New("the text was typed, but not seen to be taken")
+	errLineBreak   = errors.New("the Enter key made a new line in the input box")
 	errBusy        = errors.New("the agent has begun another turn")
 )
 
 // Send waits until the agent is idle, types a prompt, and returns the number of the turn that this began. That is 0 for a
 // command that began none. ctx bounds only the waiting: a prompt that has been pasted is seen through.
 func (t Target) Send(ctx context.Context, text string) (turn int, err error) {
-	seen, err := t.capture(ctx)
+	seen, err := t.Capture(ctx)
 	if err != nil {
 		return 0, orGone(ctx, err)
 	}
 	if _, err = Prepare(t.Agents.Of(seen.Pane), text); err != nil && seen.State() != core.None {
-		return 0, cmp.Or(t.unreachable(seen), err)
+		return 0, cmp.Or(t.typist().unreachable(seen), err)
 	}
 	for {
 		if seen.State() == core.Working {
@@ -70,11 +71,15 @@ func (t Target) SendNow(ctx context.Context, text string, check func(core.Pane) 
 		return 0, orGone(ctx, err)
 	}
 	defer lock.Close()
+	return t.typist().send(ctx, text, check)
+}
+
+func (t typist) send(ctx context.Context, text string, check func(core.Pane) error) (turn int, err error) {
 	before, err := t.emptyBox(ctx)
 	if err == nil {
 		err = check(before.Pane)
 	}
-	agent := t.Agents.Of(before.Pane)
+	agent := t.agents.Of(before.Pane)
 	if err == nil {
 		text, err = Prepare(agent, text)
 	}
@@ -83,19 +88,20 @@ func (t Target) SendNow(ctx context.Context, text string, check func(core.Pane) 
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), showsIn+2*takesIn)
 	defer cancel()
-	if err := t.paste(ctx, before.State(), text); err != nil {
+	if err := t.Paste(ctx, before, text); err != nil {
 		return 0, err
 	}
-	if turn, err = t.submit(ctx, before, agent.Typing, text); err != nil {
+	turn, err = t.submit(ctx, before, text)
+	if err != nil {
 		return 0, fmt.Errorf("%w: %v", ErrUnconfirmed, err) //nolint:errorlint // the cause must not be taken for a refusal
 	}
 	return turn, nil
 }
 
 // box returns the text in the input box of an agent that can take a prompt, or says why it cannot.
-func (t Target) box(seen capture) (string, error) {
-	read := t.Agents.Of(seen.Pane).Typing.Box
-	switch err := t.unreachable(seen); {
+func (t typist) box(seen Sight) (string, error) {
+	read, err := t.agents.Of(seen.Pane).Typing.Box, t.unreachable(seen)
+	switch {
 	case err != nil:
 		return "", err
 	case seen.State() == core.Working:
@@ -105,62 +111,94 @@ func (t Target) box(seen capture) (string, error) {
 	case read == nil || seen.Reporter != core.FromAgent || seen.Headless:
 		return "", errors.New("the agent has no input box that agent-state can read")
 	}
-	return read(core.Capture{Text: seen.screen, CursorX: seen.CursorX, CursorY: seen.CursorY, CursorShown: seen.CursorShown})
+	return read(seen.Screen)
 }
 
-// emptyBox looks until the box has been empty twice in a row, since an agent that has just become idle may still be drawing.
-func (t Target) emptyBox(ctx context.Context) (capture, error) {
-	for held, deadline := false, time.Now().Add(reactsIn); ; time.Sleep(pollEvery) {
-		seen, err := t.capture(ctx)
-		if err != nil {
-			return seen, err
+// emptyBox waits a little for the box to be empty, since an agent that has just become idle may still be drawing.
+func (t typist) emptyBox(ctx context.Context) (Sight, error) {
+	var unfit error
+	empty := twice(func(Sight) bool { return unfit == nil })
+	seen, err := t.poll(ctx, reactsIn, func(seen Sight) (bool, error) {
+		var text string
+		text, unfit = t.box(seen)
+		if unfit == nil && text != "" {
+			unfit = errors.New("its input box holds a draft")
 		}
-		text, err := t.box(seen)
-		if err == nil && text != "" {
-			err = errors.New("its input box holds a draft")
+		if !seen.TakesPrompt() {
+			return false, unfit
 		}
-		if err == nil && held || err != nil && (!seen.TakesPrompt() || time.Now().After(deadline)) {
-			return seen, err
-		}
-		held = err == nil
+		return empty(seen)
+	})
+	if errors.Is(err, errNotInTime) {
+		return seen, cmp.Or(unfit, err)
 	}
+	return seen, err
 }
 
-// submit presses Enter once the box has shown the text for a while, and waits for the agent's own sign that a turn began.
-func (t Target) submit(ctx context.Context, before capture, typing core.Typing, text string) (turn int, err error) {
-	pasted := plain(text)
-	pressed, pressedAt := false, "" // pressedAt is the box at that time
-	var showing, taken core.Debounce
-	for deadline := time.Now().Add(showsIn); time.Now().Before(deadline); time.Sleep(pollEvery) {
-		seen, err := t.capture(ctx)
+// submit presses Enter once the box shows the text, and waits for the agent's own sign that a turn began.
+func (t typist) submit(ctx context.Context, before Sight, text string) (turn int, err error) {
+	for range 2 { // an agent may take an Enter that comes close behind a paste for a line break
+		seen, err := t.awaitPasted(ctx, before, text)
 		if err != nil {
 			return 0, err
 		}
-		box, unfit := t.box(seen)
-		now, shown := core.At(time.Now()), unfit == nil && shows(box, pasted)
-		// A new, empty row shows that Enter was taken for a line break.
-		due := shown && (!pressed || box != pressedAt && strings.HasSuffix(box, "\n"))
-		commandLeft := pressed && !shown && slashCommand.Match(text)
-		early, starting := showing.Pending(due, typing.EnterDelay+pollEvery, now), taken.Pending(commandLeft, commandStartsIn, now)
-		switch {
-		case pressed && seen.Turn > before.Turn:
-			return before.Turn + 1, nil
-		case commandLeft && strings.Count(seen.screen, "Unknown command") > strings.Count(before.screen, "Unknown command"):
-			return 0, errors.New("the agent does not know that command")
-		case commandLeft && !starting:
-			return 0, nil
-		case !commandLeft && seen.Owner != before.Owner:
-			return 0, ErrGone
-		case due && !early:
-			if err := t.pressIn(ctx, seen.State(), "Enter"); err != nil {
-				return 0, err
-			}
-			before.Turn = seen.Turn // the agent may have had a turn of its own since the paste
-			pressed, pressedAt, showing, deadline = true, box, core.Debounce{}, time.Now().Add(takesIn)
+		if err := t.Press(ctx, seen, "Enter"); err != nil {
+			return 0, err
+		}
+		turn, err = t.awaitTaken(ctx, seen, text)
+		if !errors.Is(err, errLineBreak) {
+			return turn, err
 		}
 	}
-	if !pressed {
-		return 0, errors.New("the input box did not show it, so Enter was not pressed")
+	return 0, errLineBreak
+}
+
+// awaitPasted returns a sight in which the box has held the text, and nothing else, for as long as the agent needs.
+func (t typist) awaitPasted(ctx context.Context, before Sight, text string) (Sight, error) {
+	pasted, typing := plain(text), t.agents.Of(before.Pane).Typing
+	var showing core.Debounce
+	seen, err := t.poll(ctx, showsIn, func(seen Sight) (bool, error) {
+		if seen.Owner != before.Owner {
+			return false, ErrGone
+		}
+		box, unfit := t.box(seen)
+		shown := unfit == nil && shows(box, pasted, typing.Folded)
+		return !showing.Pending(shown, typing.EnterDelay+pollEvery, core.At(time.Now())) && shown, nil
+	})
+	if errors.Is(err, errNotInTime) {
+		err = errors.New("the input box did not show it, so Enter was not pressed")
 	}
-	return 0, errors.New("no turn began after Enter")
+	return seen, err
+}
+
+// awaitTaken returns the turn that Enter has begun, or 0 for a command that began none. entered is the sight before Enter.
+func (t typist) awaitTaken(ctx context.Context, entered Sight, text string) (turn int, err error) {
+	pasted, isCommand := plain(text), slashCommand.Match(text)
+	typing := t.agents.Of(entered.Pane).Typing
+	boxBefore, _ := t.box(entered)
+	var leaving core.Debounce
+	_, err = t.poll(ctx, takesIn, func(seen Sight) (bool, error) {
+		box, unfit := t.box(seen)
+		shown := unfit == nil && shows(box, pasted, typing.Folded)
+		commandLeft := isCommand && !shown
+		starting := leaving.Pending(commandLeft, commandStartsIn, core.At(time.Now()))
+		switch {
+		case seen.Turn > entered.Turn:
+			turn = entered.Turn + 1
+			return true, nil
+		case commandLeft && typing.UnknownCommand.Count(seen.Screen.Text) > typing.UnknownCommand.Count(entered.Screen.Text):
+			return false, errors.New("the agent does not know that command")
+		case commandLeft:
+			return !starting, nil
+		case seen.Owner != entered.Owner:
+			return false, ErrGone
+		case shown && box != boxBefore && strings.HasSuffix(box, "\n"):
+			return false, errLineBreak
+		}
+		return false, nil
+	})
+	if errors.Is(err, errNotInTime) {
+		err = errors.New("no turn began after Enter")
+	}
+	return turn, err
 }

@@ -18,8 +18,6 @@ var ErrEmpty = errors.New("the text is empty")
 var (
 	slashCommand = core.NewPattern(`\A\s*/[\w:.-]+(\s|\z)`)
 	notPlain     = core.NewPattern(`[^0-9A-Za-z]+`)
-	// folded is how an agent shows a long paste, or one that names a picture.
-	folded = core.NewPattern(`(?is)\[[^\[\]]*(paste|truncated|image)[^\[\]]*\]|📄 #\d+`)
 )
 
 // Clean returns a text with plain line breaks and nothing that a terminal would obey, or says why it is unfit to type.
@@ -59,15 +57,15 @@ func Prepare(agent core.Agent, text string) (string, error) {
 		return "", fmt.Errorf("%s would run a text that starts with ! as a shell command; put a word before it", agent.Name)
 	case shell:
 		text = agent.Typing.Escape + text
-	case slashCommand.Match(text) && len(strings.Fields(text)) == 1: // with a space, opencode would send it to the model
+	case slashCommand.Match(text) && len(strings.Fields(text)) == 1: // with a space, some agents would send it to the model
 		return text, nil
 	}
 	return text + " ", nil // else Enter would complete a last @word, or follow a backslash
 }
 
 // shows reports whether a box holds a pasted text, given in its plain form, and nothing else. The box may have wrapped, scrolled or folded it.
-func shows(box, whole string) bool {
-	pieces := folded().Split(box, -1)
+func shows(box, whole string, folded core.Pattern) bool {
+	pieces := folded.Split(box)
 	for _, piece := range pieces {
 		if !strings.Contains(whole, plain(piece)) {
 			return false

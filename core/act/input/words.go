@@ -34,22 +34,14 @@ func (t Target) ChooseWithText(ctx context.Context, shown Prompt, number int, te
 	case next != nil:
 		err = errors.New("another dialog followed")
 	default:
-		t.awaitUnblocked(ctx)
+		// The state needs a moment to follow the screen, and Send refuses a blocked agent.
+		_, _ = t.typist().poll(ctx, reactsIn, once(func(now Sight) bool { return now.State() != core.Blocked }))
 		_, err = t.Send(ctx, text)
 	}
 	if err != nil {
 		return fmt.Errorf("option %d was chosen, but the text did not go through: %w", number, err)
 	}
 	return nil
-}
-
-// awaitUnblocked gives the pane's state time to follow its screen, since Send refuses a blocked agent.
-func (t Target) awaitUnblocked(ctx context.Context) {
-	for deadline := time.Now().Add(reactsIn); time.Now().Before(deadline); time.Sleep(pollEvery) {
-		if now, err := t.capture(ctx); err != nil || now.State() != core.Blocked {
-			return
-		}
-	}
 }
 
 func (t Target) answerInField(ctx context.Context, shown Prompt, number int, text string) error {
@@ -62,11 +54,11 @@ func (t Target) answerInField(ctx context.Context, shown Prompt, number int, tex
 		return err
 	}
 	defer lock.Close()
-	last, err := t.fillField(ctx, shown, number, text)
+	last, err := t.typist().fillField(ctx, shown, number, text)
 	if err != nil {
 		return fmt.Errorf("no answer was sent: %w", err)
 	}
-	_, err = t.awaitAnswered(ctx, last)
+	_, err = t.typist().awaitAnswered(ctx, last)
 	return err
 }
 
@@ -93,30 +85,30 @@ func fieldText(text string) (string, error) {
 }
 
 // fillField pastes into a field and presses Enter once the text shows there. It returns what it saw before Enter.
-func (t Target) fillField(ctx context.Context, shown Prompt, number int, text string) (Prompt, error) {
+func (t typist) fillField(ctx context.Context, shown Prompt, number int, text string) (Prompt, error) {
 	if err := t.mark(ctx, shown, number); err != nil {
 		return shown, err
 	}
-	if err := t.paste(ctx, core.Blocked, text); err != nil {
+	if err := t.Paste(ctx, shown.Sight, text); err != nil {
 		return shown, err
 	}
 	filled := func(now *Prompt) bool { return now != nil && now.filled(shown, number, text) }
 	if _, seen := t.await(ctx, filled); !seen {
 		return shown, errors.New("the text was pasted but did not show in the field, so Enter was not pressed")
 	}
-	time.Sleep(t.Agents.Of(shown.Pane).Typing.EnterDelay)
+	time.Sleep(t.agents.Of(shown.Pane).Typing.EnterDelay)
 	now, err := t.look(ctx)
 	if err != nil || !filled(&now) {
 		return now, errors.New("the dialog changed after the text was pasted, so Enter was not pressed")
 	}
-	if err := t.pressIn(ctx, core.Blocked, "Enter"); err != nil {
+	if err := t.Press(ctx, now.Sight, "Enter"); err != nil {
 		return now, fmt.Errorf("the text is in the field, but Enter was not pressed: %w", err)
 	}
 	return now, nil
 }
 
 // mark moves a dialog's mark to an option, one step after each fresh look.
-func (t Target) mark(ctx context.Context, shown Prompt, number int) error {
+func (t typist) mark(ctx context.Context, shown Prompt, number int) error {
 	for {
 		now, err := t.look(ctx)
 		switch {
@@ -127,7 +119,7 @@ func (t Target) mark(ctx context.Context, shown Prompt, number int) error {
 		case now.Marked == number:
 			return nil
 		}
-		if err := t.press(ctx, "Down"); err != nil { // a field is the last option
+		if err := t.Press(ctx, now.Sight, "Down"); err != nil { // a field is the last option
 			return err
 		}
 		if _, moved := t.await(ctx, func(next *Prompt) bool {

@@ -26,6 +26,13 @@ func inForce(pane core.Pane, now core.UnixMicro) bool {
 	return order.Until == 0 || now < order.Until
 }
 
+// StillHolds reports whether a plan that was made for a pane may be carried out on the pane as it is now.
+func StillHolds(planned, pane core.Pane, now core.UnixMicro) bool {
+	sameTurn := pane.State() == core.Idle && pane.Changed == planned.Changed && pane.Asks == planned.Asks
+	sameOrder := pane.AutoOrder.At == planned.AutoOrder.At && inForce(pane, now) && !strayed(pane)
+	return sameTurn && sameOrder && titleWords(pane.Title) == titleWords(planned.Title)
+}
+
 // strayed reports whether the pane has another conversation than the one that auto-continue belongs to.
 func strayed(pane core.Pane) bool {
 	return pane.AutoOrder.Conversation != "" && pane.AutoOrder.Conversation != pane.Conversation.ID

@@ -1,4 +1,4 @@
-// Package auto keeps an idle agent going. Decide is pure; Type carries out what it decides.
+// Package auto decides how to keep an idle agent going. It is pure: core/act/autoprompt carries out what it decides.
 package auto
 
 import (
@@ -94,16 +94,31 @@ func next(situation Situation, settings config.Auto, now core.UnixMicro) Plan {
 	case situation.Unsure:
 		return Plan{State: state, Wake: later(now, time.Second)}
 	case compacts:
-		plan.Action, state.Compacted, state.CompactTurn, state.GoOn, state.Last = Compact, now, pane.Turn+1, now >= state.Due, false
+		plan.Action, state = Compact, afterCompact(pane, state, now)
 	default:
-		plan.Action, state.Turns, state.GoOn = Continue, state.Turns+1, false
-		state.Last = state.Turns >= settings.MaxTurns
-		if state.Failures++; !pane.Outcome.IsFailure() {
-			state.Failures = 0
-		}
+		plan.Action, state = Continue, afterContinue(pane, state, settings.MaxTurns)
 	}
 	state.Turn, state.Typed = pane.Turn+1, now
 	return Plan{State: state, Action: plan.Action}
+}
+
+func afterCompact(pane core.Pane, state core.AutoState, now core.UnixMicro) core.AutoState {
+	state.Compacted, state.CompactTurn = now, pane.Turn+1
+	state.GoOn = now >= state.Due
+	state.Last = false
+	return state
+}
+
+func afterContinue(pane core.Pane, state core.AutoState, maxTurns int) core.AutoState {
+	state.Turns++
+	state.Last = state.Turns >= maxTurns
+	state.GoOn = false
+	if pane.Outcome.IsFailure() {
+		state.Failures++
+	} else {
+		state.Failures = 0
+	}
+	return state
 }
 
 // observe brings the state up to date with the person's keys and the agent's turns.
@@ -185,7 +200,7 @@ func Settle(state, before core.AutoState, turn int, refusal error) core.AutoStat
 	case refusal != nil:
 		before.Key, before.InFront, before.Typed, before.Refusal = state.Key, state.InFront, state.Typed, refusal.Error()
 		return before
-	case turn == 0: // so the next one is not ours
+	case turn == 0: // what we typed began no turn, so the next turn is the person's or the agent's own
 		state.Turn, state.CompactTurn = before.Turn, min(state.CompactTurn, state.Turn-1)
 		if state.Turns != before.Turns { // else the prompt would be due again at once
 			state.Since = state.Typed

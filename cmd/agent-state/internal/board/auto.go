@@ -8,7 +8,7 @@ import (
 
 	"tmux-agent-state/cmd/agent-state/internal/roster"
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/decide/auto"
+	"tmux-agent-state/core/act/autoprompt"
 	"tmux-agent-state/core/plumbing/lang"
 )
 
@@ -17,7 +17,7 @@ func (m model) toggleAuto(pane core.Pane) tea.Cmd {
 		if pane.Auto {
 			return notice(lang.Text("Auto-continue is off.")), roster.StopAuto(ctx, m.server, pane)
 		}
-		text, err := auto.DefaultText()
+		text, err := autoprompt.DefaultText()
 		if err != nil {
 			return nil, err
 		}
@@ -31,7 +31,7 @@ func (m model) toggleAuto(pane core.Pane) tea.Cmd {
 }
 
 // autoNotice has the text last, since a long one is cut short.
-func autoNotice(pane core.Pane, text auto.Text) notice {
+func autoNotice(pane core.Pane, text autoprompt.Text) notice {
 	sentences := []string{lang.Text("Auto-continue is on.")}
 	if !pane.AutoState.Awake {
 		sentences = append(sentences, lang.Text("The machine may sleep."))

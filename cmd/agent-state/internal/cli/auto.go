@@ -12,7 +12,7 @@ import (
 	"tmux-agent-state/cmd/agent-state/internal/format"
 	"tmux-agent-state/cmd/agent-state/internal/roster"
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/decide/auto"
+	"tmux-agent-state/core/act/autoprompt"
 )
 
 type autoOptions struct {
@@ -52,7 +52,7 @@ func (o *autoOptions) run(command *cobra.Command, args []string) error {
 		return errors.New("--prompt, --file and --until go with on, as in: agent-state auto api on --until 07:00")
 	}
 	return withAgent(args[0], func(ctx context.Context, agents roster.Roster, pane core.Pane) error {
-		var text auto.Text
+		var text autoprompt.Text
 		var err error
 		if on {
 			text, err = o.switchOn(ctx, agents, pane)
@@ -78,7 +78,7 @@ func (o *autoOptions) run(command *cobra.Command, args []string) error {
 	})
 }
 
-func (o *autoOptions) switchOn(ctx context.Context, agents roster.Roster, pane core.Pane) (auto.Text, error) {
+func (o *autoOptions) switchOn(ctx context.Context, agents roster.Roster, pane core.Pane) (autoprompt.Text, error) {
 	text, err := o.text()
 	if err != nil {
 		return text, err
@@ -94,14 +94,14 @@ func (o *autoOptions) switchOn(ctx context.Context, agents roster.Roster, pane c
 	return text, roster.StartAuto(ctx, agents.Server, pane, text, until)
 }
 
-func (o *autoOptions) text() (auto.Text, error) {
+func (o *autoOptions) text() (autoprompt.Text, error) {
 	switch {
 	case o.flags.Changed("prompt") && o.flags.Changed("file"):
-		return auto.Text{}, errors.New("give --prompt or --file, not both")
+		return autoprompt.Text{}, errors.New("give --prompt or --file, not both")
 	case o.flags.Changed("prompt"):
-		return auto.NewText(o.prompt)
+		return autoprompt.NewText(o.prompt)
 	case o.flags.Changed("file"):
-		return auto.ReadText(o.file)
+		return autoprompt.ReadText(o.file)
 	}
-	return auto.DefaultText()
+	return autoprompt.DefaultText()
 }

@@ -10,7 +10,7 @@ import (
 
 	"tmux-agent-state/cmd/agent-state/internal/roster"
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/decide/auto"
+	"tmux-agent-state/core/act/autoprompt"
 	"tmux-agent-state/core/keep/store"
 	"tmux-agent-state/core/plumbing/config"
 	"tmux-agent-state/core/plumbing/paths"
@@ -78,7 +78,7 @@ func (s autoStatus) String() string {
 }
 
 // autoAdvice returns what a person who has just switched auto-continue on may not expect.
-func autoAdvice(pane core.Pane, text auto.Text) string {
+func autoAdvice(pane core.Pane, text autoprompt.Text) string {
 	var advice strings.Builder
 	if text.File != "" {
 		fmt.Fprintf(&advice, "The text is from %s. A later change to that file has no effect.\n", core.StripControls(text.File))

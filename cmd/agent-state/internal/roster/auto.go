@@ -7,15 +7,15 @@ import (
 	"time"
 
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/act/autoprompt"
 	"tmux-agent-state/core/act/input"
-	"tmux-agent-state/core/decide/auto"
 	"tmux-agent-state/core/keep/store"
 	"tmux-agent-state/core/plumbing/stream"
 	"tmux-agent-state/tmux"
 )
 
 // StartAuto switches auto-continue on afresh, for the conversation in the pane. until may be zero.
-func StartAuto(ctx context.Context, server tmux.Server, pane core.Pane, text auto.Text, until core.UnixMicro) error {
+func StartAuto(ctx context.Context, server tmux.Server, pane core.Pane, text autoprompt.Text, until core.UnixMicro) error {
 	agent := Adapter(pane)
 	switch {
 	case pane.Remote():
@@ -57,5 +57,5 @@ func AwaitAuto(ctx context.Context, server tmux.Server, id string) (core.Pane, e
 
 // ProjectAutoFile returns the path of the project's own text for auto-continue, or "".
 func ProjectAutoFile(pane core.Pane) string {
-	return auto.ProjectFile(cmp.Or(pane.Dir, pane.Conversation.Dir))
+	return autoprompt.ProjectFile(cmp.Or(pane.Dir, pane.Conversation.Dir))
 }

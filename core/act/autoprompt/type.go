@@ -1,4 +1,4 @@
-package auto
+package autoprompt
 
 import (
 	"context"
@@ -7,18 +7,19 @@ import (
 
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/act/input"
+	"tmux-agent-state/core/decide/auto"
 	"tmux-agent-state/core/keep/history"
 	"tmux-agent-state/core/keep/store"
 	"tmux-agent-state/tmux"
 )
 
-// Type carries out an Action through the guards of input, if the pane is still as it was decided on.
+// Type carries out what auto-continue has decided, if the pane is still as it was decided on.
 // It returns the turn that it began, or why it typed nothing. With keepHistory, it notes what it typed.
-func Type(target input.Target, pane core.Pane, action Action, keepHistory bool) (turn int, refusal error) {
+func Type(target input.Target, pane core.Pane, action auto.Action, keepHistory bool) (turn int, refusal error) {
 	ctx, cancel := context.WithTimeout(context.Background(), tmux.Deadline)
 	defer cancel()
 	text := target.Agents.Of(pane).Typing.Compact
-	if action == Continue {
+	if action == auto.Continue {
 		text, refusal = store.AutoText(ctx, target.Server, pane.ID)
 	}
 	if refusal != nil || text == "" { // an agent may have no command to compact
@@ -26,9 +27,7 @@ func Type(target input.Target, pane core.Pane, action Action, keepHistory bool) 
 	}
 	began := core.At(time.Now())
 	turn, err := target.SendNow(ctx, text, func(now core.Pane) error {
-		sameTurn := now.State() == core.Idle && now.Changed == pane.Changed && now.Asks == pane.Asks
-		sameOrder := now.AutoOrder.At == pane.AutoOrder.At && inForce(now, core.At(time.Now())) && !strayed(now)
-		if !sameTurn || !sameOrder || titleWords(now.Title) != titleWords(pane.Title) {
+		if !auto.StillHolds(pane, now, core.At(time.Now())) {
 			return errors.New("the agent has just changed")
 		}
 		return nil

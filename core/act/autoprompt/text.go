@@ -1,4 +1,5 @@
-package auto
+// Package autoprompt reads the text of auto-continue, and types it when core/decide/auto says so.
+package autoprompt
 
 import (
 	"errors"

@@ -1,0 +1,86 @@
+package input
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"tmux-agent-state/core"
+	"tmux-agent-state/core/keep/store"
+	"tmux-agent-state/core/observe/proc"
+	"tmux-agent-state/core/plumbing/rundir"
+	"tmux-agent-state/tmux"
+)
+
+// Target is an agent's pane in tmux. It is a Screen.
+type Target struct {
+	Server tmux.Server
+	ID     string
+	Agents core.Registry
+}
+
+// obstacle is a format that says why a key would not reach just the program in a pane, or is empty.
+const obstacle = "#{?pane_in_mode,the pane is in copy mode or a menu," +
+	"#{?pane_input_off,the pane's input is off," +
+	"#{?#{&&:#{pane_synchronized},#{!=:#{window_panes},1}},synchronize-panes would send the key to other panes too,}}}"
+
+type captureRow struct {
+	ShownHash   string `tmux:"@agent_listed"`
+	CursorX     int    `tmux:"cursor_x"`
+	CursorY     int    `tmux:"cursor_y"`
+	CursorShown bool   `tmux:"cursor_flag"`
+}
+
+func (t Target) typist() typist { return typist{Screen: t, agents: t.Agents} }
+
+// Capture reads the pane, its screen with colours, and its process.
+func (t Target) Capture(ctx context.Context) (Sight, error) {
+	snapshot, err := store.Read(ctx, t.Server, t.ID, tmux.Print[captureRow](t.ID), tmux.Command{"capture-pane", "-p", "-e", "-t", t.ID})
+	if err != nil {
+		return Sight{}, err
+	}
+	pane, _ := snapshot.Pane(t.ID)
+	row := tmux.Row[captureRow](snapshot.Printed)
+	screen := core.Capture{Text: tmux.AfterRows(snapshot.Printed), CursorX: row.CursorX, CursorY: row.CursorY, CursorShown: row.CursorShown}
+	_, _, inNeovim := proc.Neovim(pane)
+	return Sight{Pane: pane, Screen: screen, Process: proc.OwnerStatus(pane), InNeovim: inNeovim, ShownHash: row.ShownHash}, nil
+}
+
+// Press sends a key, by its name in tmux.
+func (t Target) Press(ctx context.Context, seen Sight, key string) error {
+	return t.guarded(ctx, seen, "", nil, tmux.Command{"send-keys", "-t", t.ID, key})
+}
+
+// Paste pastes text as a terminal would. Its buffer has a name, so that it pushes out none of the user's.
+func (t Target) Paste(ctx context.Context, seen Sight, text string) error {
+	buffer := "agent-state-" + tmux.Nonce + t.ID
+	load := []tmux.Command{{"load-buffer", "-b", buffer, "-"}}
+	err := t.guarded(ctx, seen, text, load, tmux.Command{"paste-buffer", "-dp", "-b", buffer, "-t", t.ID})
+	if err != nil {
+		_ = t.Server.Exec(ctx, tmux.Command{"delete-buffer", "-b", buffer})
+	}
+	return err
+}
+
+// guarded runs the first commands, and then the one that types, if in that same step there is no obstacle and the state is as seen.
+func (t Target) guarded(ctx context.Context, seen Sight, stdin string, first []tmux.Command, types tmux.Command) error {
+	unchanged := tmux.Equals("@agent_state", seen.State().String())
+	why := "#{?" + obstacle + "," + obstacle + ",#{?" + unchanged + ",,the agent's state has changed}}"
+	commands := append(first, tmux.Command{"display-message", "-p", "-t", t.ID, why}, tmux.Require(t.ID, "#{==:"+why+",}"), types)
+	printed, err := t.Server.RunWith(ctx, stdin, commands...)
+	if reason, _, _ := strings.Cut(printed, "\n"); reason != "" {
+		return errors.New(reason)
+	}
+	return err
+}
+
+// lock makes those who type into one pane take turns: of two at once, the second's key would land on whatever follows.
+func (t Target) lock(ctx context.Context) (*os.File, error) {
+	lock, err := rundir.Lock(ctx, t.Server, t.ID)
+	if err != nil {
+		return nil, fmt.Errorf("wait for another program that types into the pane: %w", err)
+	}
+	return lock, nil
+}
