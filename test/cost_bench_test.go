@@ -12,10 +12,12 @@ import (
 // calm outlasts the work that one event sets off, including a heartbeat that finds no agent and leaves.
 const calm = 2 * time.Second
 
-// BenchmarkServerGrowth measures how much the tmux server's memory grows for each report and each window switch.
+// BenchmarkServerGrowth measures how much the tmux server's memory grows for each report of a script,
+// each change that an agent's hook makes, and each window switch.
 func BenchmarkServerGrowth(b *testing.B) {
+	const afterAChange = 450 * time.Millisecond // outlasts the heartbeat's read that follows a change
 	const warmUp, count = 40, 200
-	r, _, _ := claudes(b, 1)
+	r, agents, _ := claudes(b, 1)
 	r.tmux("set", "-s", "message-limit", "20") // so that the log of commands is full before we measure
 	r.attach("main")
 	growth := func(step func(i int)) float64 {
@@ -32,6 +34,16 @@ func BenchmarkServerGrowth(b *testing.B) {
 	pane := r.window()
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(growth(func(i int) { r.report(pane, []string{"working", "blocked"}[i%2]) }), "B/report")
+	b.ReportMetric(growth(func(i int) {
+		if i%2 == 0 {
+			agents[0].hook("UserPromptSubmit", nil)
+			r.setAll(agents, "busy", "working")
+		} else {
+			agents[0].hook("PermissionRequest", bash("make"))
+			r.setAll(agents, "waiting", "blocked")
+		}
+		time.Sleep(afterAChange)
+	}), "B/hook")
 	b.ReportMetric(growth(func(int) { r.tmux("next-window", "-t", "main") }), "B/switch")
 }
 
