@@ -11,6 +11,7 @@ import (
 var (
 	// Nonce is such a word, and the same for the life of this program.
 	Nonce     = strconv.FormatUint(rand.Uint64N(1<<40), 36)
+	rowMark   = "<" + Nonce + ":"
 	separator = "<" + Nonce + "|"
 	rowEnd    = "<" + Nonce + ">"
 )
@@ -33,7 +34,18 @@ func Print[T any](target ...string) Command {
 	return Command{"display-message", "-p", Format[T]()}
 }
 
-// Rows returns the rows of T among all that tmux has printed.
+// cutOff reports whether a row has no end, or an empty line stands where a row should.
+// tmux 3.7 gives up on a format after 100 ms, even if it was only paused, and prints as much as it has.
+func cutOff(printed string) bool {
+	for _, row := range strings.Split(printed, rowMark)[1:] {
+		if !strings.Contains(row, rowEnd) {
+			return true
+		}
+	}
+	return strings.Contains(rowEnd+"\n"+printed+rowMark, rowEnd+"\n\n"+rowMark)
+}
+
+// Rows returns the rows of T among all that tmux has printed. Only Query and QueryThenWrite make sure that none is missing.
 func Rows[T any](printed string) []T {
 	var rows []T
 	fields := bound[T]()
@@ -85,7 +97,7 @@ func Assign[T any](from, to T, set func(option, value string) Command) []Command
 	return commands
 }
 
-func rowStart[T any]() string { return "<" + Nonce + reflect.TypeFor[T]().String() + ":" }
+func rowStart[T any]() string { return rowMark + reflect.TypeFor[T]().String() + ":" }
 
 func bound[T any]() []reflect.StructField {
 	var fields []reflect.StructField

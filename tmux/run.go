@@ -5,10 +5,8 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os/exec"
-	"slices"
 	"strings"
 	"time"
 )
@@ -22,6 +20,23 @@ type Command []string
 // Run runs commands as one atomic call and returns what they print. It stops at the first that fails.
 func (s Server) Run(ctx context.Context, commands ...Command) (string, error) {
 	return s.call(ctx, commands, (*exec.Cmd).Output)
+}
+
+// Tries is how often something is asked that tmux cuts short.
+const Tries = 5
+
+// Query is Run for commands that print rows and are safe to repeat. It asks again if a row is cut short.
+func (s Server) Query(ctx context.Context, commands ...Command) (string, error) {
+	for range Tries {
+		printed, err := s.Run(ctx, commands...)
+		if !cutOff(printed) {
+			return printed, err
+		}
+		if err != nil {
+			return "", err
+		}
+	}
+	return "", ErrCutOff
 }
 
 // Exec is Run for commands that print nothing.
@@ -71,8 +86,20 @@ var (
 
 // QueryThenWrite runs a query, gives its answer to write, runs the lines that this returns, and returns what those print.
 // It is one client, which takes the lines from its standard input. sent, if set, is called once it has them.
+// write never sees an answer that is cut short: the query is then run again.
 func (s Server) QueryThenWrite(ctx context.Context, query []Command, write func(answer string) [][]Command, sent func()) (string, error) {
-	return s.call(ctx, append(query, printEnd, sourceStdin), func(client *exec.Cmd) ([]byte, error) {
+	for range Tries {
+		printed, err := s.call(ctx, append(query, printEnd, sourceStdin), converse(ctx, write, sent))
+		if !errors.Is(err, ErrCutOff) {
+			return printed, err
+		}
+	}
+	return "", ErrCutOff
+}
+
+// converse returns the way to drive a client for one try of QueryThenWrite.
+func converse(ctx context.Context, write func(answer string) [][]Command, sent func()) func(*exec.Cmd) ([]byte, error) {
+	return func(client *exec.Cmd) ([]byte, error) {
 		stdin, inErr := client.StdinPipe()
 		stdout, outErr := client.StdoutPipe()
 		if err := errors.Join(inErr, outErr, client.Start()); err != nil {
@@ -81,7 +108,13 @@ func (s Server) QueryThenWrite(ctx context.Context, query []Command, write func(
 		defer context.AfterFunc(ctx, func() { _ = stdout.Close() })()
 		defer stdin.Close() // also if write panics
 		reader := bufio.NewReader(stdout)
-		if answer, complete := readAnswer(reader); complete {
+		answer, ended := readAnswer(reader)
+		if ended && cutOff(answer) {
+			_ = stdin.Close()
+			_ = client.Wait()
+			return nil, ErrCutOff
+		}
+		if ended {
 			_, _ = io.WriteString(stdin, script(write(answer))) // if this fails, so does the client
 			_ = stdin.Close()
 			if sent != nil {
@@ -90,7 +123,7 @@ func (s Server) QueryThenWrite(ctx context.Context, query []Command, write func(
 		}
 		printed, _ := io.ReadAll(reader)
 		return printed, client.Wait()
-	})
+	}
 }
 
 func readAnswer(reader *bufio.Reader) (string, bool) {
@@ -130,7 +163,7 @@ func (s Server) arguments(commands []Command) []string {
 	}
 	for i, command := range commands {
 		if i > 0 {
-			args = append(args, ";")
+			args = endCommand(args)
 		}
 		for _, arg := range command {
 			if rest, ends := strings.CutSuffix(arg, ";"); ends {
@@ -142,28 +175,12 @@ func (s Server) arguments(commands []Command) []string {
 	return args
 }
 
-// ErrNoSession is what a list gives, in place of being empty, on a server that is kept running with no session.
-const ErrNoSession = GoneError("no current target")
-
-// GoneError is tmux's complaint that the target or the server is not there.
-type GoneError string
-
-func (e GoneError) Error() string { return "tmux: " + string(e) }
-
-func failure(ctx context.Context, err error, complaint string) error {
-	switch {
-	case err == nil || errors.Is(err, exec.ErrWaitDelay):
-		return nil
-	case ctx.Err() != nil:
-		return fmt.Errorf("tmux does not answer: %w", ctx.Err())
-	case beginsWithAny(complaint, "can't find", string(ErrNoSession), "no server running", "error connecting", "server exited", "lost server"):
-		return GoneError(complaint)
-	case complaint != "":
-		return fmt.Errorf("tmux: %s", complaint)
+// endCommand joins a ";" to the last argument, because tmux 3.3 never frees one that stands alone.
+// It must stand alone where joining would drop the argument, or change what an escape means.
+func endCommand(args []string) []string {
+	last := args[len(args)-1]
+	if last == "" || strings.HasSuffix(last, `\`) || strings.HasSuffix(last, ";") {
+		return append(args, ";")
 	}
-	return fmt.Errorf("run tmux: %w", err)
-}
-
-func beginsWithAny(text string, beginnings ...string) bool {
-	return slices.ContainsFunc(beginnings, func(beginning string) bool { return strings.HasPrefix(text, beginning) })
+	return append(args[:len(args)-1], last+";")
 }

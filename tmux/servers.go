@@ -69,8 +69,8 @@ type Info struct {
 
 // Info asks the server about itself. With no error, running is false if nothing listens on the socket.
 func (s Server) Info(ctx context.Context) (info Info, running bool, err error) {
-	printed, err := s.Run(ctx, append(ShowEnvironment(), Print[Info]())...)
-	if gone, ok := errors.AsType[GoneError](err); ok && (strings.Contains(string(gone), "no server running") || strings.Contains(string(gone), "No such file")) {
+	printed, err := s.Query(ctx, append(ShowEnvironment(), Print[Info]())...)
+	if gone, ok := errors.AsType[GoneError](err); ok && gone.noServer() {
 		return Info{}, false, nil
 	}
 	info = Row[Info](printed)

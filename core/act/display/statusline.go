@@ -36,7 +36,7 @@ type sessionRow struct {
 
 // StatusLines returns each session's status line.
 func StatusLines(ctx context.Context, server tmux.Server) ([]StatusLine, error) {
-	printed, err := server.Run(ctx, tmux.Command{"list-sessions", "-F", tmux.Format[sessionRow]()}, tmux.ListClients())
+	printed, err := server.Query(ctx, tmux.Command{"list-sessions", "-F", tmux.Format[sessionRow]()}, tmux.ListClients())
 	if errors.Is(err, tmux.ErrNoSession) {
 		return nil, nil
 	}

@@ -99,14 +99,14 @@ func (s Snapshot) AdoptFolders() {
 
 // Read returns the pane that target names, or with an empty target every pane, once each. It runs more queries in the same step.
 func Read(ctx context.Context, server tmux.Server, target string, more ...tmux.Command) (Snapshot, error) {
-	printed, err := server.Run(ctx, query(target, more)...)
+	printed, err := server.Query(ctx, query(target, more)...)
 	return parse(server, printed), unlessEmpty(target, err)
 }
 
 func query(target string, more []tmux.Command) []tmux.Command {
 	panes := []tmux.Command{{"list-panes", "-a", "-F", tmux.Format[paneRow]()}}
-	if target != "" { // display-message falls back to another pane when its target is missing; list-panes fails
-		panes = []tmux.Command{{"list-panes", "-t", target, "-F", ""}, tmux.Print[paneRow](target)}
+	if target != "" { // display-message falls back to another pane when its target is missing; list-panes fails, or prints nothing
+		panes = []tmux.Command{{"list-panes", "-t", target, "-f", "0"}, tmux.Print[paneRow](target)}
 	}
 	return slices.Concat([]tmux.Command{tmux.Print[Globals](), tmux.ListClients()}, panes, more)
 }

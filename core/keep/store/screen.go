@@ -19,7 +19,7 @@ type titleRow struct {
 	relayRow
 }
 
-// Screens returns what each of the panes shows, by id, from one run of tmux. A pane that is gone is left out.
+// Screens returns what each of the panes shows, by id, from one run of tmux. A pane that could not be read is left out.
 func Screens(ctx context.Context, server tmux.Server, panes ...string) map[string]core.Screen {
 	var commands []tmux.Command
 	for _, pane := range panes {
@@ -28,7 +28,7 @@ func Screens(ctx context.Context, server tmux.Server, panes ...string) map[strin
 	printed, _ := server.AskEach(ctx, commands)
 	screens := map[string]core.Screen{}
 	for ; len(printed) >= 3; printed = printed[3:] {
-		if row := tmux.Row[titleRow](printed[0]); printed[1] != "" {
+		if row := tmux.Row[titleRow](printed[0]); row.Pane != "" && printed[1] != "" {
 			screens[row.Pane] = core.Screen{Title: row.Title, Path: row.Path, Text: strings.Clone(printed[1]), Unwrapped: strings.Clone(printed[2])}
 		}
 	}

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -82,6 +83,7 @@ func Update(ctx context.Context, server tmux.Server, request Request, decide fun
 		return Result{}, ErrOtherServer
 	}
 	result.keep(changes, printed)
+	result.mendNumbers(ctx)
 	if result.Done {
 		return result, nil
 	}
@@ -106,9 +108,30 @@ func (s Snapshot) write(index int, change core.Change) []tmux.Command {
 			line = append(line, SetMark(pane))
 		}
 	}
-	return append(line,
-		tmux.Command{"set-option", "-gF", numberOption, "#{e|+:#{" + numberOption + "},1}"},
-		tmux.Command{"display-message", "-p", strconv.Itoa(index) + " made #{" + numberOption + "}"})
+	return append(line, countUp(latestNumber), tmux.Command{"display-message", "-p", strconv.Itoa(index) + " made " + latestNumber})
+}
+
+// latestNumber is the format for the number of the latest change.
+const latestNumber = "#{" + numberOption + "}"
+
+// countUp makes the number after that of a format the latest one.
+func countUp(from string) tmux.Command {
+	return tmux.Command{"set-option", "-gF", numberOption, "#{e|+:" + from + ",1}"}
+}
+
+// mendNumbers gives a new number to each change whose own has not risen, and so also puts the server's count right.
+// That happens when tmux cuts short the format that counts, or the one that prints the count.
+func (r *Result) mendNumbers(ctx context.Context) {
+	known := r.Number
+	for i := range r.Made {
+		change := &r.Made[i]
+		for try := 0; change.Number <= known && try < tmux.Tries; try++ {
+			higher := fmt.Sprintf("#{?#{e|>:%[1]s,%[2]d},%[1]s,%[2]d}", latestNumber, known)
+			printed, _ := r.Server.Run(ctx, countUp(higher), tmux.Command{"show-options", "-gv", numberOption})
+			change.Number, _ = strconv.Atoi(strings.TrimSpace(printed))
+		}
+		known = max(known, change.Number)
+	}
 }
 
 // keep notes the changes that tmux says it has made.

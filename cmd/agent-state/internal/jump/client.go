@@ -38,7 +38,7 @@ type paneRow struct {
 
 // FindClient returns the client that was used last: of our pane's session, or of any if we run in no pane.
 func FindClient(ctx context.Context, server tmux.Server) (Client, error) {
-	printed, err := server.Run(ctx, tmux.Print[callerRow](), tmux.Command{"list-panes", "-a", "-F", tmux.Format[paneRow]()}, tmux.ListClients())
+	printed, err := server.Query(ctx, tmux.Print[callerRow](), tmux.Command{"list-panes", "-a", "-F", tmux.Format[paneRow]()}, tmux.ListClients())
 	var panePIDs []int
 	panes := map[string][]string{}
 	for _, pane := range tmux.Rows[paneRow](printed) {
