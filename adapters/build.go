@@ -2,9 +2,7 @@ package adapters
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -13,6 +11,7 @@ import (
 	"tmux-agent-state/adapters/cline"
 	"tmux-agent-state/adapters/codex"
 	"tmux-agent-state/adapters/copilot"
+	"tmux-agent-state/adapters/describe"
 	"tmux-agent-state/adapters/gemini"
 	"tmux-agent-state/adapters/menu"
 	"tmux-agent-state/adapters/opencode"
@@ -40,31 +39,29 @@ var (
 	}
 )
 
-// described is a description and the patterns that tell its process.
+// described is a description and the folder of its agent.
 type described struct {
 	config.Agent
-	process, path, except core.Pattern
+	folder func(core.Getenv) string
 }
 
 // build makes an agent of a description that has been through inherit.
-// Every hook calls it, so each pattern is compiled only when it is first used.
+// Each pattern is compiled only when it is first used.
 func build(description config.Agent) core.Agent {
-	d := &described{description, fromStart(description.Process, "(?: |$)"), core.NewPattern(description.Path), core.NewPattern(description.Except)}
-	agent := core.Agent{
-		Name: core.SanitizeLine(d.Name), Runs: d.runs, Folder: d.folder, Hook: d.hook, Setup: d.setup(),
-		TitleStates: core.NewStatePatterns(d.BlockedTitle, d.WorkingTitle, d.IdleTitle), StartQuestion: core.NewPattern(d.StartQuestion),
-		StartTitle: core.NewPattern(d.StartTitle),
-		Titles:     []string{d.WorkingTitle, d.BlockedTitle, d.IdleTitle, d.StartTitle},
-		Typing: core.Typing{
-			Box: boxes[d.Typing.Box], EnterDelay: d.Typing.EnterDelay.Length(),
-			Folded: box.Folded, UnknownCommand: box.UnknownCommand,
-			Escape: d.Typing.Escape, Interrupt: d.Typing.Interrupt, Compact: d.Typing.Compact,
-		},
+	agent := describe.Agent(description)
+	d := &described{description, agent.Folder}
+	agent.Setup = d.setup()
+	agent.TitleStates = core.NewStatePatterns(d.BlockedTitle, d.WorkingTitle, d.IdleTitle)
+	agent.StartQuestion, agent.StartTitle = core.NewPattern(d.StartQuestion), core.NewPattern(d.StartTitle)
+	agent.Titles = []string{d.WorkingTitle, d.BlockedTitle, d.IdleTitle, d.StartTitle}
+	agent.Typing = core.Typing{
+		Box: boxes[d.Typing.Box], EnterDelay: d.Typing.EnterDelay.Length(),
+		Folded: box.Folded, UnknownCommand: box.UnknownCommand,
+		Escape: d.Typing.Escape, Interrupt: d.Typing.Interrupt, Compact: d.Typing.Compact,
 	}
 	if d.Typing.Layout.Top != "" {
 		agent.Typing.Box = box.Described(d.Typing.Layout)
 	}
-	agent.Restore = core.Restore(d.Restore)
 	agent.Titles = slices.DeleteFunc(agent.Titles, func(title string) bool { return title == "" })
 	if read := dialogs[d.Dialog]; read != nil {
 		agent.Dialog = d.dialog(read)
@@ -106,40 +103,6 @@ func (d *described) addSources(agent *core.Agent) {
 			return nil
 		}
 	}
-}
-
-// fromStart returns a pattern that must match from the start of a text up to an end.
-func fromStart(pattern, end string) core.Pattern {
-	if pattern == "" {
-		return nil
-	}
-	if strings.Contains(pattern, `\Q`) {
-		if _, err := regexp.Compile(pattern + `\E`); err == nil {
-			pattern += `\E` // an open \Q would quote what is added below
-		}
-	}
-	return core.NewPattern(`\A(?:` + pattern + `)(?-m)` + end)
-}
-
-func (d *described) runs(process core.Process) bool {
-	command := strings.Join(process.Command(), " ")
-	return (d.process.Match(command) || d.path.Match(process.Path())) && !d.except.Match(command)
-}
-
-// folder returns the first of the description's folders whose variables are all set, or else HOME.
-func (d *described) folder(getenv core.Getenv) string {
-	for _, folder := range d.Folder {
-		unset := false
-		folder = os.Expand(folder, func(name string) string {
-			value := getenv(name)
-			unset = unset || value == ""
-			return value
-		})
-		if !unset {
-			return paths.Expand(folder, getenv)
-		}
-	}
-	return getenv("HOME")
 }
 
 func (d *described) file(name string, getenv core.Getenv) string {

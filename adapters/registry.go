@@ -12,6 +12,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"tmux-agent-state/adapters/source"
+	"tmux-agent-state/adapters/table"
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/plumbing/config"
 	"tmux-agent-state/core/plumbing/paths"
@@ -24,7 +25,7 @@ var files embed.FS
 
 // read returns a shipped description, or the zero one. Parsing would slow each hook and each start of the heartbeat, so it prefers the generated table.
 func read(file string) config.Agent {
-	if description := table(file); description.Name != "" {
+	if description := table.Find(file); description.Name != "" {
 		return description
 	}
 	return parse(file)

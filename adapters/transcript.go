@@ -9,8 +9,10 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"tmux-agent-state/adapters/describe"
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/observe/proc"
+	"tmux-agent-state/core/observe/tail"
 )
 
 // transcript returns the file that a hook has named, unless the agent has since moved to another conversation.
@@ -30,12 +32,12 @@ func (d *described) transcript(pane core.Pane, getenv core.Getenv) string {
 func (d *described) message(text string) (core.Message, bool) {
 	line := gjson.Parse(text)
 	for _, row := range d.Transcript.Lines {
-		if !fits(line, row.When, row.Unless) {
+		if !describe.Fits(line, row.When, row.Unless) {
 			continue
 		}
 		if said := joined(line, row.Text); said != "" && gjson.Valid(text) { // the last line may be half written
-			message := core.Message{Who: core.Who(row.Who), ID: first(line, d.Transcript.ID), Text: said}
-			if at, err := time.Parse(time.RFC3339, first(line, d.Transcript.Time)); err == nil {
+			message := core.Message{Who: core.Who(row.Who), ID: describe.First(line, d.Transcript.ID), Text: said}
+			if at, err := time.Parse(time.RFC3339, describe.First(line, d.Transcript.Time)); err == nil {
 				message.At = core.At(at)
 			}
 			return message, true
@@ -58,4 +60,17 @@ func joined(line gjson.Result, paths []string) string {
 		}
 	}
 	return ""
+}
+
+const transcriptTail = 4 << 20
+
+// usage reads the last line that counts tokens in the transcript.
+func (d *described) usage(pane core.Pane, getenv core.Getenv) core.Usage {
+	for text := range tail.Lines(d.transcript(pane, getenv), transcriptTail) {
+		line, keys := gjson.Parse(text), d.Usage
+		if used := line.Get(keys.Used).Int(); used > 0 && describe.Fits(line, keys.When, nil) && gjson.Valid(text) {
+			return pane.Usage.With(core.Usage{Model: describe.First(line, keys.Model), Used: used, Window: line.Get(keys.Window).Int()})
+		}
+	}
+	return pane.Usage
 }

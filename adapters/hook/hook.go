@@ -9,10 +9,13 @@ import (
 	"sync"
 	"time"
 
+	"tmux-agent-state/adapters/describe"
+	"tmux-agent-state/adapters/source"
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/keep/errlog"
 	"tmux-agent-state/core/keep/store"
 	"tmux-agent-state/core/observe/proc"
+	"tmux-agent-state/core/plumbing/config"
 	"tmux-agent-state/core/plumbing/stream"
 	"tmux-agent-state/tmux"
 )
@@ -20,8 +23,23 @@ import (
 // deadline is how long a hook waits for its input and for tmux. On a machine too busy for that, it ends after twice as long.
 const deadline = 850 * time.Millisecond
 
-// Run handles one call of an agent's hook, with the payload on standard input.
+// Main is the main of a program that is one agent's hook, and links no other agent. extend is the agent's own Go.
+func Main(description config.Agent, extend func(*source.Described)) {
+	agent := describe.Agent(description)
+	extend(&source.Described{Agent: &agent}) // a hook opens no source, so it needs none of their patterns
+	Run(agent)
+}
+
+// Run reads standard input, which holds the payload of one call, or the events of an agent that has a plugin of ours.
 func Run(agent core.Agent) {
+	if agent.Stream != nil {
+		runStream(agent)
+	} else {
+		runOnce(agent)
+	}
+}
+
+func runOnce(agent core.Agent) {
 	began := core.At(time.Now())
 	ctx, cancel := context.WithTimeout(context.Background(), deadline)
 	defer cancel()

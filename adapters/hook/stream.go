@@ -23,8 +23,8 @@ const (
 	maxQueued = 64
 )
 
-// Stream follows an agent's events, one a line on standard input, until that ends with the agent.
-func Stream(agent core.Agent) {
+// runStream follows an agent's events, one a line on standard input, until that ends with the agent.
+func runStream(agent core.Agent) {
 	server, inside := tmux.Current()
 	ancestors := proc.Above()
 	guard(agent, func() error {

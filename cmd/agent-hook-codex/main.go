@@ -1,6 +1,10 @@
 // Command agent-hook-codex is Codex's hook.
 package main
 
-import "tmux-agent-state/adapters"
+import (
+	"tmux-agent-state/adapters/codex"
+	"tmux-agent-state/adapters/hook"
+	"tmux-agent-state/adapters/table"
+)
 
-func main() { adapters.RunHook("codex") }
+func main() { hook.Main(table.Codex(), codex.Extend) }

@@ -1,6 +1,10 @@
 // Command agent-hook-gemini is Gemini CLI's hook.
 package main
 
-import "tmux-agent-state/adapters"
+import (
+	"tmux-agent-state/adapters/gemini"
+	"tmux-agent-state/adapters/hook"
+	"tmux-agent-state/adapters/table"
+)
 
-func main() { adapters.RunHook("gemini") }
+func main() { hook.Main(table.Gemini(), gemini.Extend) }

@@ -1,6 +1,10 @@
 // Command agent-hook-pi reads the events that our pi extension feeds it.
 package main
 
-import "tmux-agent-state/adapters"
+import (
+	"tmux-agent-state/adapters/pi"
+	"tmux-agent-state/adapters/hook"
+	"tmux-agent-state/adapters/table"
+)
 
-func main() { adapters.RunHook("pi") }
+func main() { hook.Main(table.Pi(), pi.Extend) }

@@ -1,4 +1,4 @@
-package adapters
+package describe
 
 import (
 	"cmp"
@@ -10,11 +10,8 @@ import (
 
 	"tmux-agent-state/adapters/tool"
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/observe/tail"
 	"tmux-agent-state/core/plumbing/config"
 )
-
-const transcriptTail = 4 << 20
 
 // hook reads a payload by the first row that fits it.
 func (d *described) hook(call core.Call) (core.Report, bool) {
@@ -22,9 +19,9 @@ func (d *described) hook(call core.Call) (core.Report, bool) {
 	if len(keys.Event) == 0 {
 		keys.Event = []string{"hook_event_name"}
 	}
-	event := plain(first(payload, keys.Event...))
+	event := plain(First(payload, keys.Event...))
 	at := slices.IndexFunc(d.Hooks.Events, func(row config.Event) bool {
-		return (row.Name == "*" || plain(row.Name) == event) && (!row.Fallback || !call.HasAuthority) && fits(payload, row.When, row.Unless)
+		return (row.Name == "*" || plain(row.Name) == event) && (!row.Fallback || !call.HasAuthority) && Fits(payload, row.When, row.Unless)
 	})
 	if at < 0 || d.Hooks.Events[at].State == "" {
 		return core.Report{}, false
@@ -35,10 +32,10 @@ func (d *described) hook(call core.Call) (core.Report, bool) {
 	if d.HasPatterns() || d.Code != "" {
 		report.Reporter = core.FromAgent
 	}
-	if first(payload, keys.Subagent) == "" {
-		report.Conversation.ID = core.SanitizeLine(first(payload, keys.Session))
-		report.Conversation.Prompt = core.SanitizeLine(first(payload, d.Hooks.Events[at].Prompt...))
-		report.Usage = core.Usage{Transcript: first(payload, keys.Transcript), Model: first(payload, keys.Model), Window: payload.Get(keys.Window).Int()}
+	if First(payload, keys.Subagent) == "" {
+		report.Conversation.ID = core.SanitizeLine(First(payload, keys.Session))
+		report.Conversation.Prompt = core.SanitizeLine(First(payload, d.Hooks.Events[at].Prompt...))
+		report.Usage = core.Usage{Transcript: First(payload, keys.Transcript), Model: First(payload, keys.Model), Window: payload.Get(keys.Window).Int()}
 	}
 	return report, true
 }
@@ -52,12 +49,12 @@ func (d *described) knowsFailures() bool {
 }
 
 func reportOf(row config.Event, payload gjson.Result) core.Report {
-	answer := first(payload, row.Answer...)
+	answer := First(payload, row.Answer...)
 	report := core.Report{Claim: core.Claim{
 		State: core.ParseState(row.State), Quiet: row.Quiet, Question: core.TrailingQuestion(answer),
 		Ending: core.Ending{Outcome: core.Outcome(row.Outcome), Answer: core.SanitizeLine(answer)},
 	}}
-	switch message := tool.Label(cmp.Or(first(payload, row.LabelPath), row.Label), first(payload, row.Message...)); row.Closes {
+	switch message := tool.Label(cmp.Or(First(payload, row.LabelPath), row.Label), First(payload, row.Message...)); row.Closes {
 	case "any":
 		report.ClosesPrompt = core.AnyPrompt
 	case "same":
@@ -83,19 +80,8 @@ func (d *described) headless(call core.Call) bool {
 	})
 }
 
-// usage reads the last line that counts tokens in the transcript.
-func (d *described) usage(pane core.Pane, getenv core.Getenv) core.Usage {
-	for text := range tail.Lines(d.transcript(pane, getenv), transcriptTail) {
-		line, keys := gjson.Parse(text), d.Usage
-		if used := line.Get(keys.Used).Int(); used > 0 && fits(line, keys.When, nil) && gjson.Valid(text) {
-			return pane.Usage.With(core.Usage{Model: first(line, keys.Model), Used: used, Window: line.Get(keys.Window).Int()})
-		}
-	}
-	return pane.Usage
-}
-
-// first returns the first text that is found at the paths.
-func first(payload gjson.Result, paths ...string) (text string) {
+// First returns the first text that is found at the paths.
+func First(payload gjson.Result, paths ...string) (text string) {
 	for _, path := range paths {
 		if text == "" && path == "@tool" {
 			text = tool.Describe(payload)
@@ -106,8 +92,8 @@ func first(payload gjson.Result, paths ...string) (text string) {
 	return text
 }
 
-// fits reports whether all of when match, and none of unless.
-func fits(payload gjson.Result, when, unless map[string]string) bool {
+// Fits reports whether all of when match, and none of unless.
+func Fits(payload gjson.Result, when, unless map[string]string) bool {
 	return matches(payload, when) == len(when) && matches(payload, unless) == 0
 }
 
