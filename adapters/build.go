@@ -51,7 +51,6 @@ func build(description config.Agent) core.Agent {
 	agent := describe.Agent(description)
 	d := &described{description, agent.Folder}
 	agent.Setup = d.setup()
-	agent.TitleStates = core.NewStatePatterns(d.BlockedTitle, d.WorkingTitle, d.IdleTitle)
 	agent.StartQuestion, agent.StartTitle = core.NewPattern(d.StartQuestion), core.NewPattern(d.StartTitle)
 	agent.Titles = []string{d.WorkingTitle, d.BlockedTitle, d.IdleTitle, d.StartTitle}
 	agent.Typing = core.Typing{

@@ -1,5 +1,5 @@
-// Package describe makes of a description the part of an agent that a hook needs: how to know its process, where its
-// folder is and what a payload says. It links no agent's own Go. Package adapters adds the rest.
+// Package describe makes of a description the part of an agent that a hook needs: how to know its process and its
+// title, where its folder is and what a payload says. It links no agent's own Go. Package adapters adds the rest.
 package describe
 
 import (
@@ -26,7 +26,10 @@ func Agent(description config.Agent) core.Agent {
 		path:    core.NewPattern(description.Path),
 		except:  core.NewPattern(description.Except),
 	}
-	return core.Agent{Name: core.SanitizeLine(d.Name), Runs: d.runs, Folder: d.folder, Hook: d.hook, Restore: core.Restore(d.Restore)}
+	return core.Agent{
+		Name: core.SanitizeLine(d.Name), Runs: d.runs, Folder: d.folder, Hook: d.hook, Restore: core.Restore(d.Restore),
+		TitleStates: core.NewStatePatterns(d.BlockedTitle, d.WorkingTitle, d.IdleTitle),
+	}
 }
 
 // fromStart returns a pattern that must match from the start of a text up to an end.
