@@ -74,7 +74,7 @@ func TestTheDotHealsWhenTheSocketIsBack(t *testing.T) {
 	r.wantState(claude.pane, "working")
 }
 
-func TestAStoppedHeartbeatIsNamedAndTheNextEventWakesIt(t *testing.T) {
+func TestAStoppedHeartbeatIsNamedAndCatchesUpWhenContinued(t *testing.T) {
 	r := newRig(t)
 	claude := r.claude()
 	heartbeat := r.heartbeat()
@@ -82,7 +82,7 @@ func TestAStoppedHeartbeatIsNamedAndTheNextEventWakesIt(t *testing.T) {
 	must(t, syscall.Kill(heartbeat, syscall.SIGSTOP))
 	claude.status("busy", "")
 	wantText(t, "doctor", "it is stopped", func() string { return r.run("agent-state", "doctor").stdout })
-	r.window()
+	must(t, syscall.Kill(heartbeat, syscall.SIGCONT))
 	r.wantState(claude.pane, "working")
 }
 

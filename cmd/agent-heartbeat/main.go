@@ -38,7 +38,7 @@ func run(server tmux.Server, flag string) error {
 	case "--look":
 		return stream.Send(server, stream.Call{Kind: stream.Reread})
 	case "--wake": // as with no flag, but from the background, so this process can be the heartbeat if there is none
-		if _, stopped := stream.Stopped(server); stopped || stream.Try(server, stream.Call{}) {
+		if stream.Try(server, stream.Call{}) {
 			return run(server, "")
 		}
 		_, _ = syscall.Setsid()

@@ -120,6 +120,8 @@ func (h *heartbeat) hear(call stream.Call) {
 		h.readWithin(alert.Settle) // no alert is due sooner, and a burst of reports shares the read
 	case stream.Reread:
 		h.readWithin(0)
+	case stream.Subscribe: // the follower waits for a snapshot
+		h.readAt = time.Now()
 	case stream.Discover:
 		h.requested[call.Agent] = true
 		h.discoverSoon()

@@ -11,7 +11,6 @@ import (
 	"sync"
 	"time"
 
-	"tmux-agent-state/core"
 	"tmux-agent-state/core/plumbing/rundir"
 	"tmux-agent-state/core/plumbing/stream"
 	"tmux-agent-state/tmux"
@@ -29,12 +28,11 @@ type listener struct {
 	files   map[string]os.FileInfo // by path, as they were made
 	readers sync.WaitGroup
 
-	mutex     sync.Mutex
-	followers map[chan core.Change]bool
+	followers
 }
 
 func newListener(server tmux.Server) *listener {
-	return &listener{server: server, calls: make(chan stream.Call, 256), followers: map[chan core.Change]bool{}}
+	return &listener{server: server, calls: make(chan stream.Call, 256)}
 }
 
 // listen takes the lock and makes the socket. If another heartbeat answers, that gets the call and the error is errRunning.
@@ -114,64 +112,20 @@ func (l *listener) accept() {
 	}
 }
 
+// read takes a connection's call. It hangs up on one that is too long or too slow.
 func (l *listener) read(connection net.Conn) {
 	var call stream.Call
 	_ = connection.SetReadDeadline(time.Now().Add(2 * time.Second))
-	if json.NewDecoder(connection).Decode(&call) == nil && call.Kind == stream.Subscribe {
-		go l.feed(connection)
-		return
+	err := json.NewDecoder(io.LimitReader(connection, stream.MaxCall)).Decode(&call)
+	if err == nil && call.Kind == stream.Subscribe {
+		l.add(connection)
+	} else {
+		_ = connection.Close()
 	}
-	_ = connection.Close()
 	if call.Kind != stream.EnsureRunning {
 		select {
 		case l.calls <- call:
 		default: // the heartbeat has calls enough to make it read tmux, where it finds these changes too
 		}
 	}
-}
-
-// feed sends the changes to one follower until that hangs up.
-func (l *listener) feed(connection net.Conn) {
-	defer connection.Close()
-	changes := make(chan core.Change, 256)
-	changes <- core.Change{}
-	l.mutex.Lock()
-	l.followers[changes] = true
-	l.mutex.Unlock()
-	go func() {
-		_ = connection.SetReadDeadline(time.Time{})
-		_, _ = io.Copy(io.Discard, connection)
-		l.mutex.Lock()
-		defer l.mutex.Unlock()
-		l.drop(changes)
-	}()
-	for change := range changes {
-		_ = json.NewEncoder(connection).Encode(change) // if this fails, the follower has hung up
-	}
-}
-
-func (l *listener) drop(follower chan core.Change) {
-	if l.followers[follower] {
-		delete(l.followers, follower)
-		close(follower)
-	}
-}
-
-// publish never waits. A follower that falls behind is dropped, and reads tmux afresh when it comes back.
-func (l *listener) publish(change core.Change) {
-	l.mutex.Lock()
-	defer l.mutex.Unlock()
-	for follower := range l.followers {
-		select {
-		case follower <- change:
-		default:
-			l.drop(follower)
-		}
-	}
-}
-
-func (l *listener) followed() bool {
-	l.mutex.Lock()
-	defer l.mutex.Unlock()
-	return len(l.followers) > 0
 }

@@ -42,7 +42,6 @@ func (h *heartbeat) read(ctx context.Context, discover bool) {
 	if !result.Done { // the server has no session
 		h.panes = nil
 		h.keepAwake(false)
-		h.system.publish(core.Change{})
 	}
 	clear(h.announced)
 	for _, change := range result.Made {
@@ -101,7 +100,6 @@ func (h *heartbeat) catchUp(snapshot store.Snapshot) (closed []core.Change) {
 		known[pane.ID] = pane
 	}
 	h.panes = slices.Clone(snapshot.Panes)
-	moved := false
 	for i, pane := range h.panes {
 		old, wasKnown := known[pane.ID]
 		delete(known, pane.ID)
@@ -114,12 +112,6 @@ func (h *heartbeat) catchUp(snapshot store.Snapshot) (closed []core.Change) {
 			h.system.publish(core.Change{Number: snapshot.Number, Before: before, After: pane.Record})
 			h.numbers[pane.ID] = snapshot.Number
 		}
-		old.AutoState.Key = pane.AutoState.Key
-		old.Title, old.Watched, old.TabState, old.Record = pane.Title, pane.Watched, pane.TabState, pane.Record
-		moved = moved || pane.State() != core.None && old != pane
-	}
-	if moved {
-		h.system.publish(core.Change{})
 	}
 	for _, id := range slices.Sorted(maps.Keys(known)) {
 		if h.numbers[id] <= snapshot.Number {

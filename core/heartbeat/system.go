@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"os"
+	"time"
 
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/act/display"
@@ -97,10 +98,12 @@ func (s *realSystem) settings() (_ config.Config, changed bool) {
 }
 
 func (s *realSystem) update(ctx context.Context, decide func(store.Snapshot) store.Edit) (store.Result, error) {
+	began := time.Now()
 	result, err := store.Update(ctx, s.server, store.Request{More: display.Query()}, func(snapshot store.Snapshot) store.Edit {
 		snapshot.AdoptFolders()
 		s.adopted = true
 		edit := decide(snapshot)
+		s.publishSnapshot(stream.Snapshot{Number: snapshot.Number, Panes: snapshot.Panes}, began)
 		s.keepTranscripts(snapshot.Panes)
 		panes := core.After(snapshot.Panes, edit.Changes)
 		edit.Lines = append(edit.Lines, display.Refresh(snapshot.Printed, panes)...)
@@ -110,6 +113,9 @@ func (s *realSystem) update(ctx context.Context, decide func(store.Snapshot) sto
 		}
 		return edit
 	})
+	if err == nil && !result.Done { // the server has no session
+		s.publishSnapshot(stream.Snapshot{}, began)
+	}
 	if result.Done {
 		_ = s.server.ExecEach(ctx, s.keeper.Keep(result.Snapshot, s.config.Config.History)) // the server may be on its way out
 	}

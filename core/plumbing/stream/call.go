@@ -1,5 +1,5 @@
 // Package stream connects every program to a server's one heartbeat, through a socket that the heartbeat listens on.
-// Whoever commits a change passes it on, and the heartbeat sends all changes to those that follow them.
+// Whoever commits a change passes it on, and the heartbeat sends each follower a snapshot and then all changes.
 package stream
 
 import (
@@ -12,7 +12,6 @@ import (
 
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/observe/proc"
-	"tmux-agent-state/core/plumbing/paths"
 	"tmux-agent-state/core/plumbing/rundir"
 	"tmux-agent-state/tmux"
 )
@@ -21,6 +20,12 @@ import (
 const (
 	SocketFile = "sock"
 	LockFile   = "lock"
+)
+
+// The limits of one line on the socket, in bytes: of a Call, and of a Message.
+const (
+	MaxCall    = 1 << 20
+	MaxMessage = 16 << 20
 )
 
 // FirstCallVariable carries a Call, as JSON, to a heartbeat that is started for it.
@@ -39,7 +44,7 @@ const (
 	Reread Kind = "reread"
 	// Discover is Reread, and says that there may be a new agent.
 	Discover Kind = "discover"
-	// Subscribe keeps the connection open for the changes.
+	// Subscribe keeps the connection open for Messages.
 	Subscribe Kind = "subscribe"
 	// Exit ends the heartbeat.
 	Exit Kind = "exit"
@@ -71,14 +76,10 @@ func Changed(changes []core.Change) Call {
 
 // Send calls the server's heartbeat, or starts one, but never in a sandbox. It does not wait for an answer.
 func Send(server tmux.Server, call Call) error {
-	if pid, stopped := Stopped(server); stopped {
-		_ = syscall.Kill(pid, syscall.SIGCONT)
-	}
 	if Try(server, call) || !proc.Alive(server.PID) || proc.CutOff(server.PID, server.Socket) {
 		return nil
 	}
-	text, _ := json.Marshal(call)
-	return proc.Detach(append(server.Environ(), FirstCallVariable+"="+string(text)), paths.Program("agent-heartbeat"), "--run")
+	return start(server, call)
 }
 
 // Try calls the server's heartbeat, and reports whether there is one.

@@ -15,12 +15,12 @@ import (
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/keep/store"
 	"tmux-agent-state/core/plumbing/lang"
+	"tmux-agent-state/core/plumbing/stream"
 	"tmux-agent-state/tmux"
 )
 
 // The messages by which the actions report back, beside roster.Roster and input.Prompt.
 type (
-	changed    struct{}
 	previewDue struct{}
 	detailsDue struct{}
 	details    map[string]roster.Detail
@@ -34,7 +34,7 @@ type (
 	// answered ends the wait for a dialog's answer, and holds the message that says how it went.
 	answered struct{ tea.Msg }
 	notice   string
-	// lost means that the server has gone.
+	// lost means that the server has gone, or that no heartbeat starts.
 	lost struct{ error }
 )
 
@@ -42,18 +42,33 @@ func after(delay time.Duration, msg tea.Msg) tea.Cmd {
 	return tea.Tick(delay, func(time.Time) tea.Msg { return msg })
 }
 
-// awaitChange takes the changes that come together as one.
-func (m model) awaitChange() tea.Msg {
-	if _, open := <-m.changes; !open {
-		return lost{errors.New("tmux has ended, or its heartbeat cannot start; see agent-state doctor")}
-	}
-	for quiet := time.After(30 * time.Millisecond); ; {
-		select {
-		case <-m.changes:
-		case <-quiet:
-			return changed{}
+// follow returns a channel that holds the latest list, or at the end why no more will come. The board shows only the
+// present, so a list that it has not taken yet gives way to the next.
+func follow(ctx context.Context, server tmux.Server) <-chan news {
+	latest := make(chan news, 1)
+	go func() {
+		for list, err := range stream.Follow(ctx, server) {
+			select {
+			case <-latest:
+			default:
+			}
+			latest <- news{list, err}
 		}
+	}()
+	return latest
+}
+
+type news struct {
+	list stream.List
+	err  error
+}
+
+func (m model) awaitRoster() tea.Msg {
+	next := <-m.news
+	if next.err != nil {
+		return lost{next.err}
 	}
+	return m.roster.With(next.list)
 }
 
 // action runs work beside the board, so that a slow tmux holds up no key. An error becomes a notice.
@@ -75,16 +90,6 @@ func atOnce(work func(context.Context) (tea.Msg, error)) tea.Cmd {
 	return func() tea.Msg { return msg }
 }
 
-func (m model) readRoster() tea.Cmd {
-	return action(func(ctx context.Context) (tea.Msg, error) {
-		agents, err := roster.Read(ctx, m.server)
-		if err != nil {
-			return lost{err}, nil
-		}
-		return agents, nil
-	})
-}
-
 func (m model) readDetails() tea.Cmd {
 	return func() tea.Msg { return details(roster.Details(m.roster.Agents)) }
 }
@@ -96,7 +101,10 @@ func (m model) capture() tea.Cmd {
 		return nil
 	}
 	return action(func(ctx context.Context) (tea.Msg, error) {
-		start := map[bool]string{false: "0", true: "-"}[history]
+		start := "0"
+		if history {
+			start = "-"
+		}
 		text, _ := m.server.Run(ctx, tmux.Command{"capture-pane", "-p", "-S", start, "-t", m.selected}) // a pane that has gone leaves the list in a moment
 		return preview{m.selected, strings.Split(core.LastLines(text, math.MaxInt), "\n"), history}, nil
 	})

@@ -24,7 +24,6 @@ import (
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/act/input"
 	"tmux-agent-state/core/plumbing/lang"
-	"tmux-agent-state/core/plumbing/stream"
 	"tmux-agent-state/tmux"
 )
 
@@ -50,7 +49,7 @@ const (
 
 type model struct {
 	server        tmux.Server
-	changes       <-chan core.Change
+	news          <-chan news
 	roster        roster.Roster
 	details       map[string]roster.Detail
 	preview       preview
@@ -95,7 +94,7 @@ func Run(out io.Writer, agents roster.Roster) error {
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGHUP)
 	defer stop()
 	start := model{
-		server: agents.Server, changes: stream.Follow(ctx, agents.Server), drafts: map[draftKey]*draft{}, typing: &sync.WaitGroup{},
+		server: agents.Server, news: follow(ctx, agents.Server), drafts: map[draftKey]*draft{}, typing: &sync.WaitGroup{},
 		keyboard: &keyboard{File: os.Stdin},
 	}.withRoster(agents)
 	// Left to itself, Bubble Tea would run tmux to ask about colours, and draw its first frame 16 ms late.
@@ -111,7 +110,7 @@ func Run(out io.Writer, agents roster.Roster) error {
 }
 
 func (m model) Init() tea.Cmd {
-	return tea.Batch(m.capture(), m.readDetails(), m.readEnded(), m.awaitChange, after(previewEvery, previewDue{}))
+	return tea.Batch(m.capture(), m.readDetails(), m.readEnded(), m.awaitRoster, after(previewEvery, previewDue{}))
 }
 
 func (m model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
@@ -125,13 +124,15 @@ func (m model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		return m.paste(msg.Content)
 	case tea.MouseMsg:
 		return m.point(msg)
-	case changed:
-		return m, tea.Sequence(m.readRoster(), m.awaitChange)
 	case previewDue:
 		return m, tea.Sequence(m.capture(), after(previewEvery, previewDue{}))
 	case roster.Roster:
+		selected := m.selected
 		m = m.withRoster(msg)
-		return m, m.capture()
+		if m.selected == selected { // its preview has a timer of its own
+			return m, m.awaitRoster
+		}
+		return m, tea.Batch(m.capture(), m.awaitRoster)
 	case ended:
 		return m.withEnded(msg)
 	case detailsDue:
@@ -155,7 +156,6 @@ func (m model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		return m.Update(msg.Msg)
 	case notice:
 		m.notice = string(msg)
-		return m, m.readRoster()
 	case lost:
 		m.err = msg.error
 		return m, tea.Quit

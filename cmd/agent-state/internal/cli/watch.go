@@ -9,8 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 	"golang.org/x/sys/unix"
-
-	"tmux-agent-state/cmd/agent-state/internal/roster"
 )
 
 func watchCommand() *cobra.Command {
@@ -29,7 +27,7 @@ func watchCommand() *cobra.Command {
 			defer stop()
 			signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // a write fails instead
 			go whenUnread(stop)
-			err = roster.Watch(ctx, agents.Server, command.OutOrStdout())
+			err = agents.Watch(ctx, command.OutOrStdout())
 			if ctx.Err() != nil {
 				return nil
 			}

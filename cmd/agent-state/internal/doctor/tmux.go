@@ -124,7 +124,7 @@ func (r *Report) checkHooks(ctx context.Context, server tmux.Server) {
 func (r *Report) checkHeartbeat(server tmux.Server) {
 	switch pid, stopped := stream.Stopped(server); {
 	case stopped:
-		r.warn("heartbeat", "it is stopped, so the dots are stale", fmt.Sprintf("change windows, or run: kill -CONT %d", pid))
+		r.warn("heartbeat", "it is stopped, so the dots are stale", fmt.Sprintf("run: kill -CONT %d", pid))
 	case stream.Try(server, stream.Call{}):
 		r.ok("heartbeat", "running")
 	default:

@@ -61,6 +61,13 @@ func Read(ctx context.Context, server tmux.Server) (Roster, error) {
 	return roster, nil
 }
 
+// With returns the roster with the panes of a list in place of its own. It reads git's files for the names.
+func (r Roster) With(list stream.List) Roster {
+	r.Number, r.Panes = list.Number, store.Named(list.Panes)
+	r.Agents = core.Ranked(r.Panes)
+	return r
+}
+
 // Find returns the one agent that a person means.
 func (r Roster) Find(wanted string) (core.Pane, error) { return core.Find(r.Agents, wanted) }
 

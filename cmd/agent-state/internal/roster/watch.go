@@ -2,7 +2,6 @@ package roster
 
 import (
 	"context"
-	"errors"
 	"io"
 	"maps"
 	"slices"
@@ -10,14 +9,8 @@ import (
 
 	"tmux-agent-state/cmd/agent-state/internal/format"
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/keep/store"
-	"tmux-agent-state/core/observe/proc"
 	"tmux-agent-state/core/plumbing/stream"
-	"tmux-agent-state/tmux"
 )
-
-// inFlight is how long a fresh read is held back for the changes that it already includes, so that each gets its own line.
-const inFlight = 100 * time.Millisecond
 
 // watched is a line of watch, which is a promise as listed is.
 type watched struct {
@@ -29,97 +22,38 @@ type watched struct {
 // watcher prints what differs from the lines that it has printed.
 type watcher struct {
 	out     io.Writer
-	panes   []core.Pane
 	printed map[string]listed // by pane id
-	numbers map[string]int    // of each pane's latest change
-	floor   int               // the number of the latest change that a read has covered
 }
 
 // Watch writes a line of JSON for each agent, and then for each change that shows in one. Its error says why it has ended.
-func Watch(ctx context.Context, server tmux.Server, out io.Writer) error {
-	w := watcher{out: out, printed: map[string]listed{}, numbers: map[string]int{}}
-	var held *store.Snapshot
-	var err error
-	for changes, first := stream.Follow(ctx, server), true; err == nil; first = false {
-		var release <-chan time.Time
-		if held != nil {
-			release = time.After(inFlight)
+func (r Roster) Watch(ctx context.Context, out io.Writer) error {
+	w := watcher{out: out, printed: map[string]listed{}}
+	for list, err := range stream.Follow(ctx, r.Server) {
+		if err == nil {
+			err = w.take(r.With(list), list.Changed)
 		}
-		select {
-		case <-release:
-			held, err = nil, w.catchUp(*held)
-		case change, open := <-changes:
-			if !open {
-				return ended(server, errors.New("the heartbeat does not start; agent-state doctor says why"))
-			}
-			if change.Before.ID == "" {
-				if held, err = reread(ctx, server); err == nil && first {
-					held, err = nil, w.catchUp(*held)
-				}
-				continue
-			}
-			if held != nil && change.Number > held.Number {
-				held, err = nil, w.catchUp(*held)
-			}
-			err = errors.Join(err, w.take(change))
+		if err != nil {
+			return err
 		}
 	}
-	return ended(server, err)
+	return nil
 }
 
-// reread waits for a server that is stalled.
-func reread(ctx context.Context, server tmux.Server) (*store.Snapshot, error) {
-	snapshot, err := store.Read(ctx, server, "")
-	if err == nil && snapshot.PID != server.PID {
-		err = store.ErrOtherServer
-	}
-	return &snapshot, err
-}
-
-// ended returns the end of the server in place of an error that it has caused.
-func ended(server tmux.Server, err error) error {
-	if gone := tmux.GoneError(""); errors.As(err, &gone) || !proc.Alive(server.PID) {
-		return errors.New("the tmux server has ended")
-	}
-	return err
-}
-
-func (w *watcher) catchUp(snapshot store.Snapshot) error {
-	w.panes, w.floor = snapshot.Panes, snapshot.Number
-	clear(w.numbers)
-	ids := slices.Sorted(maps.Keys(w.printed))
-	for _, pane := range core.Ranked(w.panes) {
-		if !slices.Contains(ids, pane.ID) {
-			ids = append(ids, pane.ID)
+// take prints the pane that has changed, or if that is "", every pane that is not as it was last printed.
+func (w watcher) take(r Roster, changed string) error {
+	ids := []string{changed}
+	if changed == "" {
+		ids = slices.Sorted(maps.Keys(w.printed))
+		for _, pane := range r.Agents {
+			if !slices.Contains(ids, pane.ID) {
+				ids = append(ids, pane.ID)
+			}
 		}
 	}
-	return w.print(snapshot.Number, ids...)
-}
-
-func (w *watcher) take(change core.Change) error {
-	pane := change.Pane()
-	if change.Number <= max(w.floor, w.numbers[pane.ID]) {
-		return nil
-	}
-	w.numbers[pane.ID] = change.Number
-	_, shown := w.printed[pane.ID]
-	switch i := slices.IndexFunc(w.panes, func(p core.Pane) bool { return p.ID == pane.ID }); {
-	case i < 0:
-		w.panes = append(w.panes, pane)
-	case shown: // a writer may see a linked window in another session
-		w.panes[i].Record = pane.Record
-	default:
-		w.panes[i] = pane
-	}
-	return w.print(change.Number, pane.ID)
-}
-
-// print writes a line for each of the panes that is not as it was last printed.
-func (w *watcher) print(number int, ids ...string) error {
-	agents := slices.DeleteFunc(core.Ranked(store.Named(w.panes)), func(pane core.Pane) bool { return !slices.Contains(ids, pane.ID) })
+	agents := slices.DeleteFunc(slices.Clone(r.Agents), func(pane core.Pane) bool { return !slices.Contains(ids, pane.ID) })
 	details := Details(agents)
 	for _, id := range ids {
-		line := watched{Change: number}
+		line := watched{Change: r.Number}
 		before, shown := w.printed[id]
 		if shown {
 			line.Before = &before
@@ -129,7 +63,8 @@ func (w *watcher) print(number int, ids ...string) error {
 			w.printed[id] = line.listed
 		} else if shown {
 			line.listed = before
-			line.State, line.Since, line.Message, line.Unseen = string(core.StatusGone), time.Now().Unix(), "", false
+			line.State, line.Since = string(core.StatusGone), time.Now().Unix()
+			line.Message, line.Unseen = "", false
 			delete(w.printed, id)
 		}
 		if line.listed != before {
