@@ -21,6 +21,7 @@ require (
 	github.com/tidwall/sjson v1.2.12
 	golang.org/x/sys v0.51.0
 	golang.org/x/text v0.44.0
+	mvdan.cc/sh/v3 v3.15.0
 	pgregory.net/rapid v1.3.0
 )
 

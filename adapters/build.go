@@ -137,13 +137,8 @@ func (d *described) setup() core.Setup {
 	}
 	for _, row := range hooks.Events {
 		event := core.Event{Name: row.Name, Matcher: row.Matcher}
-		if row.Retired {
-			setup.Retired = append(setup.Retired, event)
-		} else if !slices.Contains(setup.Events, event) {
+		if !row.Retired && !slices.Contains(setup.Events, event) {
 			setup.Events = append(setup.Events, event)
-		}
-		if row.Optional {
-			setup.Optional = append(setup.Optional, event)
 		}
 	}
 	return setup

@@ -1,5 +1,10 @@
 package core
 
+import (
+	"encoding/json"
+	"errors"
+)
+
 // Claim is a state and its reason, as a report or a source gives it.
 type Claim struct {
 	State   State  `json:",omitzero"`
@@ -26,26 +31,54 @@ func (c Claim) Sanitized() Claim {
 const AnyPrompt = "*"
 
 // Report is what a hook or a script says about a pane. State None means gone.
-// A plugin's hook outlives an upgrade and goes on sending these, so the JSON names stay.
 type Report struct {
 	Claim
 	Pane         string
 	Agent        string
 	Owner        ProcessID
 	Usage        Usage
-	Reporter     Reporter `json:"Native"`
+	Reporter     Reporter
 	Origin       Origin
 	Conversation Conversation
 	// SourceDecides leaves the state to a source, where one follows it.
-	SourceDecides bool `json:"Tentative"`
+	SourceDecides bool
 	// Headless marks a run with no screen of its own, which never displaces another agent.
 	Headless bool
 	// ClosesPrompt, if set, is the message of the only prompt that this report may end.
-	ClosesPrompt string `json:"Answers"`
+	ClosesPrompt string
 	// Ancestors are the processes above the agent that may themselves be an agent.
 	Ancestors []ProcessID
 	// AncestorPIDs, unless empty, are the pids one of which must be the pane's process.
-	AncestorPIDs []int `json:"Hosts"`
+	AncestorPIDs []int
+}
+
+// reportVersion changes with the meaning of a Report's JSON. A report of another version is refused, not converted.
+const reportVersion = 2
+
+var errOtherRelease = errors.New("the report comes from another release of agent-state; " +
+	"start the agent again, and upgrade any copy of agent-state in its sandbox")
+
+// reportFields is Report without its methods.
+type reportFields Report
+
+type versionedReport struct {
+	Version int
+	*reportFields
+}
+
+// MarshalJSON adds the version.
+func (r Report) MarshalJSON() ([]byte, error) {
+	return json.Marshal(versionedReport{reportVersion, (*reportFields)(&r)})
+}
+
+// UnmarshalJSON refuses a report of another version.
+func (r *Report) UnmarshalJSON(text []byte) error {
+	report := versionedReport{reportFields: (*reportFields)(r)}
+	err := json.Unmarshal(text, &report)
+	if report.Version != reportVersion {
+		return errOtherRelease
+	}
+	return err
 }
 
 // HandoverVariable carries a hook's whole Report, as JSON, to the agent-report

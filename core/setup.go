@@ -7,10 +7,6 @@ type Setup struct {
 	// File returns the file to edit or to write.
 	File   func(Getenv) string
 	Events []Event
-	// Optional are the Events that an earlier install may lack.
-	Optional []Event
-	// Retired are not among the Events, but an earlier install may have them.
-	Retired []Event
 	// Timeout is each entry's limit, in the agent's own unit.
 	Timeout int
 	// HookName is each entry's name, for an agent that shows one.

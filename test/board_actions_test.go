@@ -34,7 +34,7 @@ func TestAHiddenAgentIsSkippedUntilItChanges(t *testing.T) {
 	c.press("\x02a")
 	c.wantAt("main", docs)
 
-	r.ok("env", `AGENT_STATE_HANDOVER={"Pane":"`+api+`","Agent":"job","Native":"agent","At":9000000000000000,"State":2}`, "agent-report")
+	r.ok("env", `AGENT_STATE_HANDOVER={"Version":2,"Pane":"`+api+`","Agent":"job","Reporter":"agent","At":9000000000000000,"State":2}`, "agent-report")
 	v.wantScreen(`1 working\n(?s:.*)● api +working`)
 }
 

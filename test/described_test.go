@@ -103,19 +103,16 @@ func TestTheUsersOwnTitleWakesTheHeartbeat(t *testing.T) {
 	}
 }
 
-func TestHooksThatLackAnOptionalEventOrHaveARetiredOneAreOnlyAWarning(t *testing.T) {
+func TestAnInstallAddsAMissingHookAndRemovesOneThatIsNotDescribed(t *testing.T) {
 	const settings = ".gemini/settings.json"
 	r := bareRig(t)
 	r.install("--with-gemini")
 	r.startFromHome()
-	older := strings.Replace(r.unguard(settings), `"SessionStart"`, `"BeforeAgent"`, 1)
-	must(t, os.Chmod(r.write(settings, older), 0o444))
-	mentions(t, r.install("--with-gemini"), "unchanged  "+r.path(settings))
-	r.wantFailures()
-	mentions(t, r.warnings(), "SessionStart")
+	r.write(settings, strings.Replace(r.read(settings), `"SessionStart"`, `"BeforeAgent"`, 1))
+	r.wantFailures("out of date")
 
-	must(t, os.Chmod(r.path(settings), 0o644))
 	r.install("--with-gemini")
-	omits(t, r.warnings(), "SessionStart")
-	omits(t, r.read(r.path(settings)), "BeforeAgent")
+	r.wantFailures()
+	mentions(t, r.read(settings), "SessionStart")
+	omits(t, r.read(settings), "BeforeAgent")
 }

@@ -125,19 +125,15 @@ func TestDoctorTellsInstalledFromTrusted(t *testing.T) {
 	r.wantFailures()
 	mentions(t, r.warnings(), "installed, hooked in "+r.path(codexHooks)+", not trusted", "Trust all and continue")
 
-	// The real Codex wrote these for the unguarded hooks. If an install changed a command or a timeout, every user would be asked again.
-	r.unguard(codexHooks)
-	r.install("--with-codex")
 	trust := strings.ReplaceAll(r.read(checkout+"/test/testdata/codex-trust.toml"), "/home/user", r.home)
-	r.write(".codex/config.toml", trust)
-	r.wantFailures()
-	omits(t, r.warnings(), "codex:")
 	r.write(".codex/config.toml", strings.Replace(trust, "trusted_hash", "enabled = false\ntrusted_hash", 1))
 	r.wantFailures("switched off")
 
+	r.unguard(codexHooks) // the real Codex wrote its hashes for these commands
 	r.write(".codex/config.toml", trust)
+	r.wantFailures(codexHooks + ", trusted")
 	r.write(codexHooks, strings.Replace(r.read(codexHooks), `"Stop": [`, `"Stop": [{"hooks": []},`, 1))
-	mentions(t, r.warnings(), "not trusted")
+	r.wantFailures(codexHooks + ", not trusted")
 }
 
 func TestDoctorNamesAHookThatGeminiHasDisabled(t *testing.T) {

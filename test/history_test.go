@@ -82,7 +82,7 @@ func TestTheHistoryKeepsTheTaskAndTheStartOfTheAnswer(t *testing.T) {
 	r := newRig(t)
 	long := strings.Repeat("x", 5000)
 	for _, claim := range []string{`"State":2`, `"State":1,"Outcome":"limited","ResetsAt":2000000000,"Answer":"\u001b` + long + `"`} { // working, then idle
-		r.ok("env", `AGENT_STATE_HANDOVER={"Pane":"%0","Agent":"job","Conversation":{"ID":"s1","Prompt":"Mend it"},`+claim+`}`, "agent-report")
+		r.ok("env", `AGENT_STATE_HANDOVER={"Version":2,"Pane":"%0","Agent":"job","Conversation":{"ID":"s1","Prompt":"Mend it"},`+claim+`}`, "agent-report")
 	}
 	r.wantHistory("working unseen")
 	wantJSON(t, r.read(historyFile), "..1.[outcome,resets_at,task,session_id,answer]", `["limited",2000000000,"Mend it","s1","`+long[:200]+`"]`)
@@ -179,7 +179,7 @@ func TestAClockThatIsSetBackDoublesNoAgentAndNoWait(t *testing.T) {
 	r.report("--agent", "job", pane, "blocked", "First?")
 	r.report("--agent", "job", pane, "working")
 	r.report("--agent", "job", pane, "blocked", "Second?")
-	r.ok("env", `AGENT_STATE_HANDOVER={"Pane":"%2","Agent":"job","Conversation":{"ID":"s1"},"State":2}`, "agent-report")
+	r.ok("env", `AGENT_STATE_HANDOVER={"Version":2,"Pane":"%2","Agent":"job","Conversation":{"ID":"s1"},"State":2}`, "agent-report")
 	r.wantHistory("blocked working blocked working")
 
 	// The first dialog, and an earlier run of the conversation s1, came while the clock was an hour ahead.

@@ -1,7 +1,6 @@
 package test
 
 import (
-	"os"
 	"regexp"
 	"runtime"
 	"testing"
@@ -28,21 +27,13 @@ func TestAHookIsSilentWhereGoCannotStart(t *testing.T) {
 	}
 }
 
-func TestAnUnguardedCommandIsReplacedOnlyWhereThatCostsNothing(t *testing.T) {
+func TestAnInstallReplacesAnyCommandOfOurs(t *testing.T) {
 	r := bareRig(t)
 	r.install("--with-claude", "--with-codex")
-	r.startFromHome()
-	guarded, claude, codex := r.read(claudeSettings), r.unguard(claudeSettings), r.unguard(codexHooks)
-	r.wantFailures()
-	r.wantState(r.promptClaude(claudeSettings), "working")
-	r.install("--with-claude", "--with-codex")
-	r.wantFile(claudeSettings, guarded)
-	r.wantFile(codexHooks, codex)
-
-	for text, mode := range map[string]os.FileMode{"// mine\n" + claude: 0o644, claude: 0o444} {
-		must(t, os.Remove(r.path(claudeSettings)))
-		must(t, os.Chmod(r.write(claudeSettings, text), mode))
-		mentions(t, r.install("--with-claude"), "unchanged  "+r.path(claudeSettings))
-		r.wantFile(claudeSettings, text)
+	for _, path := range []string{claudeSettings, codexHooks} {
+		guarded := r.read(path)
+		r.unguard(path)
+		r.install("--with-claude", "--with-codex")
+		r.wantFile(path, guarded)
 	}
 }

@@ -54,7 +54,7 @@ func printingRig(t *testing.T) *rig {
 	r := newRig(t)
 	pane := r.window()
 	for _, claim := range []string{`"State":2`, `"State":1,"Answer":"Yes"`} { // working, then idle
-		r.ok("env", `AGENT_STATE_HANDOVER={"Pane":"%1","Agent":"job",`+claim+`}`, "agent-report")
+		r.ok("env", `AGENT_STATE_HANDOVER={"Version":2,"Pane":"%1","Agent":"job",`+claim+`}`, "agent-report")
 	}
 	r.wantState(pane, "idle")
 	return r

@@ -27,14 +27,19 @@ const emit = (type, more, id = "main") => on[type]?.({ type, ...more }, { hasUI:
 // host runs an agent's plugin under Node in a new window. It evaluates each line typed, and ends with its input.
 func (r *rig) host(name, hookPath string, args ...string) (pane string, evaluate func(string)) {
 	r.t.Helper()
+	plugin := adapters.Load(config.Default()).Find(name).Setup.Plugin
+	return r.hostPlugin(name, strings.ReplaceAll(plugin, "HOOK_PATH", strconv.Quote(hookPath)), args...)
+}
+
+func (r *rig) hostPlugin(name, plugin string, args ...string) (pane string, evaluate func(string)) {
+	r.t.Helper()
 	node, err := exec.LookPath("node")
 	if err != nil {
 		r.t.Skip("Node.js is not installed")
 	}
-	agent := adapters.Load(config.Default()).Find(name)
-	r.write("plugin.mjs", strings.ReplaceAll(agent.Setup.Plugin, "HOOK_PATH", strconv.Quote(hookPath)))
-	script := r.write(agent.Name+".mjs", `import * as plugin from "./plugin.mjs"; import readline from "node:readline"
-`+hosts[agent.Name]+`
+	r.write(name+"-plugin.mjs", plugin)
+	script := r.write(name+".mjs", `import * as plugin from "./`+name+`-plugin.mjs"; import readline from "node:readline"
+`+hosts[name]+`
 for await (const line of readline.createInterface({ input: process.stdin })) await eval(line)`)
 	pane = r.window()
 	evaluate = func(line string) { r.tmux("send-keys", "-t", pane, "-l", line+"\n") }

@@ -22,23 +22,6 @@ func TestCodexsScreenCannotEndATurnThatAHookOrItsRolloutSaysIsRunning(t *testing
 	r.wantHistory("idle working unseen")
 }
 
-func TestGeminiWithNoTitleWorksUntilAHookOrANoticeEndsItsTurn(t *testing.T) {
-	r := newRig(t)
-	const box = "? for shortcuts\n >   Type your message"
-	gemini := r.standIn("gemini")
-	gemini.show(" > hello\n✦ Line 1\n  " + box)
-	r.window()
-	r.wantState(gemini.pane, "idle")
-	gemini.hook("BeforeAgent", nil)
-	r.keepsState(gemini.pane, "working")
-	gemini.hook("AfterAgent", nil)
-	r.awaitSounds(1)
-
-	gemini.hook("BeforeAgent", nil)
-	gemini.show(" > again\nℹ Request cancelled.\n" + box)
-	r.wantHistory("idle working unseen working idle")
-}
-
 func TestGeminiNamesItsSessionAtItsStartAndWorksFromThenIfHeadless(t *testing.T) {
 	r := newRig(t)
 	for flag, state := range map[string]string{"--yolo": "idle", "-p": "working"} {

@@ -2,15 +2,18 @@ package test
 
 import (
 	"os"
+	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
 
+	"tmux-agent-state/core"
 	"tmux-agent-state/core/observe/proc"
 )
 
-const lastRelease = "678b19a"
+const lastRelease = "725d3ec"
 
 var releaseBuild sync.Mutex
 
@@ -92,6 +95,9 @@ func TestAnUpgradeFromTheLastReleaseKeepsEverything(t *testing.T) {
 	r.wantLastSounds(2)
 
 	installed("agent-state", "quiet", "off")
+	r.wantState(held, "blocked") // the held alert ended with the old record, and the pane's next one is sent
+	installed("agent-report", held, "working")
+	installed("agent-report", held, "blocked", "Again?")
 	r.wantSounds(3)
 	r.wantAlertNote(held, "was sent")
 	r.tmux("select-window", "-t", unseen, ";", "respawn-pane", "-k", "-t", working)
@@ -115,4 +121,69 @@ func TestAnUpgradeFromTheLastReleaseKeepsEverything(t *testing.T) {
 	for pane := range strings.FieldsSeq(r.tmux("list-panes", "-a", "-F", "#{pane_id}")) {
 		omits(t, r.tmux("show", "-w", "-t", pane, ";", "show", "-p", "-t", pane), "agent_")
 	}
+}
+
+func TestAnUpgradeLeavesTrueDotsOnRunningAgents(t *testing.T) {
+	r := bareRig(t)
+	release := builtRelease(t)
+	r.write(".tmux.conf", "")
+	r.ok(release+"/bin/agent-state", "install", "--all")
+	r.startFromHome()
+	r.setenv("PATH=" + r.root + "/bin:" + r.path(installedBin) + ":/usr/bin:/bin")
+	const dot = "#{@agent_name} #{@agent_state} #{@agent_msg}"
+	hook := func(agent *standIn, event string, more fields) {
+		program := r.path(installedBin + "/agent-hook-claude")
+		agent.do(strings.Replace(agent.hookCall(event, more), "agent-hook-claude", program, 1))
+	}
+	report := func(args ...string) { r.ok(r.path(installedBin+"/agent-report"), args...) }
+
+	script := r.window()
+	report(script, "working")
+	claude := r.standIn("claude")
+	claude.status("busy", "")
+	hook(claude, "UserPromptSubmit", nil)
+	opencode, toOpencode := r.hostInstalled("opencode", ".config/opencode/plugins/*.js")
+	toOpencode(`emit("session.status", { sessionID: "s", status: { type: "busy" } })`)
+	toOpencode(`emit("permission.asked", { id: "p", sessionID: "s", permission: "bash", metadata: { command: "make" } })`)
+	pi, toPi := r.hostInstalled("pi", ".pi/agent/extensions/*")
+	toPi(`emit("agent_start")`)
+	wantDots := func() {
+		t.Helper()
+		r.wantState(script, "working")
+		r.wantState(claude.pane, "working")
+		r.want(opencode, dot, "opencode blocked bash: make")
+		r.wantState(pi, "working")
+	}
+	wantDots()
+	r.wantSounds(1)
+	oldHooks := r.ours("agent-hook-")
+
+	r.ok(built+"/bin/agent-state", "install", "--all")
+	eventually(t, "the plugins' new hooks", 2, func() int {
+		return len(slices.DeleteFunc(r.ours("agent-hook-"), func(hook core.Process) bool {
+			return slices.ContainsFunc(oldHooks, func(old core.Process) bool { return old.ProcessID == hook.ProcessID })
+		}))
+	})
+	wantDots()
+	r.wantSounds(1)
+
+	report(script, "idle")
+	claude.status("idle", "") // an interrupt, of which no hook tells
+	toOpencode(`emit("session.idle", { sessionID: "s" })`)
+	toPi(`emit("agent_settled", { aborted: false })`)
+	for _, pane := range []string{script, claude.pane, opencode, pi} {
+		r.wantState(pane, "idle")
+	}
+	r.want(pi, "#{@agent_unseen}", "1")
+	r.wantFile(".local/state/agent-state/log", "")
+}
+
+// hostInstalled is host for the plugin file that an installer has written.
+func (r *rig) hostInstalled(name, pattern string) (pane string, evaluate func(string)) {
+	r.t.Helper()
+	files, _ := filepath.Glob(r.path(pattern))
+	if len(files) != 1 {
+		r.t.Fatalf("%s matches %q, want one plugin", pattern, files)
+	}
+	return r.hostPlugin(name, r.read(files[0]))
 }

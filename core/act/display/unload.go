@@ -43,9 +43,7 @@ func Unload(ctx context.Context, server tmux.Server, conf string) error {
 		}
 	}
 	for _, tab := range tabs {
-		names := []string{tab.option, tab.option + "_source", tab.option + "_ready"}
-		unset(names, "-s")
-		unset(append(names, "@agent_mark_worst"), "-g") // as the first release had them
+		unset([]string{tab.option, tab.option + "_source", tab.option + "_ready"}, "-s")
 	}
 	unset(global, "-g")
 	for id := range strings.SplitSeq(shown, "\n") {

@@ -19,7 +19,7 @@ import (
 // BufferVariable names, to that agent-report, the tmux buffer that holds the report. Other users could read a command line.
 const BufferVariable = "AGENT_STATE_BUFFER"
 
-// parcel is what leaves a sandbox. A sandbox may hold another release of ours, so the JSON names stay.
+// parcel is what leaves a sandbox.
 type parcel struct {
 	Report    core.Report
 	Server    int

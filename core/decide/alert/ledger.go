@@ -39,9 +39,9 @@ func ParseLedger(text string) Ledger {
 // Entry is about the last change of one pane that was due an alert.
 type Entry struct {
 	Changed core.UnixMicro `json:",omitzero"`
-	Status  Status         `json:"Fate,omitzero"`
+	Status  Status         `json:",omitzero"`
 	// Contradicted is since when the agent's authority has disagreed.
-	Contradicted core.UnixMicro `json:"Doubted,omitzero"`
+	Contradicted core.UnixMicro `json:",omitzero"`
 	// Reminded is when the last of so many Reminders fell due, or at first when the alert was sent.
 	Reminded  core.UnixMicro `json:",omitzero"`
 	Reminders int            `json:",omitzero"`
@@ -77,7 +77,7 @@ const (
 	quieted      Status = "quieted"
 	cooling      Status = "cooling"
 	merging      Status = "merging"
-	contradicted Status = "doubted"
+	contradicted Status = "contradicted"
 )
 
 // These are final.

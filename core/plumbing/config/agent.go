@@ -167,7 +167,7 @@ type Payload struct {
 type Event struct {
 	Name      string            `toml:"name"`
 	Matcher   string            `toml:"matcher,omitempty"`
-	Optional  bool              `toml:"optional,omitempty"`
+	Optional  bool              `toml:"optional,omitempty"` // no effect; people's descriptions may have it
 	Retired   bool              `toml:"retired,omitempty"`
 	When      map[string]string `toml:"when,omitempty"`
 	Unless    map[string]string `toml:"unless,omitempty"`

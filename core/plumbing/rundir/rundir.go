@@ -95,7 +95,7 @@ func Lock(ctx context.Context, server tmux.Server, name string) (*os.File, error
 // Clean removes the files of the servers that have gone, and of this one too if all is true.
 func Clean(server tmux.Server, all bool) {
 	// A file with any other name is never removed.
-	ours := regexp.MustCompile(`^(\d+)\.(lock|sock|fifo|alert|reply|speaker|%\d+|(blocked|idle|failed)\.wav|[\w-]+\.jsonl(\.new)?)$`)
+	ours := regexp.MustCompile(`^(\d+)\.(lock|sock|speaker|%\d+|(blocked|idle|failed)\.wav|[\w-]+\.jsonl(\.new)?)$`)
 	for _, folder := range folders(server) {
 		dir, ok := open(folder)
 		if !ok {

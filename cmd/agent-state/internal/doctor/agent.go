@@ -89,8 +89,6 @@ func (r *Report) checkAgent(agent core.Agent, discover, anyHooked bool) {
 		r.warn(agent.Name, found.String()+"; your hooks are forbidden by "+ban, "ask your administrator to allow them")
 	case found.Trusted != nil && !*found.Trusted && found.Installed:
 		r.warn(agent.Name, found.String(), agent.Setup.Note)
-	case len(status.Lacks) > 0:
-		r.warn(agent.Name, found.String()+"; the hooks work, but lack the optional "+status.Lacks[0].Name, hookIt+", or add it by hand like the others")
 	default:
 		r.ok(agent.Name, found.String())
 	}

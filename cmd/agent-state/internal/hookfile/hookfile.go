@@ -50,8 +50,7 @@ func Find(text string, owns Owns) ([]core.Hook, error) {
 
 // Add makes the owned hooks be those of the setup. One that is there keeps its
 // place and a new one goes last, because Codex trusts a hook by its position.
-// One that has a command in kept keeps that too.
-func Add(text string, setup core.Setup, command string, owns Owns, kept ...string) (string, error) {
+func Add(text string, setup core.Setup, command string, owns Owns) (string, error) {
 	return rewrite(text, func(doc document) (string, error) {
 		if !doc.root.Exists() {
 			return doc.text + "{}\n", nil
@@ -65,7 +64,7 @@ func Add(text string, setup core.Setup, command string, owns Owns, kept ...strin
 			switch {
 			case i < 0:
 				return doc.drop(hook, document{}), nil
-			case hook.Command != command && !slices.Contains(kept, hook.Command):
+			case hook.Command != command:
 				return doc.replace(hook.command, render("", command, "", "")), nil
 			}
 			missing = slices.Delete(missing, i, i+1)

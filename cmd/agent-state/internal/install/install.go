@@ -39,6 +39,9 @@ func Install(options Options) error {
 	if err != nil {
 		return err
 	}
+	if upgraded && !j.DryRun {
+		defer endAll(streamHooks(j.Known)) // last, so that their successors report to the new heartbeat
+	}
 	j.linkCommands()
 	if j.ProgramsOnly {
 		if upgraded {
@@ -99,7 +102,7 @@ func (j *job) hook(agent core.Agent) {
 		j.fail(Program(hookProgram(agent)), err, "Move it away and install again.", "")
 		return
 	}
-	part := withUpgrade(agent, agentPart(agent, agentFile(agent)))
+	part := agentPart(agent, agentFile(agent))
 	if j.Migrate {
 		part = withoutOldHooks(agent, part)
 	}

@@ -7,7 +7,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"syscall"
 	"time"
 
 	agentstate "tmux-agent-state"
@@ -101,7 +100,7 @@ func readsUsualConf(server tmux.Info) bool {
 
 // retire ends the heartbeat that is running now. Any that starts afterwards runs the programs that are there now.
 func retire(ctx context.Context, server tmux.Info) error {
-	for stream.Try(server.Server, stream.Call{Kind: stream.Exit}) || retireFirstRelease(server.Server) {
+	for stream.Try(server.Server, stream.Call{Kind: stream.Exit}) {
 		select {
 		case <-ctx.Done():
 			return errors.New("its heartbeat does not stop")
@@ -109,16 +108,6 @@ func retire(ctx context.Context, server tmux.Info) error {
 		}
 	}
 	return nil
-}
-
-// retireFirstRelease tells a heartbeat that reads a FIFO to exit, and reports whether there was one.
-func retireFirstRelease(server tmux.Server) bool {
-	fifo, err := os.OpenFile(rundir.Find(server, "fifo"), os.O_WRONLY|syscall.O_NONBLOCK, 0)
-	if err == nil {
-		_, _ = fifo.WriteString("retire\n")
-		_ = fifo.Close()
-	}
-	return err == nil
 }
 
 func unload(ctx context.Context, server tmux.Info) error {
