@@ -44,7 +44,7 @@ func TestAFileThatCannotBeEditedSafelyIsLeftAlone(t *testing.T) {
 	} {
 		path := r.write(claudeSettings, text)
 		_ = os.Remove(r.path(codexHooks))
-		mentions(t, r.refused("install", "--with-claude", "--with-codex"), path+": "+cause, `"Stop": [{"hooks":[{"type":"command"`)
+		mentions(t, r.refusedInstall("--with-claude", "--with-codex"), path+": "+cause, `"Stop": [{"hooks":[{"type":"command"`)
 		r.wantFile(path, text)
 		mentions(t, r.read(codexHooks), "agent-hook-codex")
 	}
@@ -145,7 +145,7 @@ func TestAReadOnlyFileIsNamedOnceWithASnippet(t *testing.T) {
 	must(t, os.Chmod(stored, 0o444))
 	must(t, os.Mkdir(r.path(".claude"), 0o755))
 	must(t, os.Symlink(stored, r.path(claudeSettings)))
-	printed := r.refused("install", "--with-claude")
+	printed := r.refusedInstall("--with-claude")
 	if strings.Count(printed, "read-only") != 1 {
 		t.Errorf("want one warning in:\n%s", printed)
 	}
@@ -161,7 +161,7 @@ func TestAReadOnlyFileIsNamedOnceWithASnippet(t *testing.T) {
 func TestAPluginFileThatIsNotOursStays(t *testing.T) {
 	r := bareRig(t)
 	path := r.write(".pi/agent/extensions/agent-state.js", "// mine\n")
-	mentions(t, r.refused("install", "--with-pi"), path+": it is not ours")
+	mentions(t, r.refusedInstall("--with-pi"), path+": it is not ours")
 	r.uninstall()
 	r.wantFile(path, "// mine\n")
 }

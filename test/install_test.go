@@ -77,7 +77,7 @@ func TestConfigFolderVariablesAreHonoured(t *testing.T) {
 	settings := elsewhere + "/CLAUDE_CONFIG_DIR/settings.json"
 	files := []string{settings, elsewhere + "/CODEX_HOME/hooks.json", elsewhere + "/GEMINI_CLI_HOME/.gemini/settings.json",
 		elsewhere + "/PI_CODING_AGENT_DIR/extensions/agent-state.js", elsewhere + "/XDG_CONFIG_HOME/opencode/plugins/agent-state.js"}
-	mentions(t, r.install("--all"), files...)
+	mentions(t, r.installWhole("--all"), files...)
 	mentions(t, r.run("agent-state", "doctor").stdout, files...)
 	for _, file := range files {
 		mentions(t, r.read(file), elsewhere+"/XDG_DATA_HOME/agent-state/bin/agent-hook-")
@@ -90,7 +90,7 @@ func TestConfigFolderVariablesAreHonoured(t *testing.T) {
 	r.wantFile(elsewhere+"/XDG_DATA_HOME/agent-state/agents.conf", "")
 
 	r.setenv("PI_CODING_AGENT_DIR=~/pi")
-	mentions(t, r.install("--with-pi"), r.path("pi/extensions/agent-state.js"))
+	mentions(t, r.installWhole("--with-pi"), r.path("pi/extensions/agent-state.js"))
 }
 
 func TestPathsWithSpacesAndQuotesWork(t *testing.T) {
@@ -104,7 +104,7 @@ func TestPathsWithSpacesAndQuotesWork(t *testing.T) {
 				r.setenv("XDG_DATA_HOME=" + r.home + data)
 			}
 			before := r.homeFiles()
-			r.install("--with-claude")
+			r.installWhole("--with-claude")
 			r.startFromHome()
 			r.wantState(r.promptClaude(claudeSettings), "working")
 			r.wantMarkedTab()
@@ -116,10 +116,10 @@ func TestPathsWithSpacesAndQuotesWork(t *testing.T) {
 
 func TestSyncedDotfilesWorkUnderAnotherHome(t *testing.T) {
 	r := bareRig(t)
-	r.install("--all")
+	r.installWhole("--all")
 	first := r.home
 	r.moveHome("second")
-	r.install("--all")
+	r.installWhole("--all")
 	for _, file := range []string{".tmux.conf", claudeSettings, codexHooks, ".pi/agent/extensions/agent-state.js"} {
 		r.wantFile(file, r.read(first+"/"+file))
 	}
@@ -127,7 +127,7 @@ func TestSyncedDotfilesWorkUnderAnotherHome(t *testing.T) {
 
 func TestAMissingProgramIsHarmlessAndDoctorReportsIt(t *testing.T) {
 	r := bareRig(t)
-	r.install("--with-claude")
+	r.installWhole("--with-claude")
 	command := r.hookCommands(claudeSettings)["Stop"][0]
 	omits(t, command, built)
 	must(t, os.Remove(r.path(installedBin+"/agent-hook-claude")))
@@ -181,7 +181,7 @@ func TestUninstallLeavesARunningServerAsItWas(t *testing.T) {
 	r.tmux("set", "-t", "main", "status-format[0]", "#{W:#{T:window-status-format}}")
 	before := r.serverState()
 
-	r.install()
+	r.installWhole()
 	r.ok(r.path(".local/bin/agent-report"), pane, "working", "make")
 	r.want(pane, "#{m:*@agent_tab*,#{status-format[0]}} #{@win_agent_state}", "1 working")
 	eventually(t, "heartbeat", true, r.heartbeatLocked)
@@ -201,13 +201,13 @@ func TestAServerWithAnotherHomeIsLeftAlone(t *testing.T) {
 	r := bareRig(t)
 	r.start("")
 	r.moveHome("other")
-	mentions(t, r.install(), "has another HOME")
+	mentions(t, r.installWhole(), "has another HOME")
 	r.want("%0", "#{@agent_home}", "")
 }
 
 func TestAnUpgradeReplacesRunningProgramsAndRetiresTheHeartbeat(t *testing.T) {
 	r := bareRig(t)
-	r.install()
+	r.installWhole()
 	r.startFromHome()
 	agent := r.standIn("tool")
 	agent.do(quote(r.path(installedBin+"/agent-report")) + ` --pid $$ "" working`)

@@ -17,7 +17,14 @@ const (
 	installedBin   = ".local/share/agent-state/bin"
 )
 
+// install runs the installer from among the launchers, so that it has little to copy.
 func (r *rig) install(flags ...string) string {
+	r.t.Helper()
+	return r.ok(launchers()+"/agent-state", append([]string{"install"}, flags...)...)
+}
+
+// installWhole is install for a test of what becomes of the programs themselves.
+func (r *rig) installWhole(flags ...string) string {
 	r.t.Helper()
 	return r.ok("agent-state", append([]string{"install"}, flags...)...)
 }
@@ -30,9 +37,20 @@ func (r *rig) uninstall(flags ...string) string {
 // refused runs agent-state, which must fail, and returns all that it printed.
 func (r *rig) refused(args ...string) string {
 	r.t.Helper()
-	got := r.run("agent-state", args...)
+	return r.fails("agent-state", args...)
+}
+
+// refusedInstall is refused for an install from among the launchers.
+func (r *rig) refusedInstall(flags ...string) string {
+	r.t.Helper()
+	return r.fails(launchers()+"/agent-state", append([]string{"install"}, flags...)...)
+}
+
+func (r *rig) fails(name string, args ...string) string {
+	r.t.Helper()
+	got := r.run(name, args...)
 	if got.code != 1 {
-		r.t.Fatalf("agent-state %q: exit %d, want 1\n%s%s", args, got.code, got.stdout, got.stderr)
+		r.t.Fatalf("%s %q: exit %d, want 1\n%s%s", name, args, got.code, got.stdout, got.stderr)
 	}
 	return got.stdout + got.stderr
 }

@@ -8,8 +8,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime/debug"
-	"slices"
 	"testing"
 )
 
@@ -20,6 +18,8 @@ var (
 	checkout string
 	// tmuxPath is the tmux under test: $TMUX_BIN, or the one on PATH.
 	tmuxPath string
+
+	upgrade = flag.Bool("upgrade", false, "also run the tests that build the last release from git's history")
 )
 
 func TestMain(m *testing.M) {
@@ -70,11 +70,14 @@ func run(m *testing.M) (code int, err error) {
 
 func runOn(m *testing.M, source string) (code int, err error) {
 	checkout = source
-	if built, err = os.MkdirTemp("", "agent-state-built"); err != nil {
+	if built, err = os.MkdirTemp(scratch(), "agent-state-built"); err != nil {
 		return 0, err
 	}
 	defer os.RemoveAll(built)
-	if err := build(checkout, built); err != nil {
+	if err := buildAgain(checkout, built); err != nil {
+		return 0, err
+	}
+	if err := writeLaunchers(); err != nil {
 		return 0, err
 	}
 	code = m.Run()
@@ -85,32 +88,4 @@ func runOn(m *testing.M, source string) (code int, err error) {
 		code = 1
 	}
 	return code, nil
-}
-
-// export writes the files of a git ref of this repository into a folder.
-func export(ref, folder string) error {
-	archive := filepath.Join(folder, "source.tar")
-	for _, args := range [][]string{{"git", "-C", "..", "archive", "-o", archive, ref}, {"tar", "-xf", archive, "-C", folder}} {
-		if printed, err := exec.Command(args[0], args[1:]...).CombinedOutput(); err != nil {
-			return fmt.Errorf("export %s: %w: %s", ref, err, printed)
-		}
-	}
-	return os.Remove(archive)
-}
-
-// build puts a checkout's bin/ and agents.conf into a folder.
-func build(source, folder string) error {
-	command := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w", "-o", folder+"/bin/", "./cmd/...")
-	command.Dir, command.Env, command.Stderr = source, append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
-	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
-		command.Args, command.Env = slices.Insert(command.Args, 2, "-race"), os.Environ()
-	}
-	if err := command.Run(); err != nil {
-		return fmt.Errorf("build the programs: %w", err)
-	}
-	conf, err := os.ReadFile(filepath.Join(source, "agents.conf"))
-	if err != nil {
-		return err
-	}
-	return os.WriteFile(filepath.Join(folder, "agents.conf"), conf, 0o644)
 }

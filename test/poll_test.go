@@ -7,7 +7,9 @@ import (
 )
 
 const (
-	pollEvery = 25 * time.Millisecond
+	// The pause between two polls doubles from firstPause to longestPause, because most polls start a program.
+	firstPause   = 10 * time.Millisecond
+	longestPause = 100 * time.Millisecond
 	// patience is generous because it only bounds a failure. Speed is measured by the benchmarks.
 	patience = 15 * time.Second
 	// settleTime outlasts a report's hold, a beat and an alert's wait.
@@ -17,12 +19,13 @@ const (
 // eventually polls until got returns want.
 func eventually[T comparable](t testing.TB, what string, want T, got func() T) {
 	t.Helper()
-	last := got()
+	last, pause := got(), firstPause
 	for deadline := time.Now().Add(patience); last != want; last = got() {
 		if time.Now().After(deadline) {
 			t.Fatalf("%s: got %#v, want %#v", what, last, want)
 		}
-		time.Sleep(pollEvery)
+		time.Sleep(pause)
+		pause = min(2*pause, longestPause)
 	}
 }
 
@@ -30,7 +33,7 @@ func eventually[T comparable](t testing.TB, what string, want T, got func() T) {
 func steadily[T comparable](t testing.TB, what string, want T, got func() T) {
 	t.Helper()
 	eventually(t, what, want, got)
-	for deadline := time.Now().Add(settleTime); time.Now().Before(deadline); time.Sleep(4 * pollEvery) {
+	for deadline := time.Now().Add(settleTime); time.Now().Before(deadline); time.Sleep(longestPause) {
 		if last := got(); last != want {
 			t.Fatalf("%s: became %#v, want it to stay %#v", what, last, want)
 		}

@@ -334,7 +334,7 @@ func TestAConversationThatIsOpenOutsideTmuxIsNotOpenedAgain(t *testing.T) {
 	const id = "44444444-dddd-4ddd-8ddd-444444444444"
 	r.talkIn(r.window(), "", id)
 	r.restart()
-	outside := r.command(t.Context(), "-u", "TMUX", "/bin/sh", r.write("other/claude", "echo ready; read -r _\n"), "--resume", id)
+	outside := r.command(t.Context(), "env", "-u", "TMUX", "/bin/sh", r.write("other/claude", "echo ready; read -r _\n"), "--resume", id)
 	terminal, err := pty.Start(outside)
 	must(t, err)
 	t.Cleanup(func() { _, _ = terminal.Close(), outside.Wait() })

@@ -32,7 +32,10 @@ type rig struct {
 func newRig(t testing.TB) *rig {
 	r := bareRig(t)
 	r.start(sourceLine())
-	r.wantKeys("A=board a=next") // tmux runs the hook that binds them after it has answered new-session
+	// tmux runs the hook that binds the keys after it has answered new-session. A list of all tables is slow.
+	eventually(t, "our keys", 2, func() int {
+		return strings.Count(r.tmux("list-keys", "-T", "prefix"), "/bin/agent-state ")
+	})
 	return r
 }
 
@@ -46,7 +49,7 @@ func bareRig(t testing.TB) *rig {
 
 // anotherRig is bareRig for a test that has one already.
 func anotherRig(t testing.TB) *rig {
-	root, err := os.MkdirTemp("/tmp", "as") // short, because a socket's path is
+	root, err := os.MkdirTemp(scratch(), "as") // short, because a socket's path is
 	must(t, err)
 	root, err = filepath.EvalSymlinks(root)
 	must(t, err)
@@ -68,7 +71,7 @@ func anotherRig(t testing.TB) *rig {
 	t.Cleanup(func() {
 		r.stop()
 		for deadline := time.Now().Add(3 * time.Second); os.RemoveAll(root) != nil && time.Now().Before(deadline); {
-			time.Sleep(pollEvery)
+			time.Sleep(firstPause)
 		}
 	})
 	return r
@@ -92,7 +95,9 @@ func (r *rig) stop() {
 		_ = syscall.Kill(pid, syscall.SIGCONT)
 	}
 	r.serverPID = 0
-	r.run(tmuxPath, "-S", r.socket, "kill-server") // the one on the rig's PATH may be a stand-in
+	if _, err := os.Stat(r.socket); err == nil {
+		r.run(tmuxPath, "-S", r.socket, "kill-server") // the one on the rig's PATH may be a stand-in
+	}
 	eventually(r.t, "the server runs", false, func() bool {
 		_, alive := proc.Read(pid)
 		return alive
@@ -139,12 +144,32 @@ func (r *rig) script(name, body string) string {
 
 // command returns a program, found on the rig's PATH, to run as if from pane %0 but not as its child.
 func (r *rig) command(ctx context.Context, name string, args ...string) *exec.Cmd {
-	command := exec.CommandContext(ctx, "/usr/bin/env", append([]string{name}, args...)...)
+	command := exec.CommandContext(ctx, r.find(name), args...)
+	command.Args[0] = name
 	command.Dir, command.Env, command.WaitDelay = r.home, slices.Clone(r.env), time.Second
 	if r.serverPID != 0 {
 		command.Env = append([]string{"TMUX=" + r.socket + "," + strconv.Itoa(r.serverPID) + ",0", "TMUX_PANE=%0"}, command.Env...)
 	}
 	return command
+}
+
+// find returns the path of a program on the rig's PATH. A missing one gets a path too, so that ours is never searched.
+func (r *rig) find(name string) string {
+	if strings.Contains(name, "/") {
+		return name
+	}
+	var folders []string
+	for _, entry := range r.env {
+		if value, isPath := strings.CutPrefix(entry, "PATH="); isPath {
+			folders = filepath.SplitList(value)
+		}
+	}
+	for _, folder := range folders {
+		if path, err := exec.LookPath(folder + "/" + name); err == nil {
+			return path
+		}
+	}
+	return r.root + "/bin/" + name
 }
 
 type result struct {
@@ -160,7 +185,9 @@ func (r *rig) runWith(stdin, name string, args ...string) result {
 	var stdout, stderr bytes.Buffer
 	command := r.command(ctx, name, args...)
 	command.Stdin, command.Stdout, command.Stderr = strings.NewReader(stdin), &stdout, &stderr
-	_ = command.Run()
+	if err := command.Run(); command.ProcessState == nil {
+		return result{stderr: err.Error(), code: 127} // as a shell has it
+	}
 	return result{stdout.String(), stderr.String(), command.ProcessState.ExitCode()}
 }
 

@@ -29,7 +29,7 @@ func TestTPMBuildsOnceAndEditsNoDotfile(t *testing.T) {
 	r.wantFile(".tmux.conf", conf)
 	r.wantFile(claudeSettings, "{}")
 
-	r.install() // having both is harmless
+	r.installWhole() // having both is harmless
 	r.tmux("source-file", r.path(".tmux.conf"))
 	r.wantMarkedTab()
 	steadily(t, "builds", 1, builds)
@@ -64,10 +64,10 @@ func TestAnInstallOfTheSameProgramsSparesTPMItsBuild(t *testing.T) {
 	r := bareRig(t)
 	entry := r.pluginFolder()
 	r.script("go", "echo build >>"+r.root+"/builds")
-	r.install()
+	r.installWhole()
 	past := time.Now().Add(-time.Hour)
 	must(t, os.Chtimes(r.path(installedBin), past, past))
-	r.install()
+	r.installWhole()
 	r.start("run " + entry)
 	steadily(t, "builds", "", func() string { return r.read(r.root + "/builds") })
 }
@@ -76,7 +76,7 @@ func TestAddingHooksUnderTPMLeavesTmuxConfAlone(t *testing.T) {
 	r := bareRig(t)
 	const conf = "set -g @plugin 'someone/tmux-agent-state'\n"
 	r.write(".tmux.conf", conf)
-	r.install("--programs-only")
+	r.installWhole("--programs-only")
 	mentions(t, r.ok(r.path(".local/bin/agent-state"), "install", "--with-claude"), "to upgrade", r.path(claudeSettings))
 	r.wantFile(".tmux.conf", conf)
 }

@@ -19,6 +19,9 @@ var releaseBuild sync.Mutex
 
 // builtRelease returns a folder that holds the last release and its programs. The first test to ask builds them.
 func builtRelease(t *testing.T) string {
+	if !*upgrade {
+		t.Skip("this builds the last release, so it runs only with -upgrade")
+	}
 	releaseBuild.Lock()
 	defer releaseBuild.Unlock()
 	folder := built + "/release"
@@ -27,7 +30,7 @@ func builtRelease(t *testing.T) string {
 	}
 	must(t, os.MkdirAll(folder, 0o755))
 	if err := export(lastRelease, folder); err != nil {
-		t.Skip("the last release is not in git's history here: ", err)
+		t.Fatal("the last release is not in this clone; run git fetch --unshallow: ", err)
 	}
 	must(t, build(folder, folder))
 	return folder
@@ -74,7 +77,7 @@ func TestAnUpgradeFromTheLastReleaseKeepsEverything(t *testing.T) {
 	oldConf, oldCodex, oldHistory := r.read(".tmux.conf"), r.read(codexHooks), r.read(historyFile)
 	mentions(t, oldHistory, "blocked")
 
-	r.install("--all")
+	r.installWhole("--all")
 	for _, old := range oldPrograms {
 		eventually(t, "the old heartbeat runs", false, func() bool { _, alive := proc.Read(old.PID); return alive })
 	}
