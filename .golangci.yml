@@ -2,8 +2,10 @@ version: "2"
 run:
   build-tags: [live]
 linters:
-  enable: [errorlint, misspell, unconvert, unparam, usestdlibvars, nolintlint, depguard, forbidigo]
+  enable: [errorlint, misspell, unconvert, unparam, usestdlibvars, nolintlint, depguard, forbidigo, gocyclo]
   settings:
+    gocyclo:
+      min-complexity: 15
     forbidigo:
       forbid:
         - pattern: ^(fmt\.Print(|f|ln)|os\.Stdout)$
@@ -24,3 +26,5 @@ linters:
     rules:
       - linters: [forbidigo]
         path-except: ^cmd/agent-state/internal/
+      - linters: [gocyclo] # the rules that decide a state must stay easy to follow
+        path-except: ^core/decide/state/

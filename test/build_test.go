@@ -30,11 +30,13 @@ func racing() bool {
 
 // build puts a checkout's bin/ and agents.conf into a folder.
 func build(source, folder string) error {
-	command := exec.Command("go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", folder+"/bin/", "./cmd/...")
-	command.Dir, command.Env, command.Stderr = source, append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
+	// Go's cache has the packages with these flags already: from install.sh, or from the tests' own build.
+	mode, env := "-trimpath", append(os.Environ(), "CGO_ENABLED=0")
 	if racing() {
-		command.Args, command.Env = slices.Insert(command.Args, 2, "-race"), os.Environ()
+		mode, env = "-race", os.Environ()
 	}
+	command := exec.Command("go", "build", mode, "-buildvcs=false", "-ldflags=-s -w", "-o", folder+"/bin/", "./cmd/...")
+	command.Dir, command.Env, command.Stderr = source, env, os.Stderr
 	if err := command.Run(); err != nil {
 		return fmt.Errorf("build the programs: %w", err)
 	}

@@ -21,7 +21,7 @@ func TestAFailedWriteLeavesAFileWithTwoHardLinksAsItWas(t *testing.T) {
 	// The limit has room for this text's backup, but not for the text with our hooks. A block is 512 or 1,024 bytes.
 	text := "{\n  \"model\": \"" + strings.Repeat("x", 900) + "\"\n}\n"
 	must(t, os.Link(r.write(claudeSettings, text), r.path("other name")))
-	got := r.run("sh", "-c", "ulimit -f 2; agent-state install --with-claude")
+	got := r.run("sh", "-c", `ulimit -f 2; "$0" install --with-claude`, launchers()+"/agent-state")
 	mentions(t, got.stderr, "Left untouched: "+r.path(claudeSettings)+": file too large")
 	r.wantFile("other name", text)
 }

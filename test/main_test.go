@@ -18,8 +18,6 @@ var (
 	checkout string
 	// tmuxPath is the tmux under test: $TMUX_BIN, or the one on PATH.
 	tmuxPath string
-
-	upgrade = flag.Bool("upgrade", false, "also run the tests that build the last release from git's history")
 )
 
 func TestMain(m *testing.M) {

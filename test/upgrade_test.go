@@ -19,8 +19,8 @@ var releaseBuild sync.Mutex
 
 // builtRelease returns a folder that holds the last release and its programs. The first test to ask builds them.
 func builtRelease(t *testing.T) string {
-	if !*upgrade {
-		t.Skip("this builds the last release, so it runs only with -upgrade")
+	if os.Getenv("UPGRADE") == "" {
+		t.Skip("this builds the last release, so it runs only with UPGRADE=1")
 	}
 	releaseBuild.Lock()
 	defer releaseBuild.Unlock()
