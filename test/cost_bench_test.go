@@ -95,8 +95,10 @@ func (r *rig) withTmux(script string, work func()) {
 
 // BenchmarkDialog counts the tmux clients that run between a dialog's hook and its sound, and those that the dialog costs in all.
 func BenchmarkDialog(b *testing.B) {
-	r, agents, _ := claudes(b, 1)
-	claude := agents[0]
+	r := bareRig(b)
+	r.withTmux("exec "+r.renamedTmux()+` "$@"`, func() { r.start(sourceLine()) })
+	claude := r.claude()
+	agents := []*standIn{claude}
 	r.attach("main")
 	claude.hook("UserPromptSubmit", nil)
 	r.setAll(agents, "busy", "working")

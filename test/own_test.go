@@ -22,7 +22,7 @@ func TestATakenKeyStaysAndIsNamed(t *testing.T) {
 	must(t, os.Remove(r.root+"/bin/tmux"))
 	r.script("tmux", `case "$*" in *"source-file -") case "$*" in *list-clients*) ;; *)
 sed '/^"list-keys" .*"--"/d' | `+tmuxPath+` "$@"; exit ;; esac ;; esac
-exec `+tmuxPath+` "$@"`)
+exec `+r.renamedTmux()+` "$@"`)
 	r.start("bind a send-prefix")
 	c := r.attach("main")
 	mentions(t, r.install(), "prefix a is in use", "set -g @agent_key_next")

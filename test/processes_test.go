@@ -43,7 +43,15 @@ func (r *rig) heartbeat() (pid int) {
 // countTmuxRuns makes the tmux on the rig's PATH count the runs that our programs make.
 func (r *rig) countTmuxRuns() {
 	must(r.t, os.Remove(r.root+"/bin/tmux"))
-	r.script("tmux", `case "$*" in *source-file\ -|*list-clients*) printf . >>`+r.root+`/runs;; esac; exec `+quote(tmuxPath)+` "$@"`)
+	r.script("tmux", `case "$*" in *source-file\ -|*list-clients*) printf . >>`+r.root+`/runs;; esac; exec `+r.renamedTmux()+` "$@"`)
+}
+
+// renamedTmux returns a shell word that runs tmux under another name.
+// Our programs do not know the program of a server that was started so, and run the tmux on the PATH.
+func (r *rig) renamedTmux() string {
+	link := r.root + "/multiplexer"
+	must(r.t, os.Symlink(tmuxPath, link))
+	return quote(link)
 }
 
 func (r *rig) tmuxRuns() int { return len(r.read(r.root + "/runs")) }
@@ -52,7 +60,7 @@ func (r *rig) tmuxRuns() int { return len(r.read(r.root + "/runs")) }
 func (r *rig) tmuxRests() bool {
 	before := r.tmuxRuns()
 	time.Sleep(settleTime)
-	return r.tmuxRuns() == before
+	return before > 0 && r.tmuxRuns() == before
 }
 
 // editRecord rewrites the private part of a pane's record, and tells the heartbeat.

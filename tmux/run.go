@@ -139,21 +139,23 @@ func readAnswer(reader *bufio.Reader) (string, bool) {
 
 // call has drive run a client with these commands.
 func (s Server) call(ctx context.Context, commands []Command, drive func(*exec.Cmd) ([]byte, error)) (string, error) {
-	try := func(program string) (string, string, error) {
-		var stderr bytes.Buffer
-		client := exec.CommandContext(ctx, program, s.arguments(commands)...)
-		// The client lends its streams to the server, so a hung server keeps them open after the client is killed.
-		client.Stderr, client.WaitDelay = &stderr, 100*time.Millisecond
-		printed, err := drive(client)
-		complaint, _, _ := strings.Cut(stderr.String(), "\n")
-		return string(printed), complaint, err
+	var stderr bytes.Buffer
+	client := exec.CommandContext(ctx, s.program(), s.arguments(commands)...)
+	client.Args[0] = "tmux" // the server's own program may be known only by a path in /proc
+	// The client lends its streams to the server, so a hung server keeps them open after the client is killed.
+	client.Stderr, client.WaitDelay = &stderr, 100*time.Millisecond
+	printed, err := drive(client)
+	complaint, _, _ := strings.Cut(stderr.String(), "\n")
+	return string(printed), failure(ctx, err, complaint)
+}
+
+// program returns the server's own program, which is sure to speak its protocol, for as long as we can run that.
+// A path in /proc ends with the server, and a sandbox may hide it.
+func (s Server) program() string {
+	if _, err := exec.LookPath(s.Program); err != nil {
+		return "tmux"
 	}
-	printed, complaint, err := try("tmux")
-	unfit := errors.Is(err, exec.ErrNotFound) || printed == "" && beginsWithAny(complaint, "server exited unexpectedly", "protocol version")
-	if unfit && s.Program != "" {
-		printed, complaint, err = try(s.Program)
-	}
-	return printed, failure(ctx, err, complaint)
+	return s.Program
 }
 
 func (s Server) arguments(commands []Command) []string {

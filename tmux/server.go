@@ -13,7 +13,7 @@ import (
 type Server struct {
 	Socket string
 	PID    int
-	// Program, if set, is the server's own. It is run if the PATH has no tmux, or one that the server cannot talk to.
+	// Program, if set, is the server's own. It is run in place of the PATH's tmux, which may be missing or of another version.
 	Program string
 }
 
