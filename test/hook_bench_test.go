@@ -52,6 +52,7 @@ func benchmarkHook(b *testing.B, attached bool) {
 	for _, name := range []string{"tool-call", "start", "finish"} {
 		b.ReportMetric(times[name]/times["tmux"], name+"/tmux")
 	}
+	b.ReportMetric(times["tool-call-cpu"]/times["tmux-cpu"], "tool-call/tmux-cpu")
 }
 
 // timeHooks runs the hooks of settings.json turn by turn, and writes each kind's median in milliseconds.
@@ -65,25 +66,31 @@ func timeHooks(resultFile string) {
 		_ = os.WriteFile(fmt.Sprintf("%s/.claude/sessions/%d.json", home, os.Getpid()), []byte(text), 0o600)
 	}
 	samples, medians := map[string][]float64{}, map[string]float64{}
-	shell := func(command, stdin string) float64 {
+	shell := func(command, stdin string) (waited, used time.Duration) {
 		time.Sleep(20 * time.Millisecond) // what the last command set off must not be charged to this one
 		sh, began := exec.Command("sh", "-c", command), time.Now()
 		sh.Stdin = strings.NewReader(stdin)
 		_ = sh.Run()
-		return float64(time.Since(began)) / float64(time.Millisecond)
+		return time.Since(began), sh.ProcessState.UserTime() + sh.ProcessState.SystemTime()
+	}
+	note := func(name string, waited, used time.Duration) {
+		samples[name] = append(samples[name], 1000*waited.Seconds())
+		samples[name+"-cpu"] = append(samples[name+"-cpu"], 1000*used.Seconds())
 	}
 	shown := func() string {
 		state, _ := exec.Command("tmux", "display", "-p", "-t", os.Getenv("TMUX_PANE"), "#{@agent_state}").Output()
 		return strings.TrimSpace(string(state))
 	}
 	hooks := func(name, state string, events ...string) {
-		total := 0.0
+		var allWaited, allUsed time.Duration
 		for _, event := range events {
 			for _, command := range gjson.GetBytes(settings, "hooks."+event+".#.hooks.#.command").Get("@flatten").Array() {
-				total += shell(command.Str, `{"hook_event_name":"`+event+`","tool_name":"Bash","tool_input":{"command":"make test"}}`)
+				waited, used := shell(command.Str, `{"hook_event_name":"`+event+`","tool_name":"Bash","tool_input":{"command":"make test"}}`)
+				allWaited += waited
+				allUsed += used
 			}
 		}
-		samples[name] = append(samples[name], total)
+		note(name, allWaited, allUsed)
 		if shown() != state {
 			medians["missed"]++
 		}
@@ -92,7 +99,8 @@ func timeHooks(resultFile string) {
 	for range 60 {
 		hooks("start", "working", "UserPromptSubmit")
 		status("busy")
-		samples["tmux"] = append(samples["tmux"], shell("tmux display -p x", ""))
+		waited, used := shell("tmux display -p x", "")
+		note("tmux", waited, used)
 		hooks("tool-call", "working", "PreToolUse", "PostToolUse", "PostToolBatch")
 		hooks("finish", "working", "Stop") // the end shows once it has lasted
 		status("idle")

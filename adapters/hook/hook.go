@@ -4,6 +4,7 @@ package hook
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"sync"
@@ -45,8 +46,15 @@ func runOnce(agent core.Agent) {
 	defer cancel()
 	time.AfterFunc(2*deadline, func() { os.Exit(0) })
 	guard(agent, func() error {
-		payload, err := readPayload(ctx, os.Stdin)
 		server, inside := store.Current()
+		late := time.AfterFunc(deadline, func() {
+			if inside {
+				errlog.Error(agent.Name+" hook", errors.New("no whole payload came on standard input"))
+			}
+			os.Exit(0)
+		})
+		payload, err := readObject(os.Stdin)
+		late.Stop()
 		switch {
 		case !inside:
 			return nil

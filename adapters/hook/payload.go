@@ -2,7 +2,6 @@ package hook
 
 import (
 	"bufio"
-	"context"
 	"encoding/json"
 	"errors"
 	"io"
@@ -10,25 +9,7 @@ import (
 
 const maxPayload = 16 << 20
 
-// readPayload returns as soon as it has a whole JSON object, since an agent may leave the pipe open.
-func readPayload(ctx context.Context, stdin io.Reader) (string, error) {
-	type result struct {
-		payload string
-		err     error
-	}
-	done := make(chan result, 1)
-	go func() {
-		payload, err := readObject(stdin)
-		done <- result{payload, err}
-	}()
-	select {
-	case read := <-done:
-		return read.payload, read.err
-	case <-ctx.Done():
-		return "", errors.New("no whole payload came on standard input")
-	}
-}
-
+// readObject returns as soon as it has a whole JSON object, since an agent may leave the pipe open.
 func readObject(stdin io.Reader) (string, error) {
 	text := bufio.NewReader(io.LimitReader(stdin, maxPayload))
 	_, _ = text.ReadSlice('{') // a byte order mark may come first

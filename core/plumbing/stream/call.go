@@ -110,10 +110,19 @@ func dial(server tmux.Server, call Call) (*os.File, error) {
 	connection := os.NewFile(uintptr(fd), "heartbeat")
 	if err == nil {
 		_ = connection.SetWriteDeadline(time.Now().Add(time.Second))
-		err = json.NewEncoder(connection).Encode(call)
+		err = call.write(connection)
 	}
 	if err != nil {
 		return nil, errors.Join(err, connection.Close())
 	}
 	return connection, nil
+}
+
+// write sends the call's line. Every tool call's hook sends the empty one, which is not worth setting up an encoder for.
+func (c Call) write(connection *os.File) error {
+	if c.Kind == EnsureRunning {
+		_, err := connection.WriteString("{}\n")
+		return err
+	}
+	return json.NewEncoder(connection).Encode(c)
 }
