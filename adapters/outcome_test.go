@@ -2,7 +2,6 @@ package adapters_test
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -22,9 +21,10 @@ type ending struct {
 }
 
 // firstEnd returns the first record with a failure or with a wait for a limit's end, or else the last.
-func (p *player) firstEnd() (record core.Record) {
-	for _, ms := range slices.Sorted(maps.Keys(p.shown)) {
-		if record = p.shown[ms]; record.Outcome.IsFailure() || record.Resumes {
+func (p played) firstEnd() (record core.Record) {
+	for _, shown := range p.shown {
+		record = shown.Record
+		if record.Outcome.IsFailure() || record.Resumes {
 			break
 		}
 	}
@@ -32,7 +32,7 @@ func (p *player) firstEnd() (record core.Record) {
 }
 
 // checkEnd leaves out the task and the answer where only a hook could name the transcript.
-func checkEnd(t *testing.T, p *player, want ending) {
+func checkEnd(t *testing.T, p played, want ending) {
 	got := p.firstEnd()
 	const slack = 2 // seconds, for a delay that counts from a request
 	if off := got.ResetsAt - want.ResetsAt; got.Outcome != want.Outcome || !strings.Contains(got.Message, want.Message) ||

@@ -1,8 +1,10 @@
 package adapters_test
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -99,21 +101,28 @@ func (r recording) truth() []span {
 	return spans
 }
 
-// screenAt returns the screen at a time. One was kept a while after each truth, which may itself be a little late.
-func (r recording) screenAt(ms int64) string {
-	const late = 300
-	screen, wanted := "", false
+// withScreensAtTheirTruths moves the screen that was kept for each truth back to the time of that truth, and no further.
+// The truth was read off the screen, so the agent had drawn that state by then. Any later screen stays at its own time.
+func (r recording) withScreensAtTheirTruths() recording {
+	var events recording
+	told, awaited := false, int64(-1)
 	for _, e := range r {
 		switch {
-		case e.kind == "truth" && e.ms > ms+late:
-			return screen
 		case e.kind == "truth":
-			wanted = true
-		case e.kind == "screen" && wanted:
-			screen, wanted = e.Get("text").Str, false
+			told, awaited = true, e.ms
+		case e.kind == "screen" && !told: // no truth says what is to come of it
+			continue
+		case e.kind == "screen" && awaited >= 0:
+			e.ms, awaited = awaited, -1
 		}
+		events = append(events, e)
 	}
-	return screen
+	return append(events, event{ms: r[len(r)-1].ms}).sorted()
+}
+
+func (r recording) sorted() recording {
+	slices.SortStableFunc(r, func(a, b event) int { return cmp.Compare(a.ms, b.ms) })
+	return r
 }
 
 // pressedKeys reports whether the person pressed keys, other than to send a prompt, between two times.
@@ -136,8 +145,12 @@ func (r recording) session() (gjson.Result, int64) {
 	return gjson.Result{}, 0
 }
 
-// epoch returns when a recording began, as the first line of its transcript or the first answer of its model tells.
+// epoch returns when a recording began, as its session file, its transcript or the first answer of its model tells.
 func (r recording) epoch() time.Time {
+	const sampledEveryMS = 50
+	if file, seen := r.session(); file.Get("startedAt").Exists() {
+		return time.UnixMilli(file.Get("startedAt").Int() - seen + sampledEveryMS)
+	}
 	for _, e := range r {
 		at, err := time.Parse(time.RFC3339, gjson.Get(e.Get("line").Str, "timestamp").Str)
 		if err != nil {
@@ -147,5 +160,5 @@ func (r recording) epoch() time.Time {
 			return at.Add(-time.Duration(e.ms) * time.Millisecond)
 		}
 	}
-	return time.Now()
+	return time.Now().Truncate(time.Hour)
 }

@@ -2,36 +2,38 @@ package adapters_test
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"testing"
 
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/decide/state"
+	"tmux-agent-state/core/heartbeat/sim"
 )
 
 // playRemote replays only the titles and screens of a recording, as from behind ssh. A working agent's screen moves.
-func playRemote(t *testing.T, events recording) *player {
-	p := &player{t: t, events: events, epoch: events.epoch(), shown: map[int64]core.Record{}, pane: core.Pane{ID: "%1", PID: 1}}
-	link := core.ProcessID{PID: 7, Start: 1}
-	reader, truth, tick := &state.Link{Agents: shipped, Process: link}, events.truth(), int64(0)
-	for ms, next := int64(0), 0; next < len(events); ms += stepMS {
-		for ; next < len(events) && events[next].ms <= ms; next++ {
-			if events[next].kind == "title" {
-				p.take(events[next])
-			}
+func playRemote(t *testing.T, events recording) played {
+	const frameMS = 500
+	events = slices.Clone(events)
+	for _, span := range events.truth() {
+		for ms := span.from; span.state == core.Working && ms < span.to; ms += frameMS {
+			events = append(events, event{ms: ms, kind: "frame"})
 		}
-		for _, span := range truth {
-			if span.state == core.Working && span.from-earlyMS <= ms && ms < span.to {
-				tick = ms / 500
-			}
-		}
-		now, text := p.now(ms), fmt.Sprintln(tick)+events.screenAt(ms)
-		seen, _ := reader.Look(p.pane, now.Now, core.Screen{Title: p.pane.Title, Text: text, Unwrapped: text})
-		seen.Process, seen.Origin = link, core.Origin{Via: "ssh", Host: "far"}
-		p.decide(ms, seen)
 	}
-	return p
+	return simulate(t, events.sorted(), func(_ *sim.World, pane *sim.Pane) func(event) {
+		pane.Start(core.ProcessID{}, "ssh", "far")
+		frame, text := 0, ""
+		return func(e event) {
+			switch e.kind {
+			case "title":
+				pane.SetTitle(e.Get("value").Str)
+			case "screen":
+				text = e.Get("text").Str
+				pane.Draw(fmt.Sprintln(frame) + text)
+			case "frame":
+				frame++
+				pane.Draw(fmt.Sprintln(frame) + text)
+			}
+		}
+	})
 }
 
 func TestRecordingsFromBehindALink(t *testing.T) {
@@ -47,7 +49,7 @@ func TestRecordingsFromBehindALink(t *testing.T) {
 			last := truth[len(truth)-1]
 			p := playRemote(t, append(events, event{ms: last.to + goneWithinMS}))
 			if last.state == core.None { // no screen tells of a death within a second
-				if state := p.shown[(last.from+goneWithinMS)/stepMS*stepMS].State(); state != core.None {
+				if state := p.at(last.from + goneWithinMS).State(); state != core.None {
 					t.Errorf("the agent has gone, and the pane is still %q", state)
 				}
 				events = slices.DeleteFunc(events, func(e event) bool { return e.ms >= last.from })
@@ -56,7 +58,8 @@ func TestRecordingsFromBehindALink(t *testing.T) {
 			p.events = events
 			checkStates(t, p)
 			checkSounds(t, p, want.SilentEnd["no-hooks"] != "", want.ExtraSound["no-hooks"] != "")
-			if want.End != nil && want.End.Outcome != "" && !slices.ContainsFunc(slices.Collect(maps.Values(p.shown)), func(r core.Record) bool { return r.Outcome == want.End.Outcome }) {
+			endsAsWanted := func(shown shownFrom) bool { return shown.Outcome == want.End.Outcome }
+			if want.End != nil && want.End.Outcome != "" && !slices.ContainsFunc(p.shown, endsAsWanted) {
 				t.Errorf("the turn ended as %q (%s), want %q", p.pane.Outcome, p.pane.Message, want.End.Outcome)
 			}
 		})

@@ -40,12 +40,14 @@ func TestRecordings(t *testing.T) {
 	}
 }
 
-func checkStates(t *testing.T, p *player) {
+func checkStates(t *testing.T, p played) {
 	for _, truth := range p.events.truth() {
-		for ms := (truth.from + graceMS) / stepMS * stepMS; ms < truth.to-earlyMS; ms += stepMS {
+		from, to := truth.from+graceMS, truth.to-earlyMS
+		for _, shown := range append([]shownFrom{{from, p.at(from)}}, p.shown...) {
 			// Both idle and no state at all are no dot.
-			if got := p.shown[ms].State(); got != truth.state && (got != core.None || truth.state != core.Idle) {
-				t.Errorf("at %d ms the pane is %q, and truly %q", ms, got, truth.state)
+			got := shown.State()
+			if from <= shown.ms && shown.ms < to && got != truth.state && (got != core.None || truth.state != core.Idle) {
+				t.Errorf("at %d ms the pane is %q, and truly %q since %d ms", shown.ms, got, truth.state, truth.from)
 				break
 			}
 		}
@@ -53,7 +55,7 @@ func checkStates(t *testing.T, p *player) {
 }
 
 // checkSounds wants one sound for each dialog, each turn that ends by itself and each crash, and no other.
-func checkSounds(t *testing.T, p *player, silentEnd, extraSound bool) {
+func checkSounds(t *testing.T, p played, silentEnd, extraSound bool) {
 	truth, heard := p.events.truth(), slices.Clone(p.sounds)
 	for i, span := range truth[1:] {
 		finished := span.state == core.Idle && truth[i].state.Active() && !p.events.pressedKeys(span.from-graceMS, span.from)
@@ -77,10 +79,10 @@ func checkSounds(t *testing.T, p *player, silentEnd, extraSound bool) {
 }
 
 // checkFirstDialog wants the record to say what is asked, and in which conversation.
-func checkFirstDialog(t *testing.T, p *player, message string) {
+func checkFirstDialog(t *testing.T, p played, message string) {
 	truth := p.events.truth()
 	dialog := truth[slices.IndexFunc(truth, func(s span) bool { return s.state == core.Blocked })]
-	shown := p.shown[(dialog.from+graceMS)/stepMS*stepMS]
+	shown := p.at(dialog.from + graceMS)
 	if shown.Message != message || shown.Conversation.ID == "" {
 		t.Errorf("the message is %q in the conversation %q, want %q", shown.Message, shown.Conversation.ID, message)
 	}

@@ -107,7 +107,7 @@ func (a *alerts) decideAlerts(snapshot store.Snapshot, settings config.Config, u
 	return plan, lines
 }
 
-func (a *alerts) startDelivery(system system, due alert.Job) {
+func (a *alerts) startDelivery(system System, due alert.Job) {
 	ctx, expire := context.WithCancel(context.Background())
 	sent, sounds := delivery{panes: due.Panes, expire: expire}, a.sounds[due.Panes[0].ID]
 	if earlier, ok := a.clickable[due.Panes[0].ID]; ok {
@@ -117,7 +117,7 @@ func (a *alerts) startDelivery(system system, due alert.Job) {
 	a.deliveries++
 	due.Troubles = a.notices.troubles
 	go func() {
-		sent.note = system.deliver(ctx, due, sounds)
+		sent.note = system.Deliver(ctx, due, sounds)
 		if !due.To.Local() || due.Kind == alert.Context { // the note is about the alert that sounds
 			sent.panes = nil
 		}
@@ -132,8 +132,8 @@ func (a *alerts) finishDelivery(sent delivery) {
 	}
 }
 
-// deliver runs agent-alert, which takes the job as a line of input and answers with a line. It waits for a click while its input is open.
-func (s *realSystem) deliver(ctx context.Context, job alert.Job, sounds []string) string {
+// Deliver runs agent-alert, which takes the job as a line of input and answers with a line. It waits for a click while its input is open.
+func (s *realSystem) Deliver(ctx context.Context, job alert.Job, sounds []string) string {
 	command := exec.Command(paths.Program("agent-alert"), "--deliver")
 	command.Env = append(s.server.Environ(), sounds...)
 	input, _ := command.StdinPipe()

@@ -32,18 +32,18 @@ type wakefulness struct {
 	sleeps string
 }
 
-func (w *wakefulness) keepAwake(wanted bool) {
+func (h *heartbeat) keepAwake(wanted bool) {
 	switch {
-	case wanted && w.letSleep == nil:
+	case wanted && h.letSleep == nil:
 		ctx, cancel := context.WithCancel(context.Background())
-		w.letSleep, w.sleepNews = cancel, awake.Keep(ctx)
-	case !wanted && w.letSleep != nil:
-		w.letSleep()
-		*w = wakefulness{}
+		h.letSleep, h.sleepNews = cancel, h.system.KeepAwake(ctx)
+	case !wanted && h.letSleep != nil:
+		h.letSleep()
+		h.wakefulness = wakefulness{}
 	}
 }
 
-func (w *wakefulness) hearOfSleep(failure error) {
+func (w *wakefulness) noteSleepResult(failure error) {
 	w.awake, w.sleeps = failure == nil, ""
 	if failure != nil {
 		w.sleeps = failure.Error()
@@ -75,7 +75,7 @@ func (h *heartbeat) decideAuto(panes []core.Pane, viewers []tmux.Client, unsettl
 		}
 		situation := auto.Situation{Pane: pane, Unsure: unsettled[pane.ID] || typing && !job.done}
 		if pane.State() == core.Idle {
-			situation.Pane.Usage = h.system.usage(pane)
+			situation.Pane.Usage = h.system.Usage(pane)
 		}
 		for _, client := range viewers {
 			if client.Pane == pane.ID {
@@ -108,7 +108,7 @@ func (h *heartbeat) decideAuto(panes []core.Pane, viewers []tmux.Client, unsettl
 
 func (h *heartbeat) startTyping(job autoJob) {
 	h.typing[job.pane.ID] = job
-	work := h.system.autoType(job.pane, job.action)
+	work := h.system.AutoType(job.pane, job.action)
 	go func() {
 		job.turn, job.refusal = work()
 		job.done = true
@@ -116,14 +116,16 @@ func (h *heartbeat) startTyping(job autoJob) {
 	}()
 }
 
-func (s *realSystem) usage(pane core.Pane) core.Usage {
+func (*realSystem) KeepAwake(ctx context.Context) <-chan error { return awake.Keep(ctx) }
+
+func (s *realSystem) Usage(pane core.Pane) core.Usage {
 	if read := s.registry.Of(pane).Usage; read != nil {
 		return read(pane, proc.Env(pane.Owner.PID))
 	}
 	return pane.Usage
 }
 
-func (s *realSystem) autoType(pane core.Pane, action auto.Action) func() (int, error) {
+func (s *realSystem) AutoType(pane core.Pane, action auto.Action) func() (int, error) {
 	target, keepHistory := input.Target{Server: s.server, ID: pane.ID, Agents: s.registry}, s.config.Config.History
 	return func() (int, error) { return autoprompt.Type(target, pane, action, keepHistory) }
 }

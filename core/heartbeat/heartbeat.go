@@ -13,46 +13,41 @@ import (
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/decide/alert"
 	"tmux-agent-state/core/decide/auto"
-	"tmux-agent-state/core/decide/state"
 	"tmux-agent-state/core/decide/timing"
 	"tmux-agent-state/core/keep/errlog"
 	"tmux-agent-state/core/keep/store"
+	"tmux-agent-state/core/observe/watch"
 	"tmux-agent-state/core/plumbing/config"
 	"tmux-agent-state/core/plumbing/stream"
 )
 
 var errExit = errors.New("the heartbeat was told to exit, or its server has gone")
 
-// system is all that the heartbeat does outside itself, but for looking at agents.
-type system interface {
-	// check returns an error if the heartbeat must end.
-	check() error
-	settings() (_ config.Config, changed bool)
-	// update is store.Update for every pane.
-	update(context.Context, func(store.Snapshot) store.Edit) (store.Result, error)
-	publish(core.Change)
-	followed() bool
-	relay(relayJob)
-	// deliver sends an alert, and returns a sentence on how that went. A click on it works until ctx ends.
-	deliver(ctx context.Context, job alert.Job, sounds []string) string
-	// usage reads a pane's Usage from its agent's files. autoType returns a call of auto.Type that may run beside the heartbeat.
-	usage(core.Pane) core.Usage
-	autoType(core.Pane, auto.Action) func() (turn int, refusal error)
-}
-
-// watchers is watch.Set.
-type watchers interface {
-	Follow([]core.Pane) (vacated bool)
-	Discover(panes []core.Pane, wanted func(agent string) bool)
-	Has(core.Pane) bool
-	Observe(context.Context, core.Pane, core.UnixMicro) state.Observation
-	NeedsPolling(core.Pane) bool
-	ReadQuestions(context.Context, []core.Change)
+// System is all that the heartbeat does outside itself, but for looking at agents. Package sim has one for tests.
+type System interface {
+	// Check returns an error if the heartbeat must end.
+	Check() error
+	// Needed reports whether the heartbeat must stay even with no agent, as for a program that follows it.
+	Needed() bool
+	Settings() (_ config.Config, changed bool)
+	// Update is store.Update for every pane.
+	Update(context.Context, func(store.Snapshot) store.Edit) (store.Result, error)
+	Publish(core.Change)
+	Relay(RelayJob)
+	// Deliver sends an alert, and returns a sentence on how that went. A click on it works until ctx ends.
+	Deliver(ctx context.Context, job alert.Job, sounds []string) string
+	// Usage reads a pane's Usage from its agent's files.
+	Usage(core.Pane) core.Usage
+	// AutoType returns a call of auto.Type that may run beside the heartbeat.
+	AutoType(core.Pane, auto.Action) func() (turn int, refusal error)
+	// KeepAwake is awake.Keep.
+	KeepAwake(context.Context) <-chan error
+	Log(error)
 }
 
 type heartbeat struct {
-	system   system
-	watchers watchers
+	system   System
+	watchers *watch.Set
 	calls    <-chan stream.Call
 	settings config.Config
 	schedule
@@ -64,27 +59,30 @@ type heartbeat struct {
 	numbers map[string]int
 	// requested holds the agents whose hooks have asked us to find their panes.
 	requested map[string]bool
-	relayed   relayJob
+	relayed   RelayJob
 	failures  int
 	exit      error
 }
 
-func newHeartbeat(system system, watchers watchers, calls <-chan stream.Call) *heartbeat {
-	h := &heartbeat{system: system, watchers: watchers, calls: calls, alerts: newAlerts(), autos: newAutos(),
-		numbers: map[string]int{}, requested: map[string]bool{}}
+// Serve is the heartbeat's loop. first is the call that it was started for. It returns nil when nothing is left to do.
+func Serve(system System, watchers *watch.Set, first stream.Call, calls <-chan stream.Call) error {
+	h := &heartbeat{
+		system: system, watchers: watchers, calls: calls, alerts: newAlerts(), autos: newAutos(),
+		numbers: map[string]int{}, requested: map[string]bool{},
+	}
 	h.lookAt = map[string]time.Time{}
 	h.discoverSoon()
-	return h
+	h.handleCall(first)
+	return h.serve(watchers.Notify())
 }
 
-// serve returns nil when nothing is left to do. notices has the id of a pane whose process
-// has ended or whose file has changed, or "" when a new file may be a new agent's.
+// serve takes the notices of watch.Set.Notify.
 func (h *heartbeat) serve(notices <-chan string) error {
 	defer h.keepAwake(false)
 	for timer := time.NewTimer(0); h.exit == nil; timer.Reset(h.wait()) {
 		select {
 		case call := <-h.calls:
-			h.hear(call)
+			h.handleCall(call)
 		case pane := <-notices:
 			h.noticed(pane)
 		case sent := <-h.delivered:
@@ -94,7 +92,7 @@ func (h *heartbeat) serve(notices <-chan string) error {
 			h.typing[job.pane.ID] = job
 			h.readWithin(0)
 		case failure := <-h.sleepNews:
-			h.hearOfSleep(failure)
+			h.noteSleepResult(failure)
 			h.readWithin(0)
 		case <-timer.C:
 			h.beat()
@@ -107,14 +105,15 @@ func (h *heartbeat) serve(notices <-chan string) error {
 }
 
 func (h *heartbeat) busy() bool {
-	return h.pending() || h.deliveries > 0 || len(h.typing) > 0 || h.system.followed() || slices.ContainsFunc(h.panes, h.watchers.Has)
+	underWay := h.pending() || h.deliveries > 0 || len(h.typing) > 0
+	return underWay || h.system.Needed() || slices.ContainsFunc(h.panes, h.watchers.Has)
 }
 
-func (h *heartbeat) hear(call stream.Call) {
+func (h *heartbeat) handleCall(call stream.Call) {
 	switch call.Kind {
 	case stream.Committed:
 		for _, change := range call.Changes {
-			h.learn(change)
+			h.noteCommitted(change)
 			h.sounds[change.Before.ID] = call.Sounds
 		}
 		h.readWithin(alert.Settle) // no alert is due sooner, and a burst of reports shares the read
@@ -130,8 +129,8 @@ func (h *heartbeat) hear(call stream.Call) {
 	}
 }
 
-// learn takes in a change that has been committed and passes it on, unless a later one of its pane is known.
-func (h *heartbeat) learn(change core.Change) {
+// noteCommitted takes in a change that has been committed and passes it on, unless a later one of its pane is known.
+func (h *heartbeat) noteCommitted(change core.Change) {
 	id := change.Before.ID
 	if change.Number <= h.numbers[id] {
 		return
@@ -146,14 +145,14 @@ func (h *heartbeat) learn(change core.Change) {
 		h.announced[id] = change.After.Changed
 	}
 	h.lookWithin(id, timing.Recheck)
-	h.system.publish(change)
+	h.system.Publish(change)
 }
 
 // beat does the work that is due. It runs tmux only if a read is due, or if a look at a pane finds something to correct.
 func (h *heartbeat) beat() {
 	defer func() {
 		if cause := recover(); cause != nil {
-			errlog.Error("agent-heartbeat", fmt.Errorf("panic: %v in %s", cause, errlog.Caller(debug.Stack())))
+			h.system.Log(fmt.Errorf("panic: %v in %s", cause, errlog.Caller(debug.Stack())))
 			h.readWithin(checkEvery)
 		}
 	}()
@@ -161,7 +160,8 @@ func (h *heartbeat) beat() {
 	defer cancel()
 	due := h.take()
 	if due.check {
-		if h.exit = h.system.check(); h.exit != nil {
+		h.exit = h.system.Check()
+		if h.exit != nil {
 			return
 		}
 		due.read = h.loadSettings() || due.read
@@ -173,7 +173,8 @@ func (h *heartbeat) beat() {
 }
 
 func (h *heartbeat) loadSettings() (changed bool) {
-	if h.settings, changed = h.system.settings(); changed {
+	h.settings, changed = h.system.Settings()
+	if changed {
 		h.discoverWithin(0)
 	}
 	return changed

@@ -12,7 +12,6 @@ import (
 	"tmux-agent-state/core/decide/alert"
 	"tmux-agent-state/core/decide/state"
 	"tmux-agent-state/core/decide/timing"
-	"tmux-agent-state/core/keep/errlog"
 	"tmux-agent-state/core/keep/store"
 	"tmux-agent-state/tmux"
 )
@@ -22,7 +21,7 @@ func (h *heartbeat) read(ctx context.Context, discover bool) {
 	var plan alert.Plan
 	var toType []autoJob
 	h.readAt, h.alertAt, h.lastRead = time.Time{}, time.Time{}, time.Now()
-	result, err := h.system.update(ctx, func(snapshot store.Snapshot) store.Edit {
+	result, err := h.system.Update(ctx, func(snapshot store.Snapshot) store.Edit {
 		h.loadSettings()
 		closed := h.catchUp(snapshot)
 		found := h.look(ctx, discover, true)
@@ -45,12 +44,13 @@ func (h *heartbeat) read(ctx context.Context, discover bool) {
 	}
 	clear(h.announced)
 	for _, change := range result.Made {
-		h.learn(change)
+		h.noteCommitted(change)
 	}
-	if h.relayed = h.relayed.next(result.Clients, h.panes, plan.Alerts()); !h.settings.Relay {
-		h.relayed = relayJob{}
+	h.relayed = h.relayed.next(result.Clients, h.panes, plan.Alerts())
+	if !h.settings.Relay {
+		h.relayed = RelayJob{}
 	}
-	h.system.relay(h.relayed)
+	h.system.Relay(h.relayed)
 	for _, due := range plan.Alerts() {
 		job := alert.Job{Alert: due, Clients: result.Clients, TmuxEnv: result.Env}
 		if h.relayed.takes(due) {
@@ -84,7 +84,7 @@ func (h *heartbeat) fail(err error) {
 	if errors.Is(err, store.ErrOtherServer) {
 		h.exit = err
 	} else if h.failures == 3 { // the first may be a server on its way out
-		errlog.Error("agent-heartbeat", err)
+		h.system.Log(err)
 	}
 	h.readAt = time.Now().Add(checkEvery)
 	clear(h.lookAt) // that read looks at every pane
@@ -93,7 +93,7 @@ func (h *heartbeat) fail(err error) {
 // catchUp makes a snapshot's panes our own, and passes on what nobody has told us. It returns a change for each agent's pane that has closed.
 func (h *heartbeat) catchUp(snapshot store.Snapshot) (closed []core.Change) {
 	for len(h.calls) > 0 {
-		h.hear(<-h.calls)
+		h.handleCall(<-h.calls)
 	}
 	known := map[string]core.Pane{}
 	for _, pane := range h.panes {
@@ -109,7 +109,7 @@ func (h *heartbeat) catchUp(snapshot store.Snapshot) (closed []core.Change) {
 		case pane.Record != old.Record && wasKnown: // its writer is slow to call, or was killed
 			before := pane
 			before.Record = old.Record
-			h.system.publish(core.Change{Number: snapshot.Number, Before: before, After: pane.Record})
+			h.system.Publish(core.Change{Number: snapshot.Number, Before: before, After: pane.Record})
 			h.numbers[pane.ID] = snapshot.Number
 		}
 	}

@@ -18,14 +18,14 @@ const relayEvery = 600 * time.Millisecond
 // relayFrom marks this heartbeat's relays. They come back to it if the server is attached from one of its own panes through ssh.
 var relayFrom = rand.Int64()
 
-// relayJob is what to tell which clients.
-type relayJob struct {
+// RelayJob is what to tell which clients.
+type RelayJob struct {
 	core.Relay
 	clients []tmux.Client
 }
 
 // next returns the job for the panes as they are now, and for the alerts that are going out.
-func (j relayJob) next(clients []tmux.Client, panes []core.Pane, due []alert.Alert) relayJob {
+func (j RelayJob) next(clients []tmux.Client, panes []core.Pane, due []alert.Alert) RelayJob {
 	before := j.clients
 	j.clients = slices.DeleteFunc(slices.Clone(clients), func(client tmux.Client) bool {
 		// A client in one of our own panes would hand the relay back to us.
@@ -35,7 +35,7 @@ func (j relayJob) next(clients []tmux.Client, panes []core.Pane, due []alert.Ale
 		j.Relay = core.Relay{} // an old alert is no news to a new client
 	}
 	if j.Worst = core.WorstRelayed(panes); len(j.clients) == 0 || j.Worst.State == core.None {
-		return relayJob{}
+		return RelayJob{}
 	}
 	j.From = relayFrom
 	for _, one := range due {
@@ -47,23 +47,23 @@ func (j relayJob) next(clients []tmux.Client, panes []core.Pane, due []alert.Ale
 }
 
 // takes reports whether an alert is left to the outer tmux.
-func (j relayJob) takes(due alert.Alert) bool {
+func (j RelayJob) takes(due alert.Alert) bool {
 	return len(j.clients) > 0 && due.To.Local() && due.Kind != alert.Context
 }
 
 // relayer writes to the terminals beside the heartbeat, since a dead link takes nothing in.
 type relayer struct {
-	jobs chan relayJob
+	jobs chan RelayJob
 	done chan struct{}
 }
 
-// relay replaces the job that is being repeated. It never waits.
-func (r *relayer) relay(job relayJob) {
+// Relay replaces the job that is being repeated. It never waits.
+func (r *relayer) Relay(job RelayJob) {
 	if r.jobs == nil && len(job.clients) == 0 {
 		return
 	}
 	if r.jobs == nil {
-		r.jobs, r.done = make(chan relayJob, 1), make(chan struct{})
+		r.jobs, r.done = make(chan RelayJob, 1), make(chan struct{})
 		go r.run()
 	}
 	select {
@@ -75,7 +75,7 @@ func (r *relayer) relay(job relayJob) {
 
 func (r *relayer) run() {
 	defer close(r.done)
-	var job relayJob
+	var job RelayJob
 	for open := true; open; {
 		var again <-chan time.Time
 		if len(job.clients) > 0 {

@@ -34,12 +34,10 @@ func Run(server tmux.Server, agents func(config.Config) core.Registry) error {
 		errlog.Error("agent-heartbeat", err)
 	}
 	rundir.Clean(server, false)
-	s := &realSystem{listener: newListener(server), agents: agents, watchers: watch.New(server, nil)}
+	s := &realSystem{listener: newListener(server), agents: agents, watchers: watch.New(watch.ThisMachine(server), nil)}
 	err := s.listen(call)
 	if err == nil {
-		h := newHeartbeat(s, s.watchers, s.calls)
-		h.hear(call)
-		err = h.serve(s.watchers.Notify())
+		err = Serve(s, s.watchers, call, s.calls)
 	}
 	s.endRelay()
 	s.close()
@@ -77,7 +75,7 @@ type realSystem struct {
 	transcripts *transcript.Keeper
 }
 
-func (s *realSystem) check() error {
+func (s *realSystem) Check() error {
 	if !proc.Alive(s.server.PID) {
 		return errExit
 	}
@@ -85,10 +83,13 @@ func (s *realSystem) check() error {
 	return s.mend()
 }
 
-func (s *realSystem) followed() bool { return s.listener.followed() || s.keeper.Pending() }
+func (s *realSystem) Needed() bool { return s.followed() || s.keeper.Pending() }
 
-func (s *realSystem) settings() (_ config.Config, changed bool) {
-	if changed = s.adopted && s.config.Refresh(paths.Config()); changed {
+func (*realSystem) Log(err error) { errlog.Error("agent-heartbeat", err) }
+
+func (s *realSystem) Settings() (_ config.Config, changed bool) {
+	changed = s.adopted && s.config.Refresh(paths.Config())
+	if changed {
 		s.registry = s.agents(s.config.Config)
 		s.watchers.Configure(s.registry, s.config.Config)
 		s.titles = display.WatchTitles(s.registry, s.config.Config.Remote)
@@ -97,7 +98,7 @@ func (s *realSystem) settings() (_ config.Config, changed bool) {
 	return s.config.Config, changed
 }
 
-func (s *realSystem) update(ctx context.Context, decide func(store.Snapshot) store.Edit) (store.Result, error) {
+func (s *realSystem) Update(ctx context.Context, decide func(store.Snapshot) store.Edit) (store.Result, error) {
 	began := time.Now()
 	result, err := store.Update(ctx, s.server, store.Request{More: display.Query()}, func(snapshot store.Snapshot) store.Edit {
 		snapshot.AdoptFolders()

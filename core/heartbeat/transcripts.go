@@ -19,8 +19,8 @@ func (s *realSystem) keepTranscripts(panes []core.Pane) {
 	}
 }
 
-// publish also tells the keeper, since a conversation may begin and end between two reads.
-func (s *realSystem) publish(change core.Change) {
+// Publish also tells the keeper, since a conversation may begin and end between two reads.
+func (s *realSystem) Publish(change core.Change) {
 	s.listener.publish(change)
 	if change.Quit {
 		s.keeper.Quit(change.Before.Owner)

@@ -3,7 +3,14 @@ package proc
 import "golang.org/x/sys/unix"
 
 // Exits tells of processes as they end.
-type Exits struct{ epoll int }
+type Exits struct {
+	epoll int
+	// limit is one more than the highest descriptor that a watch may keep.
+	limit uint64
+}
+
+// spareDescriptors are left for all else that a program opens, since each watch keeps one.
+const spareDescriptors = 64
 
 // WatchExits returns an Exits that calls ended from a goroutine of its own.
 func WatchExits(ended func(pid int)) *Exits {
@@ -19,15 +26,21 @@ func WatchExits(ended func(pid int)) *Exits {
 			}
 		}
 	}()
-	return &Exits{epoll}
+	var files unix.Rlimit
+	_ = unix.Getrlimit(unix.RLIMIT_NOFILE, &files)
+	return &Exits{epoll: epoll, limit: max(files.Cur, spareDescriptors) - spareDescriptors}
 }
 
 // Add reports whether the process's end will be told.
 func (e *Exits) Add(pid int) bool {
 	fd, err := unix.PidfdOpen(pid, 0)
-	if err == nil && unix.EpollCtl(e.epoll, unix.EPOLL_CTL_ADD, fd, &unix.EpollEvent{Events: unix.EPOLLIN, Fd: int32(fd), Pad: int32(pid)}) != nil {
+	if err != nil {
+		return false
+	}
+	event := unix.EpollEvent{Events: unix.EPOLLIN, Fd: int32(fd), Pad: int32(pid)}
+	if uint64(fd) >= e.limit || unix.EpollCtl(e.epoll, unix.EPOLL_CTL_ADD, fd, &event) != nil {
 		_ = unix.Close(fd)
 		return false
 	}
-	return err == nil
+	return true
 }

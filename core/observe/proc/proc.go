@@ -2,6 +2,8 @@
 package proc
 
 import (
+	"cmp"
+	"errors"
 	"os"
 	"slices"
 	"strings"
@@ -11,24 +13,51 @@ import (
 	"tmux-agent-state/core"
 )
 
-// Reread returns a process as it is now, or false if it has ended, whoever has its pid since.
-func Reread(id core.ProcessID) (core.Process, bool) {
-	process, alive := Read(id.PID)
-	return process, alive && process.ProcessID == id
+// ErrGone means that no live process has a pid.
+var ErrGone = errors.New("the process has ended")
+
+// isShortage reports whether a read has failed for lack of descriptors or memory, which says nothing about the process.
+func isShortage(err error) bool {
+	return errors.Is(err, unix.EMFILE) || errors.Is(err, unix.ENFILE) || errors.Is(err, unix.ENOMEM)
 }
 
-// Alive reports whether there is a process with this pid.
+// Read is Inspect for a caller that can do without a process which cannot be read.
+func Read(pid int) (core.Process, bool) {
+	process, err := Inspect(pid)
+	return process, err == nil
+}
+
+// Reread returns a process as it is now, or false if it has ended, whoever has its pid since.
+// One that cannot be read just now has only its id.
+func Reread(id core.ProcessID) (core.Process, bool) {
+	process, err := Inspect(id.PID)
+	if isShortage(err) {
+		return core.Process{ProcessID: id}, true
+	}
+	return process, err == nil && process.ProcessID == id
+}
+
+// Alive reports whether there is a process with this pid. One that cannot be read just now counts.
 func Alive(pid int) bool {
-	_, alive := Read(pid)
-	return alive
+	_, err := Inspect(pid)
+	return !errors.Is(err, ErrGone)
 }
 
 // OwnerStatus returns the condition of a pane's agent, or of the pane's own process if the record names none.
-func OwnerStatus(pane core.Pane) core.ProcessStatus {
-	if pane.Owner.PID == 0 {
-		return core.StatusOf(Read(pane.PID))
+func OwnerStatus(pane core.Pane) core.ProcessStatus { return OwnerStatusBy(Inspect, pane) }
+
+// OwnerStatusBy is OwnerStatus with another Inspect. A process that cannot be read just now is as the record has it.
+func OwnerStatusBy(inspect func(pid int) (core.Process, error), pane core.Pane) core.ProcessStatus {
+	process, err := inspect(cmp.Or(pane.Owner.PID, pane.PID))
+	switch {
+	case err == nil:
+		return core.StatusOf(process, pane.Owner.PID == 0 || process.ProcessID == pane.Owner)
+	case errors.Is(err, ErrGone):
+		return core.Dead
+	case pane.Phase == core.PhaseSuspended:
+		return core.Suspended
 	}
-	return core.StatusOf(Reread(pane.Owner))
+	return core.Running
 }
 
 // Neovim returns the Neovim between a pane and its agent, and the job that it runs in the agent's terminal buffer.

@@ -15,13 +15,20 @@ const (
 	noDevice      = -1
 )
 
-// Read returns a live process, without its arguments. A zombie is not live.
-func Read(pid int) (core.Process, bool) {
+// Inspect returns a live process, without its arguments. A zombie is not live. Only ErrGone proves that there is none.
+func Inspect(pid int) (core.Process, error) {
 	info, err := unix.SysctlKinfoProc("kern.proc.pid", pid)
-	if err != nil || pid == 0 { // that is the kernel, and to callers no process
-		return core.Process{}, false
+	if isShortage(err) {
+		return core.Process{}, err
 	}
-	return fromKernel(info)
+	if err != nil || pid == 0 { // that is the kernel, and to callers no process
+		return core.Process{}, ErrGone
+	}
+	process, alive := fromKernel(info)
+	if !alive {
+		return core.Process{}, ErrGone
+	}
+	return process, nil
 }
 
 func all() []core.Process {

@@ -9,17 +9,20 @@ import (
 	"tmux-agent-state/core"
 )
 
-// Read returns a live process, without its arguments. A zombie is not live.
-func Read(pid int) (core.Process, bool) {
+// Inspect returns a live process, without its arguments. A zombie is not live. Only ErrGone proves that there is none.
+func Inspect(pid int) (core.Process, error) {
 	var buffer [512]byte
-	stat := readSmall(file(pid, "stat"), buffer[:])
+	stat, err := tryReadSmall(file(pid, "stat"), buffer[:])
+	if isShortage(err) {
+		return core.Process{}, err
+	}
 	// The name, in brackets, may hold anything. proc_pid_stat(5) numbers the fields from 1.
 	process, number := core.Process{ProcessID: core.ProcessID{PID: pid}}, 2
 	for field := range bytes.FieldsSeq(stat[bytes.LastIndexByte(stat, ')')+1:]) {
 		switch number++; number {
 		case 3:
 			if field[0] == 'Z' || field[0] == 'X' {
-				return core.Process{}, false
+				return core.Process{}, ErrGone
 			}
 			process.Stopped = field[0] == 'T'
 		case 4:
@@ -30,10 +33,10 @@ func Read(pid int) (core.Process, bool) {
 			process.Terminal = string(field) != "0"
 		case 22:
 			process.Start, _ = strconv.ParseUint(string(field), 10, 64)
-			return process, true
+			return process, nil
 		}
 	}
-	return core.Process{}, false
+	return core.Process{}, ErrGone
 }
 
 // Args returns a process's arguments.
@@ -99,11 +102,16 @@ func file(pid int, name string) string { return "/proc/" + strconv.Itoa(pid) + "
 
 // readSmall takes three system calls where os.ReadFile takes ten, and it runs for every agent on every beat.
 func readSmall(path string, buffer []byte) []byte {
+	data, _ := tryReadSmall(path, buffer)
+	return data
+}
+
+func tryReadSmall(path string, buffer []byte) ([]byte, error) {
 	fd, err := syscall.Open(path, syscall.O_RDONLY|syscall.O_CLOEXEC, 0)
 	if err != nil {
-		return nil
+		return nil, err
 	}
-	n, _ := syscall.Read(fd, buffer)
+	n, err := syscall.Read(fd, buffer)
 	_ = syscall.Close(fd)
-	return buffer[:max(n, 0)]
+	return buffer[:max(n, 0)], err
 }

@@ -33,11 +33,16 @@ func (t Tree) Family(pid int) []core.Process {
 	return family
 }
 
-// Find returns the agent that runs in the pane whose process is host. That is
+// Find is FindAgent for the pane whose process is host.
+func (t Tree) Find(host int, agents []core.Agent) (core.Agent, core.Process, bool) {
+	return FindAgent(t.Family(host), agents)
+}
+
+// FindAgent returns the agent in the Family of a pane's process. That is
 // the outermost one, since agents start agents, but not its launcher or wrapper,
 // which looks like it and shares its process group, or is a shell script that puts it in a sandbox.
-func (t Tree) Find(host int, agents []core.Agent) (agent core.Agent, process core.Process, ok bool) {
-	for _, member := range t.Family(host) {
+func FindAgent(family []core.Process, agents []core.Agent) (agent core.Agent, process core.Process, ok bool) {
+	for _, member := range family {
 		if !member.Terminal || member.Stopped {
 			continue
 		}
@@ -57,9 +62,9 @@ func (t Tree) Find(host int, agents []core.Agent) (agent core.Agent, process cor
 	return agent, process, ok
 }
 
-// FindLink returns the outermost link, such as ssh, that runs in the pane whose process is host. more is as for core.LinkOrigin.
-func (t Tree) FindLink(host int, more []string) (core.Process, core.Origin, bool) {
-	for _, member := range t.Family(host) {
+// FindLink returns the outermost link, such as ssh, in the Family of a pane's process. more is as for core.LinkOrigin.
+func FindLink(family []core.Process, more []string) (core.Process, core.Origin, bool) {
+	for _, member := range family {
 		if origin, ok := core.LinkOrigin(member, more); ok && member.Terminal && !member.Stopped {
 			return member, origin, true
 		}

@@ -5,14 +5,15 @@ import (
 
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/decide/state"
+	"tmux-agent-state/core/observe/proc"
 )
 
 // discoverLink watches the link in a pane, such as ssh, if the pane's title or path calls for that.
-func (s *Set) discoverLink(pane core.Pane, now core.UnixMicro) {
+func (s *Set) discoverLink(pane core.Pane, family []core.Process) {
 	if !s.settings.Remote || !s.agents.MayBeRemote(pane.Title, pane.Path) {
 		return
 	}
-	process, origin, found := s.processes(now).FindLink(pane.PID, s.settings.RemotePrograms)
+	process, origin, found := proc.FindLink(family, s.settings.RemotePrograms)
 	if current := s.watchers[pane.ID]; found && (current == nil || current.process.ProcessID != process.ProcessID) {
 		s.watchers[pane.ID] = s.linkWatcher(process, origin)
 	}

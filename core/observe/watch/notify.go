@@ -12,10 +12,9 @@ import (
 // notifier tells at once of an agent's exit, and of a change to its file. It only saves time: where it does not work, the pane is polled.
 type notifier struct {
 	notices chan string
-	exits   *proc.Exits
+	machine Machine
 
 	mutex   sync.Mutex
-	files   *fsnotify.Watcher // nil until needed, or if the system has none to spare
 	folders map[string]bool
 	targets map[string]target // by pane id
 }
@@ -29,8 +28,8 @@ type target struct {
 
 // Notify makes the Set announce what it can. The channel has the id of a pane to look at, or "" when a new file may be a new agent's.
 func (s *Set) Notify() <-chan string {
-	n := &notifier{notices: make(chan string, 64), folders: map[string]bool{}, targets: map[string]target{}}
-	n.exits = proc.WatchExits(func(pid int) { n.announce(func(t target) bool { return t.pid == pid }) })
+	n := &notifier{notices: make(chan string, 64), machine: s.machine, folders: map[string]bool{}, targets: map[string]target{}}
+	s.machine.Listen(n)
 	s.notifier = n
 	return n.notices
 }
@@ -40,7 +39,7 @@ func (n *notifier) watch(pane string, pid int, file string) bool {
 	n.mutex.Lock()
 	defer n.mutex.Unlock()
 	old := n.targets[pane]
-	watched := old.watched && old.pid == pid || n.exits.Add(pid)
+	watched := old.watched && old.pid == pid || n.machine.WatchExit(pid)
 	n.targets[pane] = target{pid, file, watched}
 	if file == "" {
 		return watched
@@ -49,13 +48,7 @@ func (n *notifier) watch(pane string, pid int, file string) bool {
 		return false
 	}
 	folder := filepath.Dir(file)
-	if n.files == nil {
-		if n.files, _ = fsnotify.NewWatcher(); n.files == nil {
-			return false
-		}
-		go n.readFiles()
-	}
-	if !n.folders[folder] && n.files.Add(folder) == nil {
+	if !n.folders[folder] && n.machine.WatchFolder(folder) {
 		n.folders[folder] = true
 		return false // the file may have changed since it was read
 	}
@@ -68,22 +61,22 @@ func (n *notifier) forget(pane string) {
 	delete(n.targets, pane)
 }
 
-func (n *notifier) readFiles() {
-	for {
-		select {
-		case <-n.files.Errors: // events were lost
-			n.announce(func(target) bool { return true })
-		case event := <-n.files.Events:
-			if event.Has(fsnotify.Remove | fsnotify.Rename) {
-				n.mutex.Lock()
-				delete(n.folders, event.Name) // if it was a folder, its watch went with it
-				n.mutex.Unlock()
-			}
-			known := n.announce(func(t target) bool { return t.file == event.Name || filepath.Dir(t.file) == event.Name })
-			if !known && event.Has(fsnotify.Create) {
-				n.notices <- ""
-			}
-		}
+// Exited implements Listener.
+func (n *notifier) Exited(pid int) { n.announce(func(t target) bool { return t.pid == pid }) }
+
+// EventsLost implements Listener.
+func (n *notifier) EventsLost() { n.announce(func(target) bool { return true }) }
+
+// FileChanged implements Listener.
+func (n *notifier) FileChanged(event fsnotify.Event) {
+	if event.Has(fsnotify.Remove | fsnotify.Rename) {
+		n.mutex.Lock()
+		delete(n.folders, event.Name) // if it was a folder, its watch went with it
+		n.mutex.Unlock()
+	}
+	known := n.announce(func(t target) bool { return t.file == event.Name || filepath.Dir(t.file) == event.Name })
+	if !known && event.Has(fsnotify.Create) {
+		n.notices <- ""
 	}
 }
 

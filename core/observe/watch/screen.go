@@ -5,8 +5,6 @@ import (
 	"time"
 
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/keep/store"
-	"tmux-agent-state/core/observe/proc"
 )
 
 // screen is the last capture of a pane, and what tells whether it is still good.
@@ -36,20 +34,20 @@ func (s *Set) screen(ctx context.Context, pane core.Pane, now core.UnixMicro) co
 	if !own.listed.Within(own.listKeeps, now) {
 		own.tty, own.writers = pane.TTY, nil
 		own.listed, own.listKeeps = now, min(max(2*own.listKeeps, 250*time.Millisecond), time.Minute)
-		for _, member := range s.processes(now).Family(s.watchers[pane.ID].process.PID) {
+		for _, member := range s.machine.Family(s.watchers[pane.ID].process.PID) {
 			own.writers = append(own.writers, member.PID)
 		}
 	}
-	if !own.stale(now) {
+	if !own.stale(s.machine, now) {
 		return own.Screen
 	}
 	stale := []string{pane.ID}
 	for id, other := range s.watchers {
-		if id != pane.ID && other.screen.wanted && other.screen.stale(now) {
+		if id != pane.ID && other.screen.wanted && other.screen.stale(s.machine, now) {
 			stale = append(stale, id)
 		}
 	}
-	screens := store.Screens(ctx, s.server, stale...)
+	screens := s.machine.Screens(ctx, stale...)
 	for _, id := range stale {
 		if captured, ok := screens[id]; ok {
 			s.watchers[id].screen.Screen = captured
@@ -61,11 +59,11 @@ func (s *Set) screen(ctx context.Context, pane core.Pane, now core.UnixMicro) co
 }
 
 // stale reports whether the screen must be captured again, and assumes that it will be.
-func (c *screen) stale(now core.UnixMicro) bool {
+func (c *screen) stale(machine Machine, now core.UnixMicro) bool {
 	if c.checked.Within(cacheFor, now) {
 		return false
 	}
-	output, known := proc.Output(c.writers, c.tty, c.leastOutput)
+	output, known := machine.Output(c.writers, c.tty, c.leastOutput)
 	still := known && output == c.output
 	stale := !still || !c.settled
 	c.checked, c.output, c.settled = now, output, still
@@ -85,7 +83,7 @@ func (s *Set) ReadQuestions(ctx context.Context, changes []core.Change) {
 	if len(panes) == 0 {
 		return
 	}
-	screens := store.Screens(ctx, s.server, panes...)
+	screens := s.machine.Screens(ctx, panes...)
 	for i, change := range changes {
 		if screen, ok := screens[change.Before.ID]; ok {
 			if dialog, ok := s.agents.Of(change.Pane()).Dialog(screen.Text); ok && dialog.Subject != "" {

@@ -4,6 +4,7 @@ package watch
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -21,15 +22,13 @@ const cacheFor = 40 * time.Millisecond
 
 // Set follows at most one agent process in each pane.
 type Set struct {
-	server   tmux.Server
+	machine  Machine
 	agents   core.Registry
 	settings config.Config
 	watchers map[string]*watcher // by pane id
 	notifier *notifier           // nil unless Notify was called
 	// announced holds the panes whose next change the notifier will tell of.
 	announced map[string]bool
-	tree      proc.Tree
-	treeRead  core.UnixMicro
 }
 
 type watcher struct {
@@ -50,8 +49,11 @@ type watcher struct {
 }
 
 // New returns a Set that knows these agents.
-func New(server tmux.Server, agents core.Registry) *Set {
-	return &Set{server: server, agents: agents, settings: config.Default(), watchers: map[string]*watcher{}, announced: map[string]bool{}}
+func New(machine Machine, agents core.Registry) *Set {
+	return &Set{
+		machine: machine, agents: agents, settings: config.Default(),
+		watchers: map[string]*watcher{}, announced: map[string]bool{},
+	}
 }
 
 // Configure starts afresh with other agents and settings.
@@ -62,7 +64,7 @@ func (s *Set) Configure(agents core.Registry, settings config.Config) {
 
 // Once looks at a pane's recorded agent, for as long as its sources take to settle.
 func Once(ctx context.Context, server tmux.Server, agents core.Registry, pane core.Pane) state.Observation {
-	set := New(server, agents)
+	set := New(ThisMachine(server), agents)
 	set.Follow([]core.Pane{pane})
 	for {
 		seen := set.Observe(ctx, pane, core.At(time.Now()))
@@ -104,17 +106,17 @@ func (s *Set) Follow(panes []core.Pane) (vacated bool) {
 }
 
 func (s *Set) owner(pane core.Pane) *watcher {
-	process, _ := proc.Read(pane.Owner.PID)
-	process.ProcessID, process.Args = pane.Owner, proc.Args(pane.Owner.PID)
+	process, _ := s.machine.Inspect(pane.Owner.PID)
+	process.ProcessID, process.Args = pane.Owner, s.machine.Args(pane.Owner.PID)
 	owner := s.linkWatcher(process, pane.Origin)
 	if !pane.Remote() {
-		owner = newWatcher(s.agents.Find(pane.Agent), process, pane)
+		owner = s.newWatcher(s.agents.Find(pane.Agent), process, pane)
 	}
 	owner.owned = true
 	return owner
 }
 
-func newWatcher(agent core.Agent, process core.Process, pane core.Pane) *watcher {
+func (s *Set) newWatcher(agent core.Agent, process core.Process, pane core.Pane) *watcher {
 	const maxArgs = 2 << 10 // a longer line holds a prompt, and every read of the pane would carry it
 	conversation := core.Conversation{ID: agent.Restore.SessionIn(process.Args), Dir: pane.Dir}
 	args := strings.ToValidUTF8(strings.Join(process.Args, "\x00"), "")
@@ -123,34 +125,26 @@ func newWatcher(agent core.Agent, process core.Process, pane core.Pane) *watcher
 	if len(args) <= maxArgs && !mayBeOverwritten {
 		conversation.Args = args
 	}
-	arbiter := state.NewArbiter(agent, process, proc.Env(process.PID))
+	arbiter := state.NewArbiter(agent, process, s.machine.Env(process.PID))
 	return &watcher{agent: agent, process: process, conversation: conversation, arbiter: arbiter}
 }
 
 // Discover looks for the wanted agents in the panes that no running agent owns.
 // One that it finds gets the pane once a source says something.
 func (s *Set) Discover(panes []core.Pane, wanted func(agent string) bool) {
-	now := core.At(time.Now())
 	for _, pane := range panes {
 		if pane.Dead || pane.HasActiveOwner() {
 			continue
 		}
-		agent, process, found := s.processes(now).Find(pane.PID, s.agents)
+		family := s.machine.Family(pane.PID)
+		agent, process, found := proc.FindAgent(family, s.agents)
 		current := s.watchers[pane.ID]
 		if found && wanted(agent.Name) && (current == nil || current.process.ProcessID != process.ProcessID) {
-			s.watchers[pane.ID] = newWatcher(agent, process, pane)
+			s.watchers[pane.ID] = s.newWatcher(agent, process, pane)
 		} else if !found && wanted("") {
-			s.discoverLink(pane, now)
+			s.discoverLink(pane, family)
 		}
 	}
-}
-
-// processes reads the system's processes at most once for all the looks that are due together.
-func (s *Set) processes(now core.UnixMicro) proc.Tree {
-	if !s.treeRead.Within(cacheFor, now) {
-		s.tree, s.treeRead = proc.ReadTree(), now
-	}
-	return s.tree
 }
 
 // Has reports whether there is anything to watch in a pane.
@@ -169,18 +163,24 @@ func (s *Set) Observe(ctx context.Context, pane core.Pane, now core.UnixMicro) s
 
 func (s *Set) observe(ctx context.Context, pane core.Pane, now core.UnixMicro) (seen state.Observation) {
 	w := s.watchers[pane.ID]
-	switch {
-	case w == nil:
-		return state.Observation{ProcessStatus: proc.OwnerStatus(pane)}
-	case w.process.ProcessID == pane.Owner:
-		if seen.ProcessStatus = w.status(pane, pane.Reporter == core.FromAgent); seen.ProcessStatus != core.Running {
-			return seen
-		}
-	default: // an agent that has been found, but does not own the pane yet
-		if seen.ProcessStatus = proc.OwnerStatus(pane); w.status(pane, true) != core.Running {
+	if w == nil {
+		return state.Observation{ProcessStatus: proc.OwnerStatusBy(s.machine.Inspect, pane)}
+	}
+	owns := w.process.ProcessID == pane.Owner // else the agent has been found, but does not own the pane yet
+	status, known := s.status(w, pane, !owns || pane.Reporter == core.FromAgent)
+	seen.ProcessStatus = status
+	if !owns || !known {
+		seen.ProcessStatus = proc.OwnerStatusBy(s.machine.Inspect, pane)
+	}
+	if !known {
+		w.polled = true // what was announced has not been seen
+		return seen
+	}
+	if status != core.Running {
+		if !owns {
 			delete(s.watchers, pane.ID)
-			return seen
 		}
+		return seen
 	}
 	seen.Agent, seen.Process, seen.Start = w.agent.Name, w.process.ProcessID, w.conversation
 	if w.link != nil {
@@ -198,13 +198,36 @@ func (s *Set) NeedsPolling(pane core.Pane) bool {
 	return !s.announced[pane.ID] || w != nil && w.polled
 }
 
-func (w *watcher) status(pane core.Pane, mustBeInPane bool) core.ProcessStatus {
-	process, alive := proc.Reread(w.process.ProcessID)
-	if alive && mustBeInPane && process.Parent != w.parent { // an agent whose launcher was killed lives on, with no pane
-		if !slices.ContainsFunc(proc.Ancestors(process.PID), func(p core.Process) bool { return p.PID == pane.PID }) {
-			return core.Dead
-		}
+// status returns the condition of a watcher's process. known is false if that cannot be read just now.
+func (s *Set) status(w *watcher, pane core.Pane, mustBeInPane bool) (_ core.ProcessStatus, known bool) {
+	process, err := s.machine.Inspect(w.process.PID)
+	if err == nil && process.ProcessID != w.process.ProcessID {
+		err = proc.ErrGone
+	}
+	if err == nil && mustBeInPane && process.Parent != w.parent { // an agent whose launcher was killed lives on, with no pane
+		err = s.checkInPane(process, pane)
+	}
+	if err != nil {
+		return core.Dead, errors.Is(err, proc.ErrGone)
+	}
+	if mustBeInPane {
 		w.parent = process.Parent
 	}
-	return core.StatusOf(process, alive)
+	return core.StatusOf(process, true), true
+}
+
+// checkInPane returns proc.ErrGone unless a process is the pane's own, or below that.
+func (s *Set) checkInPane(process core.Process, pane core.Pane) error {
+	const maxDepth = 64
+	for range maxDepth {
+		if process.PID == pane.PID {
+			return nil
+		}
+		parent, err := s.machine.Inspect(process.Parent)
+		if err != nil {
+			return err
+		}
+		process = parent
+	}
+	return proc.ErrGone
 }
