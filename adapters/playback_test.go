@@ -16,6 +16,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/decide/alert"
 	"tmux-agent-state/core/heartbeat/sim"
 	"tmux-agent-state/core/plumbing/stream"
 )
@@ -65,7 +66,9 @@ func simulate(t *testing.T, events recording, act func(*sim.World, *sim.Pane) fu
 			result.shown = append(result.shown, shownFrom{change.At.Milliseconds(), change.Value.After})
 		}
 		for _, job := range trace.Alerts {
-			result.sounds = append(result.sounds, job.At.Milliseconds())
+			if job.Value.Kind != alert.Context { // a recording's truth says nothing of that
+				result.sounds = append(result.sounds, job.At.Milliseconds())
+			}
 		}
 		result.pane = pane.Read()
 		for _, err := range trace.Log {

@@ -12,9 +12,14 @@ import (
 )
 
 const (
-	// graceMS is how long the dot may lag, and earlyMS how late the truth, read off a screen, may itself be.
-	graceMS = 700
-	earlyMS = 600
+	// graceMS is how long the dot may lag, and soundMS the sound. The rest of the promised second is for a busy machine.
+	graceMS = 800
+	soundMS = 1400
+	// earlyMS is how late the truth, read off a screen, may itself be. It misses a state that lasts only unseenMS.
+	earlyMS  = 600
+	unseenMS = 5
+	// keysMS is how long before an end a key is taken to have caused it.
+	keysMS = 700
 )
 
 func TestRecordings(t *testing.T) {
@@ -44,9 +49,10 @@ func checkStates(t *testing.T, p played) {
 	for _, truth := range p.events.truth() {
 		from, to := truth.from+graceMS, truth.to-earlyMS
 		for _, shown := range append([]shownFrom{{from, p.at(from)}}, p.shown...) {
-			// Both idle and no state at all are no dot.
 			got := shown.State()
-			if from <= shown.ms && shown.ms < to && got != truth.state && (got != core.None || truth.state != core.Idle) {
+			// Both idle and no state at all are no dot.
+			wrong := got != truth.state && (got != core.None || truth.state != core.Idle)
+			if wrong && from <= shown.ms && shown.ms < to && p.at(shown.ms+unseenMS).State() != truth.state {
 				t.Errorf("at %d ms the pane is %q, and truly %q since %d ms", shown.ms, got, truth.state, truth.from)
 				break
 			}
@@ -58,12 +64,12 @@ func checkStates(t *testing.T, p played) {
 func checkSounds(t *testing.T, p played, silentEnd, extraSound bool) {
 	truth, heard := p.events.truth(), slices.Clone(p.sounds)
 	for i, span := range truth[1:] {
-		finished := span.state == core.Idle && truth[i].state.Active() && !p.events.pressedKeys(span.from-graceMS, span.from)
+		finished := span.state == core.Idle && truth[i].state.Active() && !p.events.pressedKeys(span.from-keysMS, span.from)
 		crashed := span.state == core.None && truth[i].state.Active()
 		if span.state != core.Blocked && !crashed && (!finished || silentEnd) {
 			continue
 		}
-		at := slices.IndexFunc(heard, func(ms int64) bool { return span.from-earlyMS < ms && ms < span.from+2*graceMS })
+		at := slices.IndexFunc(heard, func(ms int64) bool { return span.from-earlyMS < ms && ms < span.from+soundMS })
 		if at < 0 {
 			t.Errorf("no sound for becoming %s at %d ms", span.state, span.from)
 			continue

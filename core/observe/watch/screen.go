@@ -14,6 +14,8 @@ type screen struct {
 	wanted bool
 	asked  core.UnixMicro
 	tty    string
+	// title is the pane's, as the heartbeat last read it.
+	title string
 	// writers are the agent and its descendants, as listed. A launcher starts the one that draws
 	// a little later, so the list is made again after a time that doubles.
 	writers   []int
@@ -56,6 +58,13 @@ func (s *Set) screen(ctx context.Context, pane core.Pane, now core.UnixMicro) co
 		}
 	}
 	return own.Screen
+}
+
+// noteTitle makes the capture stale if the title has changed, however fresh it is. A title is announced only once.
+func (c *screen) noteTitle(title string) {
+	if title != c.title {
+		c.title, c.checked, c.settled = title, 0, false
+	}
 }
 
 // stale reports whether the screen must be captured again, and assumes that it will be.

@@ -91,6 +91,7 @@ func (s *Set) Follow(panes []core.Pane) (vacated bool) {
 		}
 		if current != nil {
 			watchers[pane.ID] = current
+			current.screen.noteTitle(pane.Title)
 		}
 	}
 	s.watchers = watchers

@@ -84,7 +84,7 @@ func describePane(pane core.Pane) string {
 func whyNoAgent(pane core.Pane, agents []core.Agent, settings config.Config) string {
 	tree := proc.ReadTree()
 	agent, process, found := tree.Find(pane.PID, agents)
-	if _, origin, linked := tree.FindLink(pane.PID, settings.RemotePrograms); linked && !found {
+	if _, origin, linked := proc.FindLink(tree.Family(pane.PID), settings.RemotePrograms); linked && !found {
 		return fmt.Sprintf("%s leads to %s, ", origin.Via, origin.Host) + whyNoRemoteAgent(pane, agents, settings)
 	}
 	runs := fmt.Sprintf("%s runs in it (pid %d), ", agent.Name, process.PID)
