@@ -28,7 +28,7 @@ func (a adapter) sources(described *source.Described, process core.Process, gete
 
 // sharesFolder reports whether a process is a Claude Code that keeps its session file in the same folder as this file.
 func (a adapter) sharesFolder(process core.Process, file string) bool {
-	theirs, _ := os.Stat(filepath.Dir(fileOf(process.ProcessID, a.Folder(proc.Env(process.PID))).path))
+	theirs, _ := os.Stat(filepath.Dir(fileOf(process.ProcessID, a.Folder(proc.EnvOr(process.PID, os.Getenv))).path))
 	ours, _ := os.Stat(filepath.Dir(file))
 	// A process that has ended meanwhile seems to have our environment and mounts. It has lost its arguments too.
 	return a.Runs(process) && os.SameFile(ours, theirs) && len(proc.Args(process.PID)) > 0

@@ -3,6 +3,7 @@ package heartbeat
 import (
 	"context"
 	"maps"
+	"os"
 	"time"
 
 	"tmux-agent-state/core"
@@ -120,7 +121,7 @@ func (*realSystem) KeepAwake(ctx context.Context) <-chan error { return awake.Ke
 
 func (s *realSystem) Usage(pane core.Pane) core.Usage {
 	if read := s.registry.Of(pane).Usage; read != nil {
-		return read(pane, proc.Env(pane.Owner.PID))
+		return read(pane, proc.EnvOr(pane.Owner.PID, os.Getenv))
 	}
 	return pane.Usage
 }

@@ -117,7 +117,7 @@ func layoutOf(panes []core.Pane) []core.Pane {
 	return layout
 }
 
-func (f *followers) followed() bool {
+func (f *followers) hasFollowers() bool {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
 	return len(f.all) > 0

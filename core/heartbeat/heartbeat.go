@@ -166,9 +166,13 @@ func (h *heartbeat) beat() {
 		}
 		due.read = h.loadSettings() || due.read
 	}
-	// A client that has just attached takes a moment to learn that its terminal is a tmux.
-	if due.read || due.discover && h.settings.Relay || len(h.look(ctx, due.discover, false).changes) > 0 {
+	switch {
+	case due.read, due.discover && h.settings.Relay: // a new client takes a moment to learn that its terminal is a tmux
 		h.read(ctx, due.discover)
+	case due.discover, h.anyLookDue():
+		if len(h.look(ctx, due.discover, false).changes) > 0 {
+			h.read(ctx, due.discover)
+		}
 	}
 }
 

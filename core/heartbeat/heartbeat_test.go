@@ -25,6 +25,21 @@ func TestAnIdleAgentCostsNoRunOfTmuxAndFewLooks(t *testing.T) {
 	})
 }
 
+func TestAFinishedAgentIsLookedAtAsSeldomAsAnIdleOne(t *testing.T) {
+	inWorld(t, "", func(w *world) {
+		for _, state := range []core.State{core.Working, core.Idle} {
+			w.writes(state)
+			w.Pass(time.Minute)
+		}
+		w.wantChanges("working", "unseen")
+		w.ResetTrace()
+		w.Pass(time.Hour)
+		if looks := w.Trace().Inspections; looks > int(time.Hour/timing.IdlePoll)+1 {
+			w.t.Errorf("%d looks", looks)
+		}
+	})
+}
+
 func TestAFileIsFollowedAtOnceAndASuspensionWithinASecond(t *testing.T) {
 	inWorld(t, "", func(w *world) {
 		w.writes(core.Working)

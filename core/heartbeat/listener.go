@@ -37,7 +37,7 @@ func newListener(server tmux.Server) *listener {
 
 // listen takes the lock and makes the socket. If another heartbeat answers, that gets the call and the error is errRunning.
 func (l *listener) listen(call stream.Call) error {
-	const tries, each = 100, 50 * time.Millisecond // the other may be starting, leaving, or mending its socket
+	const tries, each = 100, 50 * time.Millisecond // the other may be starting, leaving, or making its socket again
 	var err error
 	for try := 0; l.lock == nil; try++ {
 		if stream.Try(l.server, call) {
@@ -73,8 +73,8 @@ func (l *listener) owns(path string) bool {
 	return os.SameFile(info, l.files[path])
 }
 
-// mend listens anew if a cleaner of temporary files has removed the lock or the socket.
-func (l *listener) mend() error {
+// restoreFiles listens anew if a cleaner of temporary files has removed the lock or the socket.
+func (l *listener) restoreFiles() error {
 	for path := range l.files {
 		if !l.owns(path) {
 			l.close()

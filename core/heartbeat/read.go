@@ -158,11 +158,17 @@ func (h *heartbeat) look(ctx context.Context, discover, all bool) findings {
 			h.lookWithin(pane.ID, timing.Recheck)
 		case h.watchers.NeedsPolling(pane):
 			h.lookEvery(pane.ID, timing.Poll)
-		case pane.Mark() != core.StatusIdle || pane.Phase == core.PhaseSuspended:
+		case needsQuickLooks(pane.Record):
 			h.lookEvery(pane.ID, timing.SuspendPoll)
 		default:
 			h.lookEvery(pane.ID, timing.IdlePoll)
 		}
 	}
 	return found
+}
+
+// needsQuickLooks reports whether a dot could become wrong with nothing to announce it. A busy agent may be suspended,
+// a suspended one continued, and one at its limit may note in its transcript that it has given up waiting.
+func needsQuickLooks(record core.Record) bool {
+	return record.State().Active() || record.Phase == core.PhaseSuspended || record.Outcome == core.Limited
 }

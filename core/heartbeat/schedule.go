@@ -13,6 +13,8 @@ const (
 	stallLimit = 30 * time.Second
 	// alertRecheck bounds a wait for an alert, in case the clock is set back or quiet is unset by hand.
 	alertRecheck = time.Minute
+	// lookSlack is how far apart two looks may be due that are meant for the same multiple of a period.
+	lookSlack = time.Millisecond
 	// A program that has just been started may take a moment to become an agent, so discovery is repeated.
 	discoverRepeats = 2
 	discoverGap     = 600 * time.Millisecond
@@ -92,10 +94,19 @@ func (s *schedule) take() work {
 	return due
 }
 
+func (s *schedule) anyLookDue() bool {
+	now := time.Now().Add(lookSlack)
+	for _, at := range s.lookAt {
+		if !at.After(now) {
+			return true
+		}
+	}
+	return false
+}
+
 // takeLooks is take for the panes.
 func (s *schedule) takeLooks() map[string]bool {
-	const slack = time.Millisecond // those on one multiple of a period differ by a little
-	due, now := map[string]bool{}, time.Now().Add(slack)
+	due, now := map[string]bool{}, time.Now().Add(lookSlack)
 	for pane, at := range s.lookAt {
 		if !at.After(now) {
 			due[pane] = true

@@ -80,10 +80,10 @@ func (s *realSystem) Check() error {
 		return errExit
 	}
 	s.keeper.Retry()
-	return s.mend()
+	return s.restoreFiles()
 }
 
-func (s *realSystem) Needed() bool { return s.followed() || s.keeper.Pending() }
+func (s *realSystem) Needed() bool { return s.hasFollowers() || s.keeper.Pending() }
 
 func (*realSystem) Log(err error) { errlog.Error("agent-heartbeat", err) }
 

@@ -141,7 +141,7 @@ func program(process core.Process, kind core.Agent, dir string) string {
 	candidates := []string{process.Path()}
 	if !kind.Runs(process) || !strings.Contains(process.Path(), "/") { // a program may put any text in place of its arguments
 		candidates = nil
-		for _, folder := range filepath.SplitList(proc.Env(process.PID)("PATH")) {
+		for _, folder := range filepath.SplitList(proc.EnvOr(process.PID, os.Getenv)("PATH")) {
 			candidates = append(candidates, filepath.Join(folder, kind.Name))
 		}
 	}

@@ -52,7 +52,7 @@ func recordPath(agent core.Agent, pane core.Pane) string {
 	if agent.Transcript == nil {
 		return ""
 	}
-	return agent.Transcript(pane, proc.Env(pane.Owner.PID))
+	return agent.Transcript(pane, proc.EnvOr(pane.Owner.PID, os.Getenv))
 }
 
 func screen(server tmux.Server, pane core.Pane) (string, error) {

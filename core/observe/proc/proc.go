@@ -97,21 +97,29 @@ func detailed(process core.Process) core.Process {
 	return process
 }
 
-// Env returns a reader of the environment that a process started with.
-// Where that cannot be read, ours stands in.
+// Env returns a reader of the environment that a process started with. One that cannot be read has no variable.
 func Env(pid int) core.Getenv {
+	return func(name string) string { return lookUp(Environ(pid), name) }
+}
+
+// EnvOr is Env for finding an agent's files, which are still there when it has ended or hides its environment.
+// fallback stands in for an environment that cannot be read.
+func EnvOr(pid int, fallback core.Getenv) core.Getenv {
 	return func(name string) string {
-		entries := Environ(pid)
-		if len(entries) == 0 {
-			return os.Getenv(name)
+		if entries := Environ(pid); len(entries) > 0 {
+			return lookUp(entries, name)
 		}
-		for _, entry := range entries {
-			if value, ok := strings.CutPrefix(entry, name+"="); ok {
-				return value
-			}
-		}
-		return ""
+		return fallback(name)
 	}
+}
+
+func lookUp(entries []string, name string) string {
+	for _, entry := range entries {
+		if value, ok := strings.CutPrefix(entry, name+"="); ok {
+			return value
+		}
+	}
+	return ""
 }
 
 // OverSSH reports whether a process belongs to a login that came over ssh.

@@ -2,6 +2,7 @@ package watch
 
 import (
 	"context"
+	"os"
 	"time"
 
 	"github.com/fsnotify/fsnotify"
@@ -51,7 +52,7 @@ type thisMachine struct {
 
 func (*thisMachine) Inspect(pid int) (core.Process, error) { return proc.Inspect(pid) }
 func (*thisMachine) Args(pid int) []string                 { return proc.Args(pid) }
-func (*thisMachine) Env(pid int) core.Getenv               { return proc.Env(pid) }
+func (*thisMachine) Env(pid int) core.Getenv               { return proc.EnvOr(pid, os.Getenv) }
 
 func (*thisMachine) Output(pids []int, tty string, least uint64) (uint64, bool) {
 	return proc.Output(pids, tty, least)

@@ -129,7 +129,7 @@ func (p Plan) launchedOld(process core.Process) bool {
 }
 
 func (p Plan) hasConversation(process core.Process) bool {
-	getenv := proc.Env(process.PID)
+	getenv := proc.EnvOr(process.PID, os.Getenv)
 	if getenv("HOME") != p.getenv("HOME") || p.kind.Folder(getenv) != p.kind.Folder(p.getenv) {
 		return false
 	}

@@ -3,6 +3,7 @@ package roster
 import (
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 	"time"
 
@@ -68,7 +69,7 @@ func lastMessage(pane core.Pane) (core.Message, bool) {
 	if agent.Transcript == nil {
 		return core.Message{}, false
 	}
-	for line := range tail.Lines(agent.Transcript(pane, proc.Env(pane.Owner.PID)), answerTail) {
+	for line := range tail.Lines(agent.Transcript(pane, proc.EnvOr(pane.Owner.PID, os.Getenv)), answerTail) {
 		if message, ok := agent.Message(line); ok {
 			if message.At != 0 && message.At.Time().Before(pane.Began.Time().Add(-beganSlack)) && !matches(message, pane) {
 				return core.Message{}, true

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"time"
@@ -135,7 +136,7 @@ func Details(agents []core.Pane) map[string]Detail {
 	for _, pane := range agents {
 		detail := Detail{Usage: pane.Usage, Branch: branch(pane.LocalDir())}
 		if usage := Adapter(pane).Usage; usage != nil {
-			detail.Usage = usage(pane, proc.Env(pane.Owner.PID))
+			detail.Usage = usage(pane, proc.EnvOr(pane.Owner.PID, os.Getenv))
 		}
 		detail.Model = core.SanitizeLine(detail.Model)
 		details[pane.ID] = detail
