@@ -12,11 +12,6 @@ import (
 	"tmux-agent-state/tmux"
 )
 
-// rollUp is a window's worst state, worked out in the server so that two panes' writers cannot race.
-const rollUp = "#{?#{P:#{?#{==:#{@agent_state},blocked},1,}},blocked," +
-	"#{?#{P:#{?#{==:#{@agent_state},working},1,}},working," +
-	"#{?#{P:#{?#{==:#{@agent_state},idle},1,}},idle,}}}"
-
 // ErrOtherServer means that the server in $TMUX has ended, and that another has its socket and its pane ids.
 var ErrOtherServer = errors.New("the tmux server that $TMUX names has ended")
 
@@ -147,8 +142,13 @@ func (r *Result) keep(changes []core.Change, printed string) {
 	r.Panes, r.Raced = core.After(r.Panes, r.Made), len(r.Made) < len(changes)
 }
 
+// setRollUp gives a window its most urgent state. The server works that out, so that two panes' writers cannot race.
 func setRollUp(target string) tmux.Command {
-	return tmux.Command{"set-option", "-wqF", "-t", target, tabOption, rollUp}
+	worst := ""
+	for state := core.Idle; state <= core.Blocked; state++ {
+		worst = "#{?#{P:#{?" + tmux.Equals("@agent_state", state.String()) + ",1,}}," + state.String() + "," + worst + "}"
+	}
+	return tmux.Command{"set-option", "-wqF", "-t", target, tabOption, worst}
 }
 
 // SetMark gives a window the mark that agents.conf says it is due.
