@@ -3,8 +3,10 @@ package tmux
 import (
 	"math/rand/v2"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 // Titles, names and paths may hold any character, so rows and fields are set apart by words that they cannot guess.
@@ -19,11 +21,8 @@ var (
 // Format returns a format that prints one row of T, a struct. Each field that has a tag such
 // as `tmux:"pane_id"` is bound to that variable. It may be a string, an integer or a bool.
 func Format[T any]() string {
-	format := rowStart[T]()
-	for _, name := range Variables[T]() {
-		format += "#{" + name + "}" + separator
-	}
-	return format + "#{version}" + rowEnd
+	names := append(Variables[T](), "version")
+	return rowStart[T]() + "#{" + strings.Join(names, "}"+separator+"#{") + "}" + rowEnd
 }
 
 // Print returns a command that prints one row of T, for the target if one is given.
@@ -89,8 +88,10 @@ func Variables[T any]() []string {
 // Assign returns the commands that turn one row of options into another. T's fields must be strings.
 func Assign[T any](from, to T, set func(option, value string) Command) []Command {
 	var commands []Command
+	before, after := reflect.ValueOf(from), reflect.ValueOf(to)
 	for _, field := range bound[T]() {
-		if value := reflect.ValueOf(to).FieldByIndex(field.Index).String(); value != reflect.ValueOf(from).FieldByIndex(field.Index).String() {
+		value := after.FieldByIndex(field.Index).String()
+		if value != before.FieldByIndex(field.Index).String() {
 			commands = append(commands, set(field.Tag.Get("tmux"), value))
 		}
 	}
@@ -99,13 +100,19 @@ func Assign[T any](from, to T, set func(option, value string) Command) []Command
 
 func rowStart[T any]() string { return rowMark + reflect.TypeFor[T]().String() + ":" }
 
+// boundFields holds what bound has returned, by type.
+var boundFields sync.Map
+
+// bound returns the fields of T that have a tag. The caller must not change them.
 func bound[T any]() []reflect.StructField {
-	var fields []reflect.StructField
-	for _, field := range reflect.VisibleFields(reflect.TypeFor[T]()) {
-		if field.Tag.Get("tmux") != "" {
-			fields = append(fields, field)
-		}
+	row := reflect.TypeFor[T]()
+	if fields, known := boundFields.Load(row); known {
+		return fields.([]reflect.StructField)
 	}
+	fields := slices.DeleteFunc(reflect.VisibleFields(row), func(field reflect.StructField) bool {
+		return field.Tag.Get("tmux") == ""
+	})
+	boundFields.Store(row, fields)
 	return fields
 }
 

@@ -5,8 +5,8 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"iter"
+	"strconv"
 	"time"
 
 	"tmux-agent-state/core/observe/proc"
@@ -18,7 +18,7 @@ var ErrServerEnded = errors.New("the tmux server has ended")
 
 var (
 	errNoHeartbeat = errors.New("the heartbeat does not start; agent-state doctor says why")
-	errTooLong     = fmt.Errorf("the list of panes is over the limit of %d MiB; close some panes", MaxMessage>>20)
+	errTooLong     = errors.New("the list of panes is over the limit of " + strconv.Itoa(MaxMessage>>20) + " MiB; close some panes")
 	errLeft        = errors.New("the follower wants no more")
 )
 
