@@ -1,9 +1,6 @@
 package core
 
 import (
-	"bytes"
-	"encoding/base64"
-	"encoding/json"
 	"slices"
 	"strconv"
 	"strings"
@@ -80,11 +77,7 @@ func (r Relayed) On(record Record) Record {
 // Sequence returns what to write to the terminal: OSC 7 sets the outer pane's path, and pushing
 // and popping the title fires the outer tmux's hook. count must differ from the last one's.
 func (r Relay) Sequence(count int64) string {
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false) // six bytes for each < would not fit the path
-	_ = encoder.Encode(r)
-	return "\x1b]7;" + RelayPrefix + strconv.FormatInt(count, 36) + ":" + base64.RawURLEncoding.EncodeToString(text.Bytes()) + "\x1b\\\x1b[22;0t\x1b[23;0t"
+	return "\x1b]7;" + RelayPrefix + strconv.FormatInt(count, 36) + ":" + Pack(r) + "\x1b\\\x1b[22;0t\x1b[23;0t"
 }
 
 // RelayEnd empties the outer pane's path.
@@ -94,10 +87,10 @@ const RelayEnd = "\x1b]7;\x1b\\"
 func ParseRelay(path string) (relay Relay, ok bool) {
 	rest, isRelay := strings.CutPrefix(path, RelayPrefix)
 	_, packed, _ := strings.Cut(rest, ":")
-	text, _ := base64.RawURLEncoding.DecodeString(packed)
-	if !isRelay || json.Unmarshal(text, &relay) != nil {
+	if !isRelay {
 		return Relay{}, false
 	}
+	relay = Unpack[Relay](packed)
 	relay.Worst, relay.Alert = relay.Worst.checked(), relay.Alert.checked()
 	return relay, relay.Worst.State != None
 }

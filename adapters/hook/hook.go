@@ -5,7 +5,6 @@ package hook
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"sync"
 	"time"
@@ -69,7 +68,7 @@ func runOnce(agent core.Agent) {
 func guard(agent core.Agent, work func() error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			errlog.Error(agent.Name+" hook", fmt.Errorf("panic: %v", cause))
+			errlog.Error(agent.Name+" hook", errlog.Panic(cause))
 		}
 	}()
 	if err := work(); err != nil {

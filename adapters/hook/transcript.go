@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/plumbing/disk"
 	"tmux-agent-state/core/plumbing/rundir"
 	"tmux-agent-state/tmux"
 )
@@ -62,8 +63,5 @@ func (t transcripts) keep(session string, said []gjson.Result) error {
 	if over := len(kept) - maxTranscript; over > 0 {
 		_, kept, _ = strings.Cut(kept[over:], "\n")
 	}
-	if err := os.WriteFile(path+".new", []byte(kept), 0o600); err != nil {
-		return err
-	}
-	return os.Rename(path+".new", path)
+	return disk.Replace(path, []byte(kept))
 }

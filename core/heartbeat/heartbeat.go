@@ -5,8 +5,6 @@ package heartbeat
 import (
 	"context"
 	"errors"
-	"fmt"
-	"runtime/debug"
 	"slices"
 	"time"
 
@@ -152,7 +150,7 @@ func (h *heartbeat) noteCommitted(change core.Change) {
 func (h *heartbeat) beat() {
 	defer func() {
 		if cause := recover(); cause != nil {
-			h.system.Log(fmt.Errorf("panic: %v in %s", cause, errlog.Caller(debug.Stack())))
+			h.system.Log(errlog.Panic(cause))
 			h.readWithin(checkEvery)
 		}
 	}()

@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"os/exec"
 	"runtime"
-	"strings"
 
 	"tmux-agent-state/core/plumbing/paths"
+	"tmux-agent-state/core/plumbing/shell"
 )
 
 // maxDesktopBody is far more than a notification shows at first, since most can be unfolded.
@@ -46,7 +46,7 @@ func (d *Delivery) desktop(ctx context.Context) (string, error) {
 func (d *Delivery) terminalNotifier() []string {
 	click := "/usr/bin/env"
 	for _, word := range append([]string{fmt.Sprintf("TMUX=%s,%d,-1", d.Server.Socket, d.Server.PID)}, d.focus()...) {
-		click += " '" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		click += " " + shell.Quote(word)
 	}
 	return []string{"terminal-notifier", "-title", `\` + d.Title(), "-message", `\` + d.Body(maxDesktopBody), "-execute", click}
 }

@@ -1,15 +1,16 @@
 package channel
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"io"
 	"os"
 	"path/filepath"
-	"syscall"
 	"time"
 
 	"tmux-agent-state/core/decide/alert"
+	"tmux-agent-state/core/plumbing/disk"
 	"tmux-agent-state/core/plumbing/paths"
 )
 
@@ -108,7 +109,7 @@ func withQuota(server string, use func(*quota)) {
 		return
 	}
 	defer file.Close()
-	_ = syscall.Flock(int(file.Fd()), syscall.LOCK_EX) // some network file systems cannot lock
+	_ = disk.Lock(context.Background(), file)
 	var kept quota
 	text, _ := io.ReadAll(file)
 	if json.Unmarshal(text, &kept) != nil || kept.Server != server {

@@ -1,11 +1,6 @@
 package alert
 
-import (
-	"encoding/base64"
-	"encoding/json"
-
-	"tmux-agent-state/core"
-)
+import "tmux-agent-state/core"
 
 // Ledger is what the policy remembers from one decision to the next. The panes'
 // records are the queue, and the Ledger says how far each has been dealt with.
@@ -20,21 +15,14 @@ type Ledger struct {
 
 // String returns the Ledger in base64, which every tmux prints back unchanged. An empty Ledger is "".
 func (l Ledger) String() string {
-	text, _ := json.Marshal(l)
-	if string(text) == "{}" {
+	if l.Sent == 0 && !l.Quiet && !l.Summary && len(l.Panes) == 0 {
 		return ""
 	}
-	return base64.RawURLEncoding.EncodeToString(text)
+	return core.Pack(l)
 }
 
 // ParseLedger is the inverse of String. Any other text is an empty Ledger.
-func ParseLedger(text string) Ledger {
-	var ledger Ledger
-	if data, err := base64.RawURLEncoding.DecodeString(text); err != nil || json.Unmarshal(data, &ledger) != nil {
-		return Ledger{}
-	}
-	return ledger
-}
+func ParseLedger(text string) Ledger { return core.Unpack[Ledger](text) }
 
 // Entry is about the last change of one pane that was due an alert.
 type Entry struct {

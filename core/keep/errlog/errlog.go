@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"time"
 
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/plumbing/disk"
 	"tmux-agent-state/core/plumbing/paths"
 )
 
@@ -26,15 +28,17 @@ func Error(source string, err error) {
 	write(Path(), maxLog, source, core.SanitizeLine(err.Error()))
 }
 
-// Caller returns the file and line at which a stack trace panicked.
-func Caller(stack []byte) string {
-	_, below, _ := strings.Cut(string(stack), "\npanic(")
-	for line := range strings.Lines(below) {
-		if strings.HasPrefix(line, "\t") && !strings.Contains(line, "runtime/") {
-			return strings.Fields(line)[0]
+// Panic makes an error of what recover has returned, with the place of the panic. Call it in the deferred function.
+func Panic(cause any) error {
+	var callers [32]uintptr
+	frames := runtime.CallersFrames(callers[:runtime.Callers(3, callers[:])]) // 3 is below the deferred function
+	for {
+		frame, more := frames.Next()
+		inRuntime := strings.HasPrefix(frame.Function, "runtime.") || strings.HasPrefix(frame.Function, "internal/")
+		if !inRuntime || !more {
+			return fmt.Errorf("panic: %v in %s:%d", cause, frame.File, frame.Line)
 		}
 	}
-	return "an unknown place"
 }
 
 // Payload logs what a hook was given, if AGENT_STATE_LOG_PAYLOADS asks for that: payloads hold prompts and code.
@@ -45,28 +49,16 @@ func Payload(source, payload string) {
 	}
 }
 
-// write appends a line, and moves a full file to path.1.
 func write(path string, limit int64, source, text string) {
-	if info, err := os.Stat(path); err == nil && info.Size() > limit {
-		_ = os.Rename(path, path+".1")
-	}
-	if file, err := create(path); err == nil {
-		_, _ = fmt.Fprintf(file, "%s %s: %s\n", time.Now().Format(time.RFC3339), source, text)
-		_ = file.Close()
-	}
-}
-
-func create(path string) (*os.File, error) {
-	_ = os.MkdirAll(filepath.Dir(path), 0o700)
-	return os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+	_ = disk.Append(path, fmt.Appendf(nil, "%s %s: %s\n", time.Now().Format(time.RFC3339), source, text), limit)
 }
 
 // Reported notes that an agent's hook has just reported.
 func Reported(agent string) {
-	if now := time.Now(); os.Chtimes(stamp(agent), now, now) != nil {
-		if file, err := create(stamp(agent)); err == nil {
-			_ = file.Close()
-		}
+	now := time.Now()
+	if os.Chtimes(stamp(agent), now, now) != nil {
+		_ = os.MkdirAll(filepath.Dir(stamp(agent)), 0o700)
+		_ = os.WriteFile(stamp(agent), nil, 0o600)
 	}
 }
 

@@ -10,10 +10,10 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"syscall"
 
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/observe/git"
+	"tmux-agent-state/core/plumbing/disk"
 	"tmux-agent-state/core/plumbing/paths"
 )
 
@@ -21,7 +21,6 @@ const (
 	version = 1
 	// maxSize is the size at which the file takes the place of the older one.
 	maxSize = 4 << 20
-	older   = ".1"
 )
 
 // Entry is one line. It holds both ends of the stretch that it closes, so a lost line spoils no other.
@@ -60,7 +59,7 @@ func Add(server int, changes []core.Change, now core.UnixMicro) {
 		}
 	}
 	if len(lines) > 0 {
-		_ = appendTo(location(), lines, maxSize)
+		_ = disk.Append(location(), lines, maxSize)
 	}
 }
 
@@ -69,7 +68,7 @@ func AddTyped(server int, pane core.Pane, text string, now core.UnixMicro) {
 	line, _ := json.Marshal(map[string]any{
 		"v": version, "at": now.Time().UnixMilli(), "server": server, "typed_into": pane.ID, "agent": pane.Agent, "name": pane.Name(), "typed": core.SanitizeLine(text),
 	})
-	_ = appendTo(location(), append(line, '\n'), maxSize)
+	_ = disk.Append(location(), append(line, '\n'), maxSize)
 }
 
 // endsTurn reports whether a change brings an outcome. One failure can follow another while the agent stays idle.
@@ -108,41 +107,6 @@ func entry(server int, change core.Change, now core.UnixMicro) Entry {
 	return entry
 }
 
-// appendTo adds the lines with one write, which the system keeps whole among those of other writers.
-func appendTo(path string, lines []byte, limit int64) error {
-	const flags = os.O_RDWR | os.O_APPEND | os.O_CREATE | syscall.O_NONBLOCK
-	file, err := os.OpenFile(path, flags, 0o600)
-	if errors.Is(err, fs.ErrNotExist) && os.MkdirAll(filepath.Dir(path), 0o700) == nil {
-		file, err = os.OpenFile(path, flags, 0o600)
-	}
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	info, err := file.Stat()
-	if err != nil || !info.Mode().IsRegular() {
-		return err
-	}
-	if info.Mode().Perm() != 0o600 {
-		_ = file.Chmod(0o600)
-	}
-	last := []byte{'\n'}
-	if _, _ = file.ReadAt(last, info.Size()-1); last[0] != '\n' { // a torn line must not take ours with it
-		lines = append([]byte{'\n'}, lines...)
-	}
-	if _, err = file.Write(lines); err != nil || info.Size() < limit {
-		return err
-	}
-	// Of the writers that find the file full, only one may move it: a second would move the new file over it.
-	if err := syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); err != nil {
-		return err
-	}
-	if current, err := os.Stat(path); err != nil || !os.SameFile(info, current) {
-		return err
-	}
-	return os.Rename(path, path+older)
-}
-
 // Read returns the entries in the order in which they happened, even if the clock was set back.
 // It passes over torn lines, those of another version, and those that tell of no status.
 func Read() ([]Entry, error) { return read(location()) }
@@ -153,7 +117,7 @@ func known(status core.Status) bool {
 
 func read(path string) ([]Entry, error) {
 	var entries []Entry
-	for _, path := range []string{path + older, path} {
+	for _, path := range []string{path + disk.Older, path} {
 		if info, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) || err == nil && !info.Mode().IsRegular() {
 			continue
 		}

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"sync"
 	"testing"
+
+	"tmux-agent-state/core/plumbing/disk"
 )
 
 func line(at int) []byte {
@@ -17,7 +19,7 @@ func TestATornOrForeignLineSpoilsNoOther(t *testing.T) {
 	if err := os.WriteFile(path, append(line(1), `{"v":2,"at":5,"state":"idle","was":"gone"}`+"\n"+`{"v":1,"at":6,"typed":"go on"}`+"\n"+`{"v":1,"a`...), 0o644); err != nil {
 		t.Fatal(err)
 	}
-	if err := appendTo(path, line(2), maxSize); err != nil {
+	if err := disk.Append(path, line(2), maxSize); err != nil {
 		t.Fatal(err)
 	}
 	if entries, _ := read(path); len(entries) != 2 || entries[1].At != 1002 {
@@ -37,7 +39,7 @@ func TestWritersAtOnceLoseNothingAsTheFileIsMoved(t *testing.T) {
 		for writer := range writers {
 			group.Go(func() {
 				for i := range each {
-					_ = appendTo(path, line(writer*each+i), limit)
+					_ = disk.Append(path, line(writer*each+i), limit)
 				}
 			})
 		}
@@ -51,7 +53,7 @@ func TestWritersAtOnceLoseNothingAsTheFileIsMoved(t *testing.T) {
 func TestTheOldestEntriesGoAtTheCap(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "history")
 	for i := range 100 {
-		_ = appendTo(path, line(i), 10*int64(len(line(0))))
+		_ = disk.Append(path, line(i), 10*int64(len(line(0))))
 	}
 	if entries, _ := read(path); len(entries) < 10 || len(entries) > 22 || entries[len(entries)-1].At != 1099 {
 		t.Errorf("got %+v, want the last 10 to 22", entries)

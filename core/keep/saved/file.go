@@ -10,11 +10,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"syscall"
 	"time"
 	"unicode/utf8"
 
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/plumbing/disk"
 	"tmux-agent-state/core/plumbing/paths"
 )
 
@@ -82,16 +82,7 @@ func (a Agent) Write() error {
 	if err = errors.Join(err, os.MkdirAll(folder(), 0o700)); err != nil {
 		return err
 	}
-	file, err := os.CreateTemp(folder(), a.Key+".*.new")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(file.Name())
-	_, err = file.Write(append(text, '\n'))
-	if err = errors.Join(err, file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	if err = os.Rename(file.Name(), filepath.Join(folder(), a.Key)); err != nil {
+	if err := disk.Replace(filepath.Join(folder(), a.Key), append(text, '\n')); err != nil {
 		return err
 	}
 	if folder, err := os.Open(folder()); err == nil {
@@ -124,24 +115,21 @@ func Rename(server Server, pane, name string) {
 
 // Lock makes those who change the files of ended agents take turns. Closing the file gives it up.
 func Lock(ctx context.Context) (*os.File, error) {
-	for {
-		lock, err := tryLock()
-		if !errors.Is(err, syscall.EWOULDBLOCK) || ctx.Err() != nil {
-			return lock, err
-		}
-		time.Sleep(20 * time.Millisecond)
-	}
-}
-
-func tryLock() (*os.File, error) {
 	lock, err := os.Open(folder())
 	if err != nil {
 		return nil, err
 	}
-	if err := syscall.Flock(int(lock.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); err != nil {
+	if err := disk.Lock(ctx, lock); err != nil {
 		return nil, errors.Join(err, lock.Close())
 	}
 	return lock, nil
+}
+
+// tryLock is Lock that does not wait.
+func tryLock() (*os.File, error) {
+	ctx, cancel := context.WithCancel(context.Background())
+	cancel()
+	return Lock(ctx)
 }
 
 // mapPaths returns the launch with a function applied to each text that may hold any bytes.

@@ -21,7 +21,7 @@ const (
 // StartAuto switches auto-continue on afresh.
 func StartAuto(ctx context.Context, server tmux.Server, pane string, order core.AutoOrder, text string) error {
 	line := tmux.Line(
-		tmux.SetOnPane(pane, autoTextOption, pack(text)),
+		tmux.SetOnPane(pane, autoTextOption, core.Pack(text)),
 		SetAutoOrder(pane, order),
 		SetAutoState(pane, core.AutoState{}),
 		tmux.SwitchOnPane(pane, AutoOption, true),
@@ -44,14 +44,14 @@ func StopAuto(pane string) []tmux.Command {
 func RequireAutoOrder(pane core.Pane) tmux.Command {
 	stored := ""
 	if pane.AutoOrder != (core.AutoOrder{}) {
-		stored = pack(pane.AutoOrder)
+		stored = core.Pack(pane.AutoOrder)
 	}
 	return tmux.Require(pane.ID, tmux.Equals(autoOrderOption, stored))
 }
 
 // SetAutoOrder stores what auto-continue was switched on for.
 func SetAutoOrder(pane string, order core.AutoOrder) tmux.Command {
-	return tmux.SetOnPane(pane, autoOrderOption, pack(order))
+	return tmux.SetOnPane(pane, autoOrderOption, core.Pack(order))
 }
 
 // SetAutoState stores what auto-continue remembers of a pane. With the zero state it starts afresh.
@@ -59,13 +59,13 @@ func SetAutoState(pane string, state core.AutoState) tmux.Command {
 	if state == (core.AutoState{}) {
 		return tmux.SetOnPane(pane, autoStateOption, "")
 	}
-	return tmux.SetOnPane(pane, autoStateOption, pack(state))
+	return tmux.SetOnPane(pane, autoStateOption, core.Pack(state))
 }
 
 // AutoText returns the text that StartAuto was given.
 func AutoText(ctx context.Context, server tmux.Server, pane string) (string, error) {
 	printed, err := server.Run(ctx, tmux.Command{"show-options", "-pqv", "-t", pane, autoTextOption})
-	text := unpack[string](strings.TrimSpace(printed))
+	text := core.Unpack[string](strings.TrimSpace(printed))
 	if err == nil && text == "" {
 		return "", errors.New("its text is lost; switch it on again")
 	}

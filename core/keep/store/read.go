@@ -136,7 +136,7 @@ func parse(server tmux.Server, printed string) Snapshot {
 		s.Panes = append(s.Panes, core.Pane{
 			ID: row.ID, Index: row.Index, PID: row.PID, Dead: row.Dead, TTY: row.TTY, Title: row.Title, Dir: row.Dir, Path: row.Path,
 			Session: row.Session, WindowID: row.WindowID, WindowIndex: row.WindowIndex, Window: row.Window, TabState: row.TabState,
-			Auto: row.Auto, AutoOrder: unpack[core.AutoOrder](row.AutoOrder), AutoState: unpack[core.AutoState](row.AutoState),
+			Auto: row.Auto, AutoOrder: core.Unpack[core.AutoOrder](row.AutoOrder), AutoState: core.Unpack[core.AutoState](row.AutoState),
 			Muted: row.Muted, Label: row.Label, Alias: row.Alias, AutoNamed: row.autoNamed(), Record: record,
 			Hidden:  row.Hidden == strconv.FormatInt(int64(record.Changed), 10),
 			Watched: slices.ContainsFunc(clients, func(c tmux.Client) bool { return c.Shows(row.WindowID, row.ID) }),

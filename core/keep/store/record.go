@@ -1,8 +1,6 @@
 package store
 
 import (
-	"encoding/base64"
-	"encoding/json"
 	"strconv"
 
 	"tmux-agent-state/core"
@@ -68,7 +66,7 @@ func encode(record core.Record) options {
 	}
 	encoded := options{
 		Agent: record.Agent, State: record.State().String(), Message: record.Message, Outcome: string(record.Outcome),
-		Private: pack(private{recordVersion, record.Phase, record.Private, record.Ending, record.Dismissed}),
+		Private: core.Pack(private{recordVersion, record.Phase, record.Private, record.Ending, record.Dismissed}),
 	}
 	if record.Failure() {
 		encoded.Failure = "1"
@@ -86,7 +84,7 @@ func encode(record core.Record) options {
 func (o options) record() core.Record {
 	record := core.Record{Agent: o.Agent, Message: o.Message, Unseen: o.Unseen == "1"}
 	record.Since, _ = strconv.ParseInt(o.Since, 10, 64)
-	if hidden := unpack[private](o.Private); hidden.Version == recordVersion {
+	if hidden := core.Unpack[private](o.Private); hidden.Version == recordVersion {
 		record.Phase, record.Private, record.Ending, record.Dismissed = hidden.Phase, hidden.Private, hidden.Ending, hidden.Dismissed
 	} else {
 		record.Outcome = core.Outcome(o.Outcome)
@@ -99,19 +97,4 @@ func (o options) record() core.Record {
 		record.Phase = core.PhaseOf(shown)
 	}
 	return record
-}
-
-// pack returns a value as JSON in base64, which every tmux prints back unchanged.
-func pack(value any) string {
-	text, _ := json.Marshal(value)
-	return base64.RawURLEncoding.EncodeToString(text)
-}
-
-// unpack undoes pack. It returns the zero value for any other text.
-func unpack[T any](packed string) (zero T) {
-	var value T
-	if text, err := base64.RawURLEncoding.DecodeString(packed); err != nil || len(text) == 0 || json.Unmarshal(text, &value) != nil {
-		return zero
-	}
-	return value
 }

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/plumbing/disk"
 	"tmux-agent-state/core/plumbing/paths"
 )
 
@@ -88,7 +89,7 @@ func (f *file) open() error {
 		return err
 	}
 	f.out = out
-	if err := syscall.Flock(int(out.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); errors.Is(err, syscall.EWOULDBLOCK) {
+	if !disk.TryLock(out) {
 		return errBusy
 	}
 	if f.has != nil && f.untouched() {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"runtime/debug"
 	"slices"
 	"sync"
 	"time"
@@ -144,7 +143,7 @@ func (c *conversation) update(server tmux.Server, agent core.Agent, pane core.Pa
 func (c *conversation) copy(server tmux.Server, agent core.Agent, pane core.Pane, last bool) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = fmt.Errorf("panic: %v in %s", cause, errlog.Caller(debug.Stack()))
+			err = errlog.Panic(cause)
 		}
 	}()
 	if c.record.path == "" && (c.revision != pane.Revision || pane.State().Active() || last) { // the search reads folders

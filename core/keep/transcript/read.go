@@ -23,6 +23,11 @@ import (
 // whoScreen marks text that was taken from a pane.
 const whoScreen core.Who = "screen"
 
+const (
+	maxLine = 16 << 20
+	tooLong = "agent-state left out a line of more than 16 MiB here. It is still in the agent's own record."
+)
+
 var headings = map[core.Who]string{core.WhoPrompt: "User", core.WhoAnswer: "Assistant", core.WhoError: "Error", whoScreen: "Screen"}
 
 // Print writes a pane's conversation. If the agent's record gives no message, it writes the screen and the scrollback.
@@ -123,8 +128,12 @@ func (r *record) read(yield func(key, core.Message) error) error {
 	r.info = info
 	lines := bufio.NewReaderSize(io.NewSectionReader(file, r.offset, info.Size()-r.offset), 64<<10)
 	for {
-		line, err := lines.ReadString('\n')
-		if message, ok := r.message(line); ok {
+		line, size, err := readLine(lines)
+		message, ok := r.message(line)
+		if size > maxLine {
+			message, ok = core.Message{Who: core.WhoError, Text: tooLong}, true
+		}
+		if ok {
 			if err := r.pass(message, yield); err != nil {
 				return err
 			}
@@ -134,7 +143,25 @@ func (r *record) read(yield func(key, core.Message) error) error {
 		} else if err != nil {
 			return err
 		}
-		r.offset, r.before = r.offset+int64(len(line)), strings.Clone(line[max(0, len(line)-256):])
+		r.offset += size
+		r.before = strings.Clone(line[max(0, len(line)-256):])
+	}
+}
+
+// readLine returns the next line and its size. A line of more than maxLine bytes is passed over, and comes as "".
+func readLine(lines *bufio.Reader) (line string, size int64, err error) {
+	var parts []string
+	for {
+		part, err := lines.ReadSlice('\n')
+		size += int64(len(part))
+		if size > maxLine {
+			parts = nil
+		} else {
+			parts = append(parts, string(part))
+		}
+		if !errors.Is(err, bufio.ErrBufferFull) {
+			return strings.Join(parts, ""), size, err
+		}
 	}
 }
 

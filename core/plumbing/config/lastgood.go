@@ -9,6 +9,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"tmux-agent-state/core/plumbing/disk"
 	"tmux-agent-state/core/plumbing/paths"
 )
 
@@ -47,12 +48,7 @@ func keep(config Config) {
 		return
 	}
 	_ = os.MkdirAll(paths.State(), 0o700)
-	if file, err := os.CreateTemp(paths.State(), ".agent-state-*"); err == nil {
-		defer os.Remove(file.Name())
-		if _, err = file.Write(text); errors.Join(err, file.Close()) == nil {
-			_ = os.Rename(file.Name(), lastGoodPath())
-		}
-	}
+	_ = disk.Replace(lastGoodPath(), text)
 }
 
 // restore gives a key, such as "sound.volume", the value that it has in another Config.

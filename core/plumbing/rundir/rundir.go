@@ -12,9 +12,9 @@ import (
 	"regexp"
 	"strconv"
 	"syscall"
-	"time"
 
 	"tmux-agent-state/core/observe/proc"
+	"tmux-agent-state/core/plumbing/disk"
 	"tmux-agent-state/tmux"
 )
 
@@ -82,20 +82,19 @@ func Lock(ctx context.Context, server tmux.Server, name string) (*os.File, error
 		return nil, err
 	}
 	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE|syscall.O_NOFOLLOW, 0o600)
-	for err == nil && syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB) == syscall.EWOULDBLOCK {
-		select {
-		case <-ctx.Done():
-			return nil, errors.Join(ctx.Err(), file.Close())
-		case <-time.After(20 * time.Millisecond):
-		}
+	if err != nil {
+		return nil, err
 	}
-	return file, err
+	if err := disk.Lock(ctx, file); err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	return file, nil
 }
 
 // Clean removes the files of the servers that have gone, and of this one too if all is true.
 func Clean(server tmux.Server, all bool) {
 	// A file with any other name is never removed.
-	ours := regexp.MustCompile(`^(\d+)\.(lock|sock|speaker|%\d+|(blocked|idle|failed)\.wav|[\w-]+\.jsonl(\.new)?)$`)
+	ours := regexp.MustCompile(`^\.?(\d+)\.(lock|sock|speaker|%\d+|(blocked|idle|failed)\.wav|[\w-]+\.jsonl\d*)$`)
 	for _, folder := range folders(server) {
 		dir, ok := open(folder)
 		if !ok {

@@ -1,15 +1,16 @@
 package install
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 
 	"tmux-agent-state/core/act/display"
+	"tmux-agent-state/core/plumbing/disk"
 )
 
 // job is one install or uninstall under way.
@@ -33,7 +34,7 @@ func begin(options Options) (*job, error) {
 	if err != nil || !filepath.IsAbs(home.Name()) {
 		return nil, fmt.Errorf("HOME is %q; set it to the full path of your home folder", os.Getenv("HOME"))
 	}
-	_ = syscall.Flock(int(home.Fd()), syscall.LOCK_EX) // some network file systems cannot lock
+	_ = disk.Lock(context.Background(), home)
 	return &job{Options: options, receipt: loadReceipt(), unlock: func() { _ = home.Close() }}, nil
 }
 

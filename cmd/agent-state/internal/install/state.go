@@ -22,10 +22,10 @@ var stateLayout = []struct {
 }{
 	{folder: "transcripts/????-??-??", names: regexp.MustCompile(`^[\w-]+-[\w-]+\.txt$`)},
 	{folder: "transcripts", names: regexp.MustCompile(`^$`)},
-	{folder: "restore", names: regexp.MustCompile(`^[0-9a-f]{16}\.json(\.\d+\.new)?$`)},
+	{folder: "restore", names: regexp.MustCompile(`^([0-9a-f]{16}\.json|\.[0-9a-f]{16}\.json\d+)$`)},
 	{folder: "backups", names: regexp.MustCompile(`^[0-9a-f]{8}-`)},
 	{folder: "reported", names: regexp.MustCompile(``), empty: true},
-	{folder: ".", names: regexp.MustCompile(`^((log|payloads|history\.jsonl)(\.1)?|installed\.json|last-config\.toml|ntfy-quota\.json)$`)},
+	{folder: ".", names: regexp.MustCompile(`^((log|payloads|history\.jsonl)(\.1)?|installed\.json|last-config\.toml|\.last-config\.toml\d+|ntfy-quota\.json)$`)},
 }
 
 // StateFiles returns our files in the state folder, and the folders that may hold them, innermost first.

@@ -7,7 +7,6 @@ import (
 	"maps"
 	"os"
 	"os/exec"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -18,6 +17,7 @@ import (
 	"tmux-agent-state/core/decide/state"
 	"tmux-agent-state/core/keep/saved"
 	"tmux-agent-state/core/observe/proc"
+	"tmux-agent-state/core/plumbing/shell"
 )
 
 // Plan is how an agent is to come back.
@@ -57,7 +57,7 @@ func PlanFor(agent saved.Agent, keepPermissions bool) Plan {
 		plan.args = append(plan.args, plan.kind.Restore.Resume, agent.SessionID)
 	}
 	if agent.Auto {
-		plan.note("Auto-continue was on, and is off now; agent-state auto %s on switches it on again.", quote(agent.Name()))
+		plan.note("Auto-continue was on, and is off now; agent-state auto %s on switches it on again.", shell.Quote(agent.Name()))
 	}
 	plan.Obstacle = plan.obstacle(args.Unknown)
 	return plan
@@ -218,15 +218,7 @@ func (p Plan) Command() string {
 func words(list []string) string {
 	quoted := make([]string, len(list))
 	for i, word := range list {
-		quoted[i] = quote(word)
+		quoted[i] = shell.Quote(word)
 	}
 	return core.StripControls(strings.Join(quoted, " "))
-}
-
-// quote returns a word that sh, bash, zsh and fish all read alike. Only fish gives a backslash a meaning in single quotes.
-func quote(word string) string {
-	if regexp.MustCompile(`^[\w/.-][\w/.=:,+@-]*$`).MatchString(word) {
-		return word
-	}
-	return "'" + strings.NewReplacer(`'`, `'"'"'`, `\`, `'"\\"'`).Replace(word) + "'"
 }

@@ -19,6 +19,7 @@ import (
 	"tmux-agent-state/core/keep/store"
 	"tmux-agent-state/core/observe/proc"
 	"tmux-agent-state/core/plumbing/paths"
+	"tmux-agent-state/core/plumbing/shell"
 	"tmux-agent-state/core/plumbing/stream"
 	"tmux-agent-state/tmux"
 )
@@ -143,7 +144,7 @@ func (s *Start) Await(ctx context.Context) error {
 // typeCall pastes the call of Exec, since keys would go to every pane that is synchronized.
 func (s *Start) typeCall(ctx context.Context) error {
 	// The space keeps the line out of most histories. A question that takes any key gets it, and not the line's start.
-	line := " " + quote(paths.Program("agent-state")) + " reopen " + quote(s.Key)
+	line := " " + shell.Quote(paths.Program("agent-state")) + " reopen " + shell.Quote(s.Key)
 	if s.keepPermissions {
 		line += " --keep-permissions"
 	}
