@@ -6,10 +6,10 @@ import (
 	"testing"
 )
 
-// unguard gives an agent's file the commands that release 678b19a wrote, and returns its text.
-func (r *rig) unguard(path string) string {
+// unguard gives an agent's file the commands that release 678b19a wrote.
+func (r *rig) unguard(path string) {
 	command := regexp.MustCompile(`"command": ".*(\\"\$HOME[^"]*").*"`)
-	return r.read(r.write(path, command.ReplaceAllString(r.read(path), `"command": "test ! -x $1 || exec $1"`)))
+	r.write(path, command.ReplaceAllString(r.read(path), `"command": "test ! -x $1 || exec $1"`))
 }
 
 func TestAHookIsSilentWhereGoCannotStart(t *testing.T) {

@@ -26,7 +26,7 @@ func TestMain(m *testing.M) {
 		return
 	}
 	// The tests mostly wait, so more of them can run at once than there are cores.
-	_ = flag.Set("test.parallel", "10")
+	_ = flag.Set("test.parallel", "16")
 	flag.Parse()
 	code, err := run(m)
 	if err != nil {

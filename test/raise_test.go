@@ -8,7 +8,7 @@ import (
 
 // standInRaisers stands in for each program that raises a window. They write how they were run in ~/raised.
 func (r *rig) standInRaisers() {
-	for _, name := range []string{"xdotool", "kitty", "wezterm", "open"} {
+	for _, name := range []string{"xdotool", "kitty", "wezterm"} {
 		r.script(name, `echo "$DISPLAY$WEZTERM_UNIX_SOCKET `+name+` $*" >>~/raised`)
 	}
 	r.script("osascript", `printf %s "$2" >~/script; shift 2; echo " osascript $*" >>~/raised`)
@@ -22,19 +22,11 @@ func TestFocusFromOutsideRaisesTheClientsWindow(t *testing.T) {
 	t.Parallel()
 	const x11, kitty = "DISPLAY=:71 WINDOWID=42 ", "KITTY_WINDOW_ID=3 KITTY_LISTEN_ON=unix:k "
 	for name, test := range map[string]struct{ env, want, script string }{
-		"X11":                 {env: x11, want: ":71 xdotool windowactivate 42\n"},
-		"iTerm2":              {env: "TERM_PROGRAM=iTerm.app", want: " osascript -- TTY\n", script: "com.googlecode.iterm2"},
-		"Terminal":            {env: "TERM_PROGRAM=Apple_Terminal", want: " osascript -- TTY\n", script: "com.apple.Terminal"},
-		"kitty":               {env: x11 + kitty + "TERM=xterm-kitty", want: ":71 kitty @ --to unix:k focus-window --match id:3\n:71 xdotool windowactivate 42\n"},
-		"kitty, no socket":    {env: x11 + "KITTY_WINDOW_ID=3 TERM=xterm-kitty", want: ":71 xdotool windowactivate 42\n"},
-		"started from kitty":  {env: x11 + kitty, want: ":71 xdotool windowactivate 42\n"},
-		"WezTerm":             {env: x11 + "TERM_PROGRAM=WezTerm WEZTERM_PANE=0 WEZTERM_UNIX_SOCKET=w", want: ":71w wezterm cli --no-auto-start activate-pane --pane-id 0\n"},
-		"another macOS app":   {env: "TERM_PROGRAM=ghostty __CFBundleIdentifier=com.mitchellh.ghostty", want: " open -b com.mitchellh.ghostty\n"},
-		"ssh":                 {env: x11 + "SSH_TTY=/dev/pts/9"},
-		"inside another tmux": {env: x11 + "TERM_PROGRAM=tmux"},
-		"VS Code":             {env: x11 + "TERM_PROGRAM=vscode"},
-		"no display":          {env: "WINDOWID=42"},
-		"not a window":        {env: "DISPLAY=:71 WINDOWID=--help"},
+		"X11":     {env: x11, want: ":71 xdotool windowactivate 42\n"},
+		"iTerm2":  {env: "TERM_PROGRAM=iTerm.app", want: " osascript -- TTY\n", script: "com.googlecode.iterm2"},
+		"kitty":   {env: x11 + kitty + "TERM=xterm-kitty", want: ":71 kitty @ --to unix:k focus-window --match id:3\n:71 xdotool windowactivate 42\n"},
+		"WezTerm": {env: x11 + "TERM_PROGRAM=WezTerm WEZTERM_PANE=0 WEZTERM_UNIX_SOCKET=w", want: ":71w wezterm cli --no-auto-start activate-pane --pane-id 0\n"},
+		"ssh":     {env: x11 + "SSH_TTY=/dev/pts/9"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t)

@@ -108,6 +108,7 @@ func TestRestoreReopensEachConversationOnce(t *testing.T) {
 			}
 			r, dir := keptRig(t), `it's \\ #{x} $HOME; é`
 			r.write(".zshrc", "")
+			r.write(".local/share/fish/generated_completions/none", "") // or fish reads every manual page
 			first := r.talk(dir, firstID, "--effort", "high", "secret-prompt")
 			r.talk(dir, secondID)
 			r.ok("agent-state", "name", first.pane, "parser")

@@ -58,6 +58,7 @@ func TestConfigSetTakesEachKindOfValueAndShowsNoSecret(t *testing.T) {
 }
 
 func TestASettingThatHadNoEffectIsSaidUnasked(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct{ config, words string }{
 		"misplaced": {"[alerts]\nhistory = false\n", `config.toml:2: unknown key "alerts.history"; move history above`},
 		"twice":     {"history = false\n[alerts]\n[alerts]\n", "config.toml:3: table alerts already exists"},
