@@ -15,7 +15,6 @@ import (
 	"tmux-agent-state/adapters/table"
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/plumbing/config"
-	"tmux-agent-state/core/plumbing/paths"
 )
 
 //go:embed agents/*.toml generic.toml
@@ -75,12 +74,6 @@ func Check(settings config.Config) []config.Problem {
 	_, problems := load(settings)
 	return problems
 }
-
-// Current is the registry for config.toml as it was at the first call.
-var Current = sync.OnceValue(func() core.Registry {
-	settings, _ := config.Read(paths.Config())
-	return Load(settings)
-})
 
 func load(settings config.Config) (registry core.Registry, problems []config.Problem) {
 	owns, problems := settings.OwnAgents()

@@ -3,13 +3,24 @@ package main
 
 import (
 	"os"
+	"time"
 
+	"tmux-agent-state/cmd/agent-state/internal/app"
 	"tmux-agent-state/cmd/agent-state/internal/cli"
+	"tmux-agent-state/core/keep/store"
+	"tmux-agent-state/core/plumbing/paths"
 )
 
 // version is set by the linker.
 var version string
 
 func main() {
-	os.Exit(cli.Run(version, os.Args[1:], os.Stdout))
+	server, inTmux := store.Current()
+	world := app.App{
+		Version: version, Server: server, InTmux: inTmux,
+		ConfigPath: paths.Config(), Program: paths.Program,
+		Getenv: os.Getenv, Environ: os.Environ, Now: time.Now,
+		In: os.Stdin, Out: os.Stdout, Err: os.Stderr,
+	}
+	os.Exit(cli.Run(world.Loaded(), os.Args[1:]))
 }

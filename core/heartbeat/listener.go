@@ -57,7 +57,8 @@ func (l *listener) listen(call stream.Call) error {
 		return err
 	}
 	_ = os.Remove(path) // a killed heartbeat leaves it
-	if l.socket, err = net.ListenUnix("unix", &net.UnixAddr{Name: path}); err != nil {
+	l.socket, err = net.ListenUnix("unix", &net.UnixAddr{Name: path})
+	if err != nil {
 		return err
 	}
 	l.socket.SetUnlinkOnClose(false)

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"sync/atomic"
 
 	"github.com/pelletier/go-toml/v2"
 	"golang.org/x/text/language"
@@ -85,13 +86,18 @@ func (l Language) Count(n int, one, other string) string {
 	return l.Textf(other, n)
 }
 
-var current Language
+var inUse atomic.Value
 
-// Use sets the language of the functions below. A command calls it once, before it does anything else.
-func Use(l Language) { current = l }
+// Use sets the language of the functions below. A command calls it before anything else, and the board when the setting changes.
+func Use(l Language) { inUse.Store(l) }
+
+func current() Language {
+	language, _ := inUse.Load().(Language)
+	return language
+}
 
 // Text is Language.Text in the language in use.
-func Text(text string) string { return current.Text(text) }
+func Text(text string) string { return current().Text(text) }
 
 // Texts is Text for a row of headings.
 func Texts(texts ...string) []string {
@@ -103,7 +109,7 @@ func Texts(texts ...string) []string {
 }
 
 // Textf is Language.Textf in the language in use.
-func Textf(format string, args ...any) string { return current.Textf(format, args...) }
+func Textf(format string, args ...any) string { return current().Textf(format, args...) }
 
 // Count is Language.Count in the language in use.
-func Count(n int, one, other string) string { return current.Count(n, one, other) }
+func Count(n int, one, other string) string { return current().Count(n, one, other) }

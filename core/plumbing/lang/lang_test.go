@@ -29,7 +29,11 @@ func TestTheSettingComesBeforeTheLocale(t *testing.T) {
 		t.Setenv("LC_ALL", c.all)
 		t.Setenv("LC_MESSAGES", c.messages)
 		t.Setenv("LANG", c.lang)
-		if got := Choose(c.setting).Count(1234, "%d turn", "%d turns"); got != map[bool]string{false: "1234 turns", true: "1234 個回合"}[c.chinese] {
+		want := "1234 turns"
+		if c.chinese {
+			want = "1234 個回合"
+		}
+		if got := Choose(c.setting).Count(1234, "%d turn", "%d turns"); got != want {
 			t.Errorf("%+v: got %q", c, got)
 		}
 	}

@@ -10,9 +10,11 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"tmux-agent-state/cmd/agent-state/internal/app"
 	"tmux-agent-state/cmd/agent-state/internal/jump"
 	"tmux-agent-state/cmd/agent-state/internal/roster"
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/act/display"
 	"tmux-agent-state/core/keep/store"
 	"tmux-agent-state/core/plumbing/lang"
 	"tmux-agent-state/core/plumbing/stream"
@@ -24,7 +26,10 @@ type (
 	previewDue struct{}
 	detailsDue struct{}
 	details    map[string]roster.Detail
-	preview    struct {
+	// reloaded has config.toml and the descriptions as they are now, and marks has the styles that tmux has now.
+	reloaded app.App
+	marks    map[core.Status]display.MarkStyle
+	preview  struct {
 		pane  string
 		lines []string
 		// history means that the lines begin with the scrollback.
@@ -91,7 +96,23 @@ func atOnce(work func(context.Context) (tea.Msg, error)) tea.Cmd {
 }
 
 func (m model) readDetails() tea.Cmd {
-	return func() tea.Msg { return details(roster.Details(m.roster.Agents)) }
+	return func() tea.Msg { return details(m.roster.Details(m.roster.Agents)) }
+}
+
+func (m model) reload() tea.Msg { return reloaded(m.app().Loaded()) }
+
+// readMarks leaves tmux alone while no mark shows.
+func (m model) readMarks() tea.Cmd {
+	if len(m.roster.Agents) == 0 {
+		return nil
+	}
+	return action(func(ctx context.Context) (tea.Msg, error) {
+		printed, err := m.roster.Server.Run(ctx, display.ShowMarks())
+		if err != nil {
+			return marks(m.roster.Marks), nil //nolint:nilerr // nobody has asked, and the next read may work
+		}
+		return marks(display.Marks(printed)), nil
+	})
 }
 
 // capture reads the scrollback only once, so that the text stands still while it is scrolled.
@@ -105,7 +126,7 @@ func (m model) capture() tea.Cmd {
 		if history {
 			start = "-"
 		}
-		text, _ := m.server.Run(ctx, tmux.Command{"capture-pane", "-p", "-S", start, "-t", m.selected}) // a pane that has gone leaves the list in a moment
+		text, _ := m.roster.Server.Run(ctx, tmux.Command{"capture-pane", "-p", "-S", start, "-t", m.selected}) // a pane that has gone leaves the list in a moment
 		return preview{m.selected, strings.Split(core.LastLines(text, math.MaxInt), "\n"), history}, nil
 	})
 }
@@ -113,14 +134,14 @@ func (m model) capture() tea.Cmd {
 // jump leaves the board, unless that has a terminal of its own outside tmux.
 func (m model) jump(pane core.Pane) tea.Cmd {
 	return action(func(ctx context.Context) (tea.Msg, error) {
-		client, err := jump.FindClient(ctx, m.server)
+		client, err := jump.FindClient(ctx, m.roster.Server)
 		if err == nil {
 			err = jump.To(ctx, m.roster, client, pane)
 		}
 		if errors.Is(err, jump.ErrNoClient) {
 			return nil, fmt.Errorf("%w; run: tmux attach -t %s", err, pane.ID)
 		}
-		if _, inside := store.Current(); inside {
+		if m.app().InTmux {
 			return tea.QuitMsg{}, err
 		}
 		return notice(lang.Textf("tmux now shows %s.", pane.Name())), err
@@ -129,29 +150,29 @@ func (m model) jump(pane core.Pane) tea.Cmd {
 
 func (m model) toggleMute(pane core.Pane) tea.Cmd {
 	return atOnce(func(ctx context.Context) (tea.Msg, error) {
-		snapshot, err := store.Read(ctx, m.server, pane.ID) // the list may not show the last key yet
+		snapshot, err := store.Read(ctx, m.roster.Server, pane.ID) // the list may not show the last key yet
 		if err != nil {
 			return nil, err
 		}
-		return notice(""), roster.SetMuted(ctx, m.server, pane.ID, !snapshot.Panes[0].Muted)
+		return notice(""), roster.SetMuted(ctx, m.roster.Server, pane.ID, !snapshot.Panes[0].Muted)
 	})
 }
 
 func (m model) saveName() tea.Cmd {
 	return atOnce(func(ctx context.Context) (tea.Msg, error) {
-		return notice(""), roster.SetName(ctx, m.server, m.subject.ID, m.line.Value())
+		return notice(""), roster.SetName(ctx, m.roster.Server, m.subject.ID, m.line.Value())
 	})
 }
 
 func (m model) toggleHidden(pane core.Pane) tea.Cmd {
 	return atOnce(func(ctx context.Context) (tea.Msg, error) {
-		return notice(""), roster.SetHidden(ctx, m.server, pane, !pane.Hidden)
+		return notice(""), roster.SetHidden(ctx, m.roster.Server, pane, !pane.Hidden)
 	})
 }
 
 func (m model) editRecord(pane core.Pane, edit func(context.Context, tmux.Server, core.Pane) error) tea.Cmd {
 	return atOnce(func(ctx context.Context) (tea.Msg, error) {
-		if err := edit(ctx, m.server, pane); err != nil {
+		if err := edit(ctx, m.roster.Server, pane); err != nil {
 			return nil, fmt.Errorf("%s: %w", pane.Name(), err)
 		}
 		return notice(""), nil

@@ -15,17 +15,17 @@ import (
 func (m model) toggleAuto(pane core.Pane) tea.Cmd {
 	return atOnce(func(ctx context.Context) (tea.Msg, error) {
 		if pane.Auto {
-			return notice(lang.Text("Auto-continue is off.")), roster.StopAuto(ctx, m.server, pane)
+			return notice(lang.Text("Auto-continue is off.")), roster.StopAuto(ctx, m.roster.Server, pane)
 		}
 		text, err := autoprompt.DefaultText()
 		if err != nil {
 			return nil, err
 		}
-		err = roster.StartAuto(ctx, m.server, pane, text, 0)
+		err = m.roster.StartAuto(ctx, pane, text, 0)
 		if err != nil {
 			return nil, err
 		}
-		pane, err = roster.AwaitAuto(ctx, m.server, pane.ID)
+		pane, err = roster.AwaitAuto(ctx, m.roster.Server, pane.ID)
 		return autoNotice(pane, text), err
 	})
 }

@@ -66,7 +66,8 @@ func (m model) send() (tea.Model, tea.Cmd) {
 		}))
 	}
 	chooses := m.mode == explaining
-	if m.mode = browsing; chooses {
+	m.mode = browsing
+	if chooses {
 		m.selected, m.answered = key.pane, key.pane
 	}
 	return m, m.toTheEnd(func() tea.Msg {
@@ -121,8 +122,8 @@ func (m model) settle(out io.Writer) error {
 			continue
 		}
 		names = append(names, draft.name)
-		buffer := fmt.Sprintf("agent-state-%s-%d", key.pane, time.Now().UnixMicro())
-		if _, err := m.server.Source(ctx, tmux.Line(tmux.Command{"set-buffer", "-b", buffer, "--", draft.text})+"\n"); err != nil {
+		buffer := fmt.Sprintf("agent-state-%s-%d", key.pane, m.app().Now().UnixMicro())
+		if _, err := m.roster.Server.Source(ctx, tmux.Line(tmux.Command{"set-buffer", "-b", buffer, "--", draft.text})+"\n"); err != nil {
 			failures = errors.Join(failures, fmt.Errorf("keep the unsent text %q: %w", draft.text, err))
 		}
 	}
@@ -131,9 +132,9 @@ func (m model) settle(out io.Writer) error {
 	}
 	text := lang.Textf("Not taken by %s. The text is in a paste buffer (prefix =).", strings.Join(names, ", "))
 	fmt.Fprintln(out, text)
-	snapshot, err := store.Read(ctx, m.server, "")
+	snapshot, err := store.Read(ctx, m.roster.Server, "")
 	if err != nil || len(snapshot.Clients) == 0 {
 		return err
 	}
-	return m.server.ExecEach(ctx, snapshot.ShowAll(snapshot.Clients, text))
+	return m.roster.Server.ExecEach(ctx, snapshot.ShowAll(snapshot.Clients, text))
 }

@@ -9,7 +9,6 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"tmux-agent-state/cmd/agent-state/internal/restore"
-	"tmux-agent-state/cmd/agent-state/internal/roster"
 	"tmux-agent-state/core/keep/saved"
 	"tmux-agent-state/core/plumbing/lang"
 )
@@ -19,7 +18,7 @@ type ended []saved.Agent
 
 func (m model) readEnded() tea.Cmd {
 	return action(func(ctx context.Context) (tea.Msg, error) {
-		_, agents, err := restore.Ended(ctx, m.server)
+		_, agents, err := restore.Ended(ctx, m.roster.Server)
 		return ended(agents), err
 	})
 }
@@ -29,7 +28,7 @@ func (m model) withEnded(agents ended) (tea.Model, tea.Cmd) {
 	if m.mode != resuming {
 		m.ended = agents
 	}
-	return m, tea.Tick(time.Second, func(time.Time) tea.Msg { return ended(saved.Ended(saved.Identify(m.server))) })
+	return m, tea.Tick(time.Second, func(time.Time) tea.Msg { return ended(saved.Ended(saved.Identify(m.roster.Server))) })
 }
 
 func (m model) startResuming() model {
@@ -39,7 +38,7 @@ func (m model) startResuming() model {
 	}
 	m.mode = resuming
 	m.endedAt = max(0, slices.IndexFunc(m.ended, func(agent saved.Agent) bool {
-		return agent.Pane == m.selected && agent.Server.Process.PID == m.server.PID
+		return agent.Pane == m.selected && agent.Server.Process.PID == m.roster.Server.PID
 	}))
 	return m
 }
@@ -63,8 +62,8 @@ func (m model) resume(key string) (tea.Model, tea.Cmd) {
 // reopen starts the agent at once, so that quitting cannot leave an empty window, and tells later how that went.
 func (m model) reopen(agent saved.Agent) tea.Cmd {
 	ctx, cancel := context.WithTimeout(context.Background(), 2*saved.StartLimit)
-	plan := restore.PlanFor(agent, false)
-	start, err := restore.Begin(ctx, m.server, plan)
+	plan := restore.PlanFor(m.app(), agent, false)
+	start, err := restore.Begin(ctx, m.roster.Server, plan)
 	if err == nil {
 		err = start.Type(ctx)
 	}
@@ -94,7 +93,7 @@ func (m model) endedList(room int) []string {
 	if len(shown) == 0 {
 		return lines
 	}
-	table := roster.EndedTable(shown, time.Now())
+	table := m.roster.EndedTable(shown)
 	lines = append(lines, faint.Render("  "+table[0]))
 	for i := top; i < min(len(shown), top+room); i++ {
 		if m.mode == resuming && i == m.endedAt {

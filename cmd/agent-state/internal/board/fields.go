@@ -79,7 +79,8 @@ func (m model) paste(text string) (tea.Model, tea.Cmd) {
 			m.notice = lang.Text("Nothing was pasted: the text is not UTF-8. Convert it with iconv.")
 			return m, nil
 		}
-		if text = toField.Replace(text); m.text.LineCount()+strings.Count(text, "\n") <= maxLines {
+		text = toField.Replace(text)
+		if m.text.LineCount()+strings.Count(text, "\n") <= maxLines {
 			return m.editText(tea.PasteMsg{Content: text})
 		}
 		m.notice = lang.Textf("Nothing was pasted: the field holds %d lines. Use agent-state send.", maxLines)
@@ -106,7 +107,8 @@ func (m model) writeLine(key tea.KeyPressMsg) (tea.Model, tea.Cmd) {
 }
 
 func (m model) editLine(msg tea.Msg) (tea.Model, tea.Cmd) {
-	if m.line, _ = m.line.Update(msg); m.mode != filtering || m.line.Value() == m.filter {
+	m.line, _ = m.line.Update(msg)
+	if m.mode != filtering || m.line.Value() == m.filter {
 		return m, nil
 	}
 	m.filter, m.answered = m.line.Value(), ""
@@ -130,7 +132,8 @@ func (m model) writeText(key tea.KeyPressMsg) (tea.Model, tea.Cmd) {
 func (m model) editText(msg tea.Msg) (tea.Model, tea.Cmd) {
 	m.text, _ = m.text.Update(msg)
 	key, text := m.editing(), strings.ReplaceAll(m.text.Value(), tabSign, "\t")
-	if delete(m.drafts, key); strings.TrimSpace(text) != "" {
+	delete(m.drafts, key)
+	if strings.TrimSpace(text) != "" {
 		m.drafts[key] = &draft{name: m.subject.Name(), text: text}
 	}
 	return m, nil

@@ -7,7 +7,6 @@ import (
 
 	"tmux-agent-state/cmd/agent-state/internal/roster"
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/keep/store"
 	"tmux-agent-state/core/plumbing/lang"
 )
 
@@ -66,8 +65,7 @@ func (m model) press(key tea.KeyPressMsg) (tea.Model, tea.Cmd) {
 func (m model) leaves(key string) bool {
 	switch key {
 	case "enter":
-		_, inside := store.Current()
-		return inside && (m.mode == browsing || m.mode == replying)
+		return m.app().InTmux && (m.mode == browsing || m.mode == replying)
 	case "q", "esc":
 		return m.mode == browsing && (key == "q" || m.filter == "" && m.scroll == 0)
 	}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"os"
 	"os/signal"
 	"slices"
 	"strings"
@@ -19,16 +18,16 @@ import (
 	"github.com/charmbracelet/colorprofile"
 	"github.com/charmbracelet/x/term"
 
-	"tmux-agent-state/cmd/agent-state/internal/format"
+	"tmux-agent-state/cmd/agent-state/internal/app"
 	"tmux-agent-state/cmd/agent-state/internal/roster"
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/act/input"
 	"tmux-agent-state/core/plumbing/lang"
-	"tmux-agent-state/tmux"
 )
 
 const (
 	previewEvery = 500 * time.Millisecond
+	// detailsEvery is how often the agents' files, config.toml and the marks' styles are read.
 	detailsEvery = 3 * time.Second
 )
 
@@ -48,7 +47,6 @@ const (
 )
 
 type model struct {
-	server        tmux.Server
 	news          <-chan news
 	roster        roster.Roster
 	details       map[string]roster.Detail
@@ -93,13 +91,10 @@ func Run(out io.Writer, agents roster.Roster) error {
 	// A popup that is closed from outside hangs up, which must not cut a send short.
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGHUP)
 	defer stop()
-	start := model{
-		server: agents.Server, news: follow(ctx, agents.Server), drafts: map[draftKey]*draft{}, typing: &sync.WaitGroup{},
-		keyboard: &keyboard{File: os.Stdin},
-	}.withRoster(agents)
+	start := newModel(agents, follow(ctx, agents.Server))
 	// Left to itself, Bubble Tea would run tmux to ask about colours, and draw its first frame 16 ms late.
-	options := []tea.ProgramOption{tea.WithContext(ctx), tea.WithColorProfile(colorprofile.Env(os.Environ())), tea.WithFPS(120)}
-	if term.IsTerminal(os.Stdin.Fd()) { // else Bubble Tea opens the terminal by itself
+	options := []tea.ProgramOption{tea.WithContext(ctx), tea.WithColorProfile(colorprofile.Env(agents.App.Environ())), tea.WithFPS(120)}
+	if term.IsTerminal(agents.App.In.Fd()) { // else Bubble Tea opens the terminal by itself
 		options = append(options, tea.WithInput(start.keyboard))
 	}
 	end, err := tea.NewProgram(start, options...).Run()
@@ -108,6 +103,13 @@ func Run(out io.Writer, agents roster.Roster) error {
 	}
 	return errors.Join(err, start.settle(out))
 }
+
+func newModel(agents roster.Roster, news <-chan news) model {
+	empty := model{news: news, drafts: map[draftKey]*draft{}, typing: &sync.WaitGroup{}, keyboard: &keyboard{File: agents.App.In}}
+	return empty.withRoster(agents)
+}
+
+func (m model) app() app.App { return m.roster.App }
 
 func (m model) Init() tea.Cmd {
 	return tea.Batch(m.capture(), m.readDetails(), m.readEnded(), m.awaitRoster, after(previewEvery, previewDue{}))
@@ -128,6 +130,7 @@ func (m model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		return m, tea.Sequence(m.capture(), after(previewEvery, previewDue{}))
 	case roster.Roster:
 		selected := m.selected
+		msg.App, msg.Marks = m.app(), m.roster.Marks // these may have changed while it was awaited
 		m = m.withRoster(msg)
 		if m.selected == selected { // its preview has a timer of its own
 			return m, m.awaitRoster
@@ -136,7 +139,15 @@ func (m model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case ended:
 		return m.withEnded(msg)
 	case detailsDue:
+		return m, tea.Batch(m.reload, m.readMarks())
+	case reloaded:
+		if msg.Config.Lang != m.app().Config.Lang {
+			lang.Use(app.App(msg).Language())
+		}
+		m.roster.App = app.App(msg)
 		return m, m.readDetails()
+	case marks:
+		m.roster.Marks = msg
 	case details:
 		m.details = msg
 		return m, after(detailsEvery, detailsDue{})
@@ -201,7 +212,7 @@ func (m model) searchable(pane core.Pane) string {
 	detail := m.details[pane.ID]
 	return strings.ToLower(strings.Join([]string{
 		pane.ID, pane.Name(), pane.Agent, string(pane.Mark()), lang.Text(string(pane.Mark())), roster.State(pane),
-		pane.Place(), pane.Window, format.Path(pane.Dir),
-		detail.Branch, detail.Model, roster.Task(pane), roster.Message(pane, time.Now()),
+		pane.Place(), pane.Window, m.app().Path(pane.Dir),
+		detail.Branch, detail.Model, roster.Task(pane), roster.Message(pane, m.app().Now()),
 	}, " "))
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	tea "charm.land/bubbletea/v2"
 	"charm.land/lipgloss/v2"
@@ -41,7 +40,7 @@ func (m model) View() tea.View {
 	case m.mode == resuming:
 		lines = m.endedList(max(1, m.height-frameLines))
 	case len(m.roster.Agents) == 0:
-		lines = append(m.wrap(strings.Split(roster.Empty(), "\n")), m.endedList(m.listHeight())...)
+		lines = append(m.wrap(strings.Split(m.roster.Empty(), "\n")), m.endedList(m.listHeight())...)
 	default:
 		lines = m.abovePreview()
 		if m.preview.pane == m.selected {
@@ -121,9 +120,10 @@ func (m model) list() []string {
 func (m model) row(pane core.Pane, name string) []string {
 	detail := m.details[pane.ID]
 	cursor, context := " ", detail.Context()
-	task, message := format.Cut(roster.Task(pane), m.width/5), roster.Message(pane, time.Now())
+	task, message := format.Cut(roster.Task(pane), m.width/5), roster.Message(pane, m.app().Now())
 	if m.width < roster.Wide {
-		if task = ""; message == "" && roster.Task(pane) != "" {
+		task = ""
+		if message == "" && roster.Task(pane) != "" {
 			message = faint.Render(roster.Task(pane))
 		}
 	}
@@ -146,7 +146,7 @@ func (m model) row(pane core.Pane, name string) []string {
 		context = red.Render(context)
 	}
 	return []string{
-		cursor + " " + lipgloss.PlaceHorizontal(m.markWidth(), lipgloss.Left, m.mark(pane.Mark())) + " " + name, roster.State(pane), roster.Age(pane, time.Now()),
+		cursor + " " + lipgloss.PlaceHorizontal(m.markWidth(), lipgloss.Left, m.mark(pane.Mark())) + " " + name, roster.State(pane), roster.Age(pane, m.app().Now()),
 		format.Cut(pane.Who(), maxDetail), format.Cut(pane.Place(), maxDetail), format.Cut(detail.Branch, maxDetail),
 		detail.Model, context, task, message,
 	}
@@ -163,7 +163,7 @@ func (m model) abovePreview() []string {
 	if m.scroll > 0 {
 		scrolled = fmt.Sprint("↑ ", m.scroll, " (esc)")
 	}
-	lines = append(lines, m.rule(scrolled, pane.ID, pane.Who(), pane.Place(), format.Path(pane.Dir), detail.Branch, detail.Model))
+	lines = append(lines, m.rule(scrolled, pane.ID, pane.Who(), pane.Place(), m.app().Path(pane.Dir), detail.Branch, detail.Model))
 	if about := m.about(pane); len(about) > 0 && len(about)+leastPreview < m.height-len(m.foot())-len(lines) {
 		lines = slices.Concat(lines, about, []string{faint.Render(strings.Repeat("─", m.width))})
 	}
@@ -178,7 +178,7 @@ func (m model) about(pane core.Pane) []string {
 	if task := roster.Task(pane); task != "" {
 		lines = append(lines, "  "+bold.Render(task))
 	}
-	if message := roster.Message(pane, time.Now()); message != "" && pane.State() != core.Blocked {
+	if message := roster.Message(pane, m.app().Now()); message != "" && pane.State() != core.Blocked {
 		lines = append(lines, m.wrap([]string{message})...)
 	}
 	if draft := m.drafts[draftKey{pane: pane.ID}]; draft != nil && draft.refusal != "" {
@@ -195,7 +195,7 @@ func (m model) rule(items ...string) string {
 // dialog returns the prompt being answered. The options come first for room, and it says so if text is left out.
 func (m model) dialog() []string {
 	pane := m.prompt.Pane
-	lines := []string{m.rule(pane.Name(), pane.Who(), format.Path(pane.Dir))}
+	lines := []string{m.rule(pane.Name(), pane.Who(), m.app().Path(pane.Dir))}
 	if !m.optionsFit() {
 		return append(lines, m.wrap([]string{lang.Text("The options do not fit here. Enter goes to the pane.")})...)
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"os/exec"
 	"strings"
 	"syscall"
@@ -12,10 +11,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"tmux-agent-state/cmd/agent-state/internal/roster"
-	"tmux-agent-state/core/plumbing/paths"
 )
 
-func alertCommand() *cobra.Command {
+func (c *commands) alertCommand() *cobra.Command {
 	alert := &cobra.Command{
 		Use:     "alert",
 		Short:   "Try your alerts",
@@ -30,16 +28,16 @@ func alertCommand() *cobra.Command {
 It is sent even while quiet is on.`,
 		Example: "  agent-state alert test",
 		Args:    cobra.NoArgs,
-		RunE:    testAlert,
+		RunE:    c.testAlert,
 	})
 	return alert
 }
 
 // testAlert starts agent-alert as the heartbeat does, with no terminal, so that what works here works for a real alert.
-func testAlert(command *cobra.Command, _ []string) error {
-	return withRoster(func(_ context.Context, agents roster.Roster) error {
+func (c *commands) testAlert(command *cobra.Command, _ []string) error {
+	return c.withRoster(func(_ context.Context, agents roster.Roster) error {
 		var complaint strings.Builder
-		sender := exec.Command(paths.Program("agent-alert"), "--test", os.Getenv("TMUX_PANE"), command.Flag("lang").Value.String())
+		sender := exec.Command(c.Program("agent-alert"), "--test", c.Pane(), c.Lang)
 		sender.Dir, sender.Env, sender.SysProcAttr = "/", agents.Server.Environ(), &syscall.SysProcAttr{Setsid: true}
 		sender.Stdout, sender.Stderr = command.OutOrStdout(), &complaint
 		if err := sender.Run(); complaint.Len() > 0 {

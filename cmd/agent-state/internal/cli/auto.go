@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -16,12 +15,13 @@ import (
 )
 
 type autoOptions struct {
+	*commands
 	prompt, file, until, format string
 	flags                       *pflag.FlagSet
 }
 
-func autoCommand() *cobra.Command {
-	var options autoOptions
+func (c *commands) autoCommand() *cobra.Command {
+	options := autoOptions{commands: c}
 	command := &cobra.Command{
 		Use:   "auto TARGET [on|off]",
 		Short: "Keep an agent going while you are away",
@@ -51,7 +51,7 @@ func (o *autoOptions) run(command *cobra.Command, args []string) error {
 	case !on && (o.flags.Changed("prompt") || o.flags.Changed("file") || o.flags.Changed("until")):
 		return errors.New("--prompt, --file and --until go with on, as in: agent-state auto api on --until 07:00")
 	}
-	return withAgent(args[0], func(ctx context.Context, agents roster.Roster, pane core.Pane) error {
+	return o.withAgent(args[0], func(ctx context.Context, agents roster.Roster, pane core.Pane) error {
 		var text autoprompt.Text
 		var err error
 		if on {
@@ -62,7 +62,7 @@ func (o *autoOptions) run(command *cobra.Command, args []string) error {
 		if err != nil {
 			return fmt.Errorf("auto-continue was not switched %s: %w", args[1], err)
 		}
-		status, err := readAutoStatus(ctx, agents.Server, pane)
+		status, err := o.readAutoStatus(ctx, agents.Server, pane)
 		if err != nil {
 			return err
 		}
@@ -85,13 +85,13 @@ func (o *autoOptions) switchOn(ctx context.Context, agents roster.Roster, pane c
 	}
 	var until core.UnixMicro
 	if o.flags.Changed("until") {
-		next, ok := nextTimeOfDay(o.until, time.Now())
+		next, ok := nextTimeOfDay(o.until, o.Now())
 		if !ok {
 			return text, fmt.Errorf("--until takes a time of day such as 07:00, not %q", o.until)
 		}
 		until = core.At(next)
 	}
-	return text, roster.StartAuto(ctx, agents.Server, pane, text, until)
+	return text, agents.StartAuto(ctx, pane, text, until)
 }
 
 func (o *autoOptions) text() (autoprompt.Text, error) {

@@ -13,7 +13,6 @@ import (
 	"tmux-agent-state/core/act/autoprompt"
 	"tmux-agent-state/core/keep/store"
 	"tmux-agent-state/core/plumbing/config"
-	"tmux-agent-state/core/plumbing/paths"
 	"tmux-agent-state/tmux"
 )
 
@@ -36,8 +35,8 @@ type autoStatus struct {
 	after config.Duration
 }
 
-func readAutoStatus(ctx context.Context, server tmux.Server, listed core.Pane) (autoStatus, error) {
-	settings, _ := config.Read(paths.Config())
+func (c *commands) readAutoStatus(ctx context.Context, server tmux.Server, listed core.Pane) (autoStatus, error) {
+	settings := c.Config
 	status := autoStatus{Pane: listed.ID, Name: listed.Name(), MaxTurns: settings.Auto.MaxTurns, after: settings.Auto.After}
 	pane, err := roster.AwaitAuto(ctx, server, listed.ID)
 	if err != nil || !pane.Auto {
@@ -47,7 +46,7 @@ func readAutoStatus(ctx context.Context, server tmux.Server, listed core.Pane) (
 	status.On = true
 	status.SessionID = core.SanitizeLine(order.Conversation)
 	status.Until, status.NextAt = order.Until.Time().Unix(), state.Due.Time().Unix()
-	status.Hold, status.Status = state.Hold, pane.AutoSays(fmt.Sprintf, time.Now())
+	status.Hold, status.Status = state.Hold, pane.AutoSays(fmt.Sprintf, c.Now())
 	status.Turns = state.Turns
 	status.Awake, status.AwakeError = state.Awake, core.SanitizeLine(state.Sleeps)
 	status.Text, err = store.AutoText(ctx, server, pane.ID)

@@ -10,7 +10,7 @@ import (
 	"tmux-agent-state/cmd/agent-state/internal/roster"
 )
 
-func boardCommand() *cobra.Command {
+func (c *commands) boardCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "board",
 		Short: "Watch all agents, jump to one or answer it (prefix A)",
@@ -22,7 +22,7 @@ Arrows or j and k move, Enter jumps, p writes a prompt, r replies, ? shows all k
 			if !isTerminal(command.OutOrStdout()) {
 				return errors.New("the board needs a terminal; in a script, use agent-state list")
 			}
-			return withRoster(func(_ context.Context, agents roster.Roster) error { return board.Run(command.OutOrStdout(), agents) })
+			return c.withRoster(func(_ context.Context, agents roster.Roster) error { return board.Run(command.OutOrStdout(), agents) })
 		},
 	}
 }

@@ -6,15 +6,13 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-
-	"tmux-agent-state/adapters"
 )
 
 // addCompletions has a shell offer the arguments that a command's usage line names, and the values of flags.
-func addCompletions(command *cobra.Command) {
+func (c *commands) addCompletions(command *cobra.Command) {
 	if words := strings.Fields(command.Use)[1:]; len(words) > 0 && (strings.Contains(words[0], "TARGET") || strings.Contains(words[0], "PANE")) {
 		command.ValidArgsFunction = func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
-			return nextArguments(words, args), cobra.ShellCompDirectiveNoFileComp
+			return c.nextArguments(words, args), cobra.ShellCompDirectiveNoFileComp
 		}
 	}
 	offer := func(flag string, values ...string) {
@@ -23,28 +21,28 @@ func addCompletions(command *cobra.Command) {
 	offer("since", "1h", "12h", "1d", "7d")
 	offer("timeout", "30s", "5m", "1h")
 	_ = command.RegisterFlagCompletionFunc("agent", func(*cobra.Command, []string, string) (names []string, _ cobra.ShellCompDirective) {
-		for _, agent := range adapters.Current() {
+		for _, agent := range c.Agents {
 			names = append(names, agent.Name)
 		}
 		return names, cobra.ShellCompDirectiveDefault
 	})
 	_ = command.RegisterFlagCompletionFunc("screen", cobra.FixedCompletions(nil, cobra.ShellCompDirectiveDefault)) // a file
 	for _, below := range command.Commands() {
-		addCompletions(below)
+		c.addCompletions(below)
 	}
 }
 
 // nextArguments returns what may follow the arguments so far, by the words of a usage line whose first is an agent.
-func nextArguments(words, args []string) []string {
+func (c *commands) nextArguments(words, args []string) []string {
 	var onOff []string
 	if strings.Contains(words[len(words)-1], "on|off") {
 		onOff = []string{"on", "off"}
 	}
 	switch {
 	case len(args) == 0 && strings.HasPrefix(words[0], "["): // the agent may be left out
-		return append(runningAgents(), onOff...)
+		return append(c.runningAgents(), onOff...)
 	case len(args) == 0 || strings.HasSuffix(words[0], "…"):
-		return runningAgents()
+		return c.runningAgents()
 	case len(args) == 1 && !slices.Contains(onOff, args[0]):
 		return onOff
 	}
@@ -52,9 +50,9 @@ func nextArguments(words, args []string) []string {
 }
 
 // runningAgents returns each agent's name with a description, or its pane where a shell would not take the name as one word.
-func runningAgents() (offers []string) {
+func (c *commands) runningAgents() (offers []string) {
 	plain := regexp.MustCompile(`^[\pL\pN][\pL\pN_.@%+-]*$`)
-	agents, _ := readRoster() // with no server there is nothing to offer
+	agents, _ := c.readRoster() // with no server there is nothing to offer
 	for _, pane := range agents.Agents {
 		name := pane.Name()
 		if !plain.MatchString(name) {

@@ -15,28 +15,27 @@ import (
 	"tmux-agent-state/cmd/agent-state/internal/doctor"
 	"tmux-agent-state/cmd/agent-state/internal/format"
 	"tmux-agent-state/core/plumbing/config"
-	"tmux-agent-state/core/plumbing/paths"
 )
 
-func configCommand() *cobra.Command {
+func (c *commands) configCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "config",
 		Short: "Show the path of config.toml and the settings in effect",
 		Example: `  agent-state config
   agent-state config set sound.volume 0.5`,
 		Args: cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error { return showConfig(command.OutOrStdout()) },
+		RunE: func(command *cobra.Command, _ []string) error { return c.showConfig(command.OutOrStdout()) },
 	}
-	set := keyCommand("set KEY VALUE", "Change one setting, keeping the file's comments", func(out io.Writer, args []string) error { return setConfig(out, args[0], args[1]) })
+	set := keyCommand("set KEY VALUE", "Change one setting, keeping the file's comments", func(out io.Writer, args []string) error { return c.setConfig(out, args[0], args[1]) })
 	set.Example = "  agent-state config set sound.enabled false\n  agent-state config set sound.blocked ~/sounds/ping.wav"
 	set.Flags().SetInterspersed(false) // a value may start with "-"
 	command.AddCommand(
-		keyCommand("get KEY", "Print one setting as it is in effect", func(out io.Writer, args []string) error { return getConfig(out, args[0]) }),
+		keyCommand("get KEY", "Print one setting as it is in effect", func(out io.Writer, args []string) error { return c.getConfig(out, args[0]) }),
 		set,
-		keyCommand("unset KEY", "Give one setting its default again", func(out io.Writer, args []string) error { return unsetConfig(out, args[0]) }),
+		keyCommand("unset KEY", "Give one setting its default again", func(out io.Writer, args []string) error { return c.unsetConfig(out, args[0]) }),
 		&cobra.Command{
 			Use: "edit", Short: "Open config.toml in your editor, and check it afterwards", Args: cobra.NoArgs,
-			RunE: func(*cobra.Command, []string) error { return openConfig() },
+			RunE: func(*cobra.Command, []string) error { return c.openConfig() },
 		},
 		&cobra.Command{
 			Use: "sample", Short: "Print a config.toml that explains every setting", Args: cobra.NoArgs,
@@ -74,9 +73,9 @@ func keyCommand(use, short string, run func(out io.Writer, args []string) error)
 }
 
 // getConfig prints a text as it is, and any other value as JSON, which for these is TOML too. A key with no default prints an empty line.
-func getConfig(out io.Writer, key string) error {
-	settings, problems := config.Read(paths.Config())
-	warnOfFaults(settings, problems)
+func (c *commands) getConfig(out io.Writer, key string) error {
+	settings, problems := c.Config, c.Problems
+	c.warnOfFaults(settings, problems)
 	var values map[string]any
 	text, err := toml.Marshal(settings)
 	if err := errors.Join(err, toml.Unmarshal(text, &values)); err != nil {
@@ -88,14 +87,14 @@ func getConfig(out io.Writer, key string) error {
 	return err
 }
 
-func showConfig(out io.Writer) error {
-	settings, problems := config.Read(paths.Config())
+func (c *commands) showConfig(out io.Writer) error {
+	settings, problems := c.Config, c.Problems
 	text, err := toml.Marshal(settings)
 	if err != nil {
 		return err
 	}
 	// People paste this into bug reports, and a topic's or a webhook's address is as secret as a token.
 	secret := regexp.MustCompile(`(?m)^(\w+_(?:token|url)) = .{3,}$`)
-	fmt.Fprintf(out, "# %s\n%s", paths.Config(), secret.ReplaceAll(text, []byte("# $1 is set, and not shown")))
+	fmt.Fprintf(out, "# %s\n%s", c.ConfigPath, secret.ReplaceAll(text, []byte("# $1 is set, and not shown")))
 	return doctor.ConfigFaults(settings, problems)
 }

@@ -20,38 +20,37 @@ import (
 	"tmux-agent-state/core/decide/alert"
 	"tmux-agent-state/core/plumbing/config"
 	"tmux-agent-state/core/plumbing/lang"
-	"tmux-agent-state/core/plumbing/paths"
 )
 
 //go:embed sample.toml
 var sampleConfig string
 
-func unsetConfig(out io.Writer, key string) error {
-	if err := changeConfig(func(text string) (string, error) { return tomledit.Unset(text, strings.Split(key, ".")) }); err != nil {
+func (c *commands) unsetConfig(out io.Writer, key string) error {
+	if err := c.changeConfig(func(text string) (string, error) { return tomledit.Unset(text, strings.Split(key, ".")) }); err != nil {
 		return err
 	}
 	fmt.Fprintf(out, "%s has its default again.\n", key)
-	warnOfFaults(config.Load(paths.Config())) // with Read, the last good settings could bring the old value back
+	c.warnOfFaults(config.Load(c.ConfigPath)) // with Read, the last good settings could bring the old value back
 	return nil
 }
 
 // openConfig runs the person's editor on config.toml, which starts as the sample, and then names any mistake.
-func openConfig() error {
-	if _, err := os.Lstat(paths.Config()); errors.Is(err, os.ErrNotExist) {
-		if err := changeConfig(func(string) (string, error) { return sampleConfig, nil }); err != nil {
+func (c *commands) openConfig() error {
+	if _, err := os.Lstat(c.ConfigPath); errors.Is(err, os.ErrNotExist) {
+		if err := c.changeConfig(func(string) (string, error) { return sampleConfig, nil }); err != nil {
 			return err
 		}
 	}
-	name := cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR"), "vi")
-	editor := exec.Command("sh", "-c", name+` "$1"`, "sh", paths.Config())      // the variable may hold arguments
+	name := cmp.Or(c.Getenv("VISUAL"), c.Getenv("EDITOR"), "vi")
+	editor := exec.Command("sh", "-c", name+` "$1"`, "sh", c.ConfigPath)        // the variable may hold arguments
 	editor.Stdin, editor.Stdout, editor.Stderr = os.Stdin, os.Stdout, os.Stderr //nolint:forbidigo // an editor needs the terminal itself
 	if err := editor.Run(); err != nil {
-		return fmt.Errorf("%s: %w; set EDITOR to your editor, or open %s yourself", name, err, paths.Config())
+		return fmt.Errorf("%s: %w; set EDITOR to your editor, or open %s yourself", name, err, c.ConfigPath)
 	}
-	return doctor.ConfigFaults(config.Load(paths.Config()))
+	return doctor.ConfigFaults(config.Load(c.ConfigPath))
 }
 
-func setConfig(out io.Writer, key, value string) error {
+func (c *commands) setConfig(out io.Writer, key, value string) error {
 	literal, err := config.Literal(key, value)
 	if err != nil {
 		return err
@@ -60,28 +59,28 @@ func setConfig(out io.Writer, key, value string) error {
 	if _, err := lang.Named(alone.Lang); err != nil {
 		return err
 	}
-	if err := changeConfig(func(text string) (string, error) { return tomledit.Set(text, strings.Split(key, "."), literal) }); err != nil {
+	if err := c.changeConfig(func(text string) (string, error) { return tomledit.Set(text, strings.Split(key, "."), literal) }); err != nil {
 		return err
 	}
-	fmt.Fprintf(out, "Set %s in %s\n", key, paths.Config())
-	settings, problems := config.Load(paths.Config())
-	warnOfFaults(settings, problems)
+	fmt.Fprintf(out, "Set %s in %s\n", key, c.ConfigPath)
+	settings, problems := config.Load(c.ConfigPath)
+	c.warnOfFaults(settings, problems)
 	if name, isSound := strings.CutPrefix(key, "sound."); isSound && slices.Contains(alert.Events, alert.Event(name)) {
 		if err := (sound.Speaker{Settings: settings.Sound}).Check(alert.Event(name)); err != nil {
-			fmt.Fprintf(os.Stderr, "The built-in sound will play instead of %s\n", core.StripControls(err.Error()))
+			fmt.Fprintf(c.Err, "The built-in sound will play instead of %s\n", core.StripControls(err.Error()))
 		}
 	}
 	return nil
 }
 
 // changeConfig replaces the text of config.toml with what edit makes of it.
-func changeConfig(edit func(text string) (string, error)) (err error) {
+func (c *commands) changeConfig(edit func(text string) (string, error)) (err error) {
 	defer func() {
 		if err != nil {
-			err = fmt.Errorf("%s is left untouched: %w", paths.Config(), err)
+			err = fmt.Errorf("%s is left untouched: %w", c.ConfigPath, err)
 		}
 	}()
-	file, err := dotfile.Read(paths.Config())
+	file, err := dotfile.Read(c.ConfigPath)
 	if err != nil {
 		return err
 	}

@@ -22,13 +22,11 @@ import (
 	"tmux-agent-state/core/act/sound"
 	"tmux-agent-state/core/decide/alert"
 	"tmux-agent-state/core/keep/store"
-	"tmux-agent-state/core/plumbing/config"
-	"tmux-agent-state/core/plumbing/paths"
 	"tmux-agent-state/core/plumbing/stream"
 	"tmux-agent-state/tmux"
 )
 
-func demoCommand() *cobra.Command {
+func (c *commands) demoCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "demo",
 		Short:   "Show each mark and the board, and play each sound, with no agent",
@@ -38,7 +36,7 @@ func demoCommand() *cobra.Command {
 		RunE: func(command *cobra.Command, _ []string) error {
 			ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 			defer stop()
-			return runDemo(ctx, command.OutOrStdout())
+			return c.runDemo(ctx, command.OutOrStdout())
 		},
 	}
 }
@@ -67,8 +65,8 @@ var (
 	}
 )
 
-func (s sample) record() core.Record {
-	record := core.Record{Agent: "demo", Phase: core.PhaseOf(s.state), Message: s.text, Unseen: s.state == core.Idle, Since: time.Now().Unix()}
+func (s sample) record(now time.Time) core.Record {
+	record := core.Record{Agent: "demo", Phase: core.PhaseOf(s.state), Message: s.text, Unseen: s.state == core.Idle, Since: now.Unix()}
 	record.NoAlert, record.Outcome = core.NoAlertQuiet, s.outcome
 	return record
 }
@@ -79,9 +77,9 @@ Two lines that you may want in tmux.conf:
   set -g @agent_glyph_blocked '▲'  # colour-blind? Each mark then has its shape
 `
 
-func runDemo(ctx context.Context, out io.Writer) error {
-	server, inside := store.Current()
-	if !inside {
+func (c *commands) runDemo(ctx context.Context, out io.Writer) error {
+	server := c.Server
+	if !c.InTmux {
 		return errors.New("the marks are on tmux's tabs, so run the demo inside tmux")
 	}
 	asking, cancel := context.WithTimeout(ctx, tmux.Deadline)
@@ -91,14 +89,14 @@ func runDemo(ctx context.Context, out io.Writer) error {
 	}
 	keys := display.BoundKeys(asking, server)
 	for _, step := range markSamples {
-		if err := showMark(ctx, out, server, step); err != nil || ctx.Err() != nil {
+		if err := c.showMark(ctx, out, server, step); err != nil || ctx.Err() != nil {
 			return err
 		}
 	}
 	fmt.Fprintln(out, "An idle agent that you have seen has no mark.")
 	fmt.Fprintln(out, "\nThe board lists the agents of every session, and lets you answer them.")
-	if wantsBoard(ctx, out) {
-		if err := showBoard(out, server); err != nil {
+	if c.wantsBoard(ctx, out) {
+		if err := c.showBoard(out, server); err != nil {
 			return err
 		}
 	}
@@ -110,9 +108,9 @@ func runDemo(ctx context.Context, out io.Writer) error {
 	return nil
 }
 
-func showMark(ctx context.Context, out io.Writer, server tmux.Server, step sample) error {
+func (c *commands) showMark(ctx context.Context, out io.Writer, server tmux.Server, step sample) error {
 	const pause = 2 * time.Second
-	pane, err := openSample(server, step)
+	pane, err := c.openSample(server, step)
 	defer closeSample(server, pane)
 	if err != nil {
 		return err
@@ -120,7 +118,7 @@ func showMark(ctx context.Context, out io.Writer, server tmux.Server, step sampl
 	fmt.Fprintf(out, "See the tab %-10q  %s\n", step.window, step.text)
 	next := time.After(pause)
 	if step.state != core.Working {
-		playDemoSound(ctx, out, alert.EventOf(core.Pane{Record: step.record()}))
+		c.playDemoSound(ctx, out, alert.EventOf(core.Pane{Record: step.record(c.Now())}))
 	}
 	select {
 	case <-next:
@@ -130,14 +128,14 @@ func showMark(ctx context.Context, out io.Writer, server tmux.Server, step sampl
 }
 
 // wantsBoard waits for the person to ask for the board. A script is not kept waiting.
-func wantsBoard(ctx context.Context, out io.Writer) bool {
-	if !term.IsTerminal(os.Stdin.Fd()) || !isTerminal(out) {
+func (c *commands) wantsBoard(ctx context.Context, out io.Writer) bool {
+	if !term.IsTerminal(c.In.Fd()) || !isTerminal(out) {
 		return false
 	}
 	fmt.Fprint(out, "Press Enter to see it. There, the arrows move, ? shows all keys and q quits. ")
 	read := make(chan error, 1)
 	go func() {
-		_, err := bufio.NewReader(os.Stdin).ReadString('\n')
+		_, err := bufio.NewReader(c.In).ReadString('\n')
 		read <- err
 	}()
 	select {
@@ -148,20 +146,20 @@ func wantsBoard(ctx context.Context, out io.Writer) bool {
 	}
 }
 
-func showBoard(out io.Writer, server tmux.Server) error {
+func (c *commands) showBoard(out io.Writer, server tmux.Server) error {
 	for _, step := range boardSamples {
-		pane, err := openSample(server, step)
+		pane, err := c.openSample(server, step)
 		defer closeSample(server, pane)
 		if err != nil {
 			return err
 		}
 	}
-	return withRoster(func(_ context.Context, agents roster.Roster) error { return board.Run(out, agents) })
+	return c.withRoster(func(_ context.Context, agents roster.Roster) error { return board.Run(out, agents) })
 }
 
 // openSample opens a sample's window in the background, and returns its pane.
 // The window closes by itself after five minutes, in case the caller cannot close it.
-func openSample(server tmux.Server, step sample) (string, error) {
+func (c *commands) openSample(server tmux.Server, step sample) (string, error) {
 	// An interrupt must not come between opening a window and learning its id.
 	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
 	defer cancel()
@@ -175,12 +173,12 @@ func openSample(server tmux.Server, step sample) (string, error) {
 	pane := strings.TrimSpace(printed)
 	_, err = store.Update(ctx, server, store.Request{Target: pane}, func(snapshot store.Snapshot) store.Edit {
 		return store.Edit{
-			Changes: []core.Change{{Before: snapshot.Panes[0], After: step.record()}},
+			Changes: []core.Change{{Before: snapshot.Panes[0], After: step.record(c.Now())}},
 			Lines:   [][]tmux.Command{{tmux.SetOnPane(pane, "remain-on-exit", "off")}},
 		}
 	})
 	if err == nil && step.auto {
-		err = store.StartAuto(ctx, server, pane, core.AutoOrder{At: core.At(time.Now())}, "continue") // it is never idle
+		err = store.StartAuto(ctx, server, pane, core.AutoOrder{At: core.At(c.Now())}, "continue") // it is never idle
 	}
 	return pane, err
 }
@@ -202,8 +200,8 @@ func closeSample(server tmux.Server, pane string) {
 	_ = server.Exec(ctx, tmux.Command{"kill-pane", "-t", pane}) // the person may have closed it
 }
 
-func playDemoSound(ctx context.Context, out io.Writer, event alert.Event) {
-	settings, _ := config.Read(paths.Config())
+func (c *commands) playDemoSound(ctx context.Context, out io.Writer, event alert.Event) {
+	settings := c.Config
 	speaker := sound.Speaker{Settings: settings.Sound}
 	if !settings.Sound.Enabled || speaker.Off(event) {
 		fmt.Fprintln(out, "  No sound, because config.toml turns it off.")

@@ -13,11 +13,11 @@ import (
 	"github.com/spf13/pflag"
 
 	agentstate "tmux-agent-state"
+	"tmux-agent-state/cmd/agent-state/internal/app"
 	"tmux-agent-state/core/plumbing/config"
 )
 
 func TestTheManualNamesEveryCommandFlagOptionAndKey(t *testing.T) {
-	t.Setenv("XDG_CONFIG_HOME", t.TempDir())
 	pages, _ := filepath.Glob("../../../../docs/*.md")
 	var manual string
 	for _, page := range pages {
@@ -43,7 +43,7 @@ func TestTheManualNamesEveryCommandFlagOptionAndKey(t *testing.T) {
 			}
 		}
 	}
-	walk(rootCommand(""))
+	walk((&commands{app.App{ConfigPath: filepath.Join(t.TempDir(), "config.toml")}.Loaded()}).rootCommand())
 	public, _, _ := strings.Cut(string(agentstate.Conf), "The rest is private")
 	for _, option := range regexp.MustCompile(`@agent_\w+`).FindAllString(public, -1) {
 		need(option, option+`\b`)

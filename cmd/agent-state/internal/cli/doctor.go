@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -13,7 +12,7 @@ import (
 	"tmux-agent-state/core"
 )
 
-func doctorCommand() *cobra.Command {
+func (c *commands) doctorCommand() *cobra.Command {
 	var asJSON bool
 	command := &cobra.Command{
 		Use:   "doctor",
@@ -29,7 +28,7 @@ func doctorCommand() *cobra.Command {
 				encoder.SetIndent("", "  ")
 				err = encoder.Encode(report)
 			} else {
-				printChecks(command.OutOrStdout(), report.Checks)
+				c.printChecks(command.OutOrStdout(), report.Checks)
 			}
 			if !report.OK {
 				return errors.New("a check has failed; its fix is given with it")
@@ -41,9 +40,9 @@ func doctorCommand() *cobra.Command {
 	return command
 }
 
-func printChecks(out io.Writer, checks []doctor.Check) {
+func (c *commands) printChecks(out io.Writer, checks []doctor.Check) {
 	colors := map[doctor.Status]int{doctor.OK: 32, doctor.Warn: 33, doctor.Fail: 31}
-	colored := isTerminal(out) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+	colored := isTerminal(out) && c.Getenv("NO_COLOR") == "" && c.Getenv("TERM") != "dumb"
 	for _, check := range checks {
 		status := fmt.Sprintf("%-4s", check.Status)
 		if colored {

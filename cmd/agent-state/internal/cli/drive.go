@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 	"strings"
 	"time"
@@ -31,6 +30,7 @@ const (
 
 // driving is what send and wait share: they work on several agents at once, and tell how it went for each.
 type driving struct {
+	*commands
 	timeout time.Duration
 	format  string
 	// first ends the work on all when it has ended for one.
@@ -39,14 +39,12 @@ type driving struct {
 
 // result is how it went for one agent. Its JSON is a promise.
 type result struct {
-	Pane    string `json:"pane"`
-	Name    string `json:"name"`
-	Exit    int    `json:"exit"`
-	Error   string `json:"error"`
-	State   string `json:"state"`
-	Message string `json:"message"`
-	Text    string `json:"text"`
-	core.TurnFields
+	roster.Listed
+	Exit  int    `json:"exit"`
+	Error string `json:"error"`
+	Text  string `json:"text"`
+	// pane is the one that Listed is about.
+	pane core.Pane
 }
 
 func (d *driving) addFlags(command *cobra.Command) {
@@ -54,8 +52,8 @@ func (d *driving) addFlags(command *cobra.Command) {
 	addFormatFlag(command, &d.format, "text", "json")
 }
 
-func (d *driving) drive(out io.Writer, wanted []string, work func(context.Context, input.Target, *result)) error {
-	agents, err := readRoster()
+func (d *driving) drive(out io.Writer, wanted []string, work func(context.Context, roster.Roster, *result)) error {
+	agents, err := d.readRoster()
 	if err != nil {
 		return err
 	}
@@ -68,7 +66,7 @@ func (d *driving) drive(out io.Writer, wanted []string, work func(context.Contex
 	done := make(chan *result, len(results))
 	for _, r := range results {
 		go func() {
-			work(ctx, agents.Target(core.Pane{ID: r.Pane}), r)
+			work(ctx, agents, r)
 			done <- r
 		}()
 	}
@@ -90,8 +88,10 @@ func findAll(agents roster.Roster, wanted []string) (results []*result, found bo
 		}
 		for _, name := range names {
 			pane, err := agents.Find(name)
-			r := &result{Pane: pane.ID, Name: cmp.Or(pane.Name(), core.SanitizeLine(name))}
-			if r.describe(pane); err != nil {
+			r := &result{}
+			r.Pane, r.Name = pane.ID, cmp.Or(pane.Name(), core.SanitizeLine(name))
+			r.describe(pane)
+			if err != nil {
 				r.fail(err)
 				found = false
 			} else if slices.ContainsFunc(results, func(other *result) bool { return other.Pane == pane.ID }) {
@@ -103,8 +103,23 @@ func findAll(agents roster.Roster, wanted []string) (results []*result, found bo
 	return results, found
 }
 
+// describe keeps the id and the name that the agent was found by, since it may have gone.
 func (r *result) describe(pane core.Pane) {
-	r.State, r.Message, r.TurnFields = pane.ListedState().String(), pane.Message, pane.TurnFields()
+	id, name := r.Pane, r.Name
+	r.pane, r.Listed = pane, roster.List(pane, roster.Detail{})
+	r.Pane, r.Name = id, name
+}
+
+// addDetails reads the agents' files, which only the JSON needs.
+func addDetails(agents roster.Roster, results []*result) {
+	var panes []core.Pane
+	for _, r := range results {
+		panes = append(panes, r.pane)
+	}
+	details := agents.Details(panes)
+	for _, r := range results {
+		r.SetDetail(details[r.pane.ID])
+	}
 }
 
 func (r *result) fail(err error) {
@@ -119,9 +134,10 @@ func (r *result) fail(err error) {
 }
 
 // await waits for the turn's end, and notes how it was.
-func (r *result) await(ctx context.Context, target input.Target) core.Pane {
+func (d *driving) await(ctx context.Context, target input.Target, r *result) core.Pane {
 	pane, err := target.Wait(ctx)
-	switch r.describe(pane); {
+	r.describe(pane)
+	switch {
 	case pane.Crashed():
 		r.Exit, r.Error = exitGone, "the agent crashed in the middle of a turn"
 	case err != nil:
@@ -129,7 +145,7 @@ func (r *result) await(ctx context.Context, target input.Target) core.Pane {
 	case pane.State() == core.Blocked:
 		r.Exit = exitBlocked
 	case pane.Outcome != "" && !pane.Outcome.IsFinish():
-		r.Exit, r.Error = exitFailed, strings.TrimSuffix(cmp.Or(pane.Limit(fmt.Sprintf, time.Now()), string(pane.Outcome))+": "+pane.Message, ": ")
+		r.Exit, r.Error = exitFailed, strings.TrimSuffix(cmp.Or(pane.Limit(fmt.Sprintf, d.Now()), string(pane.Outcome))+": "+pane.Message, ": ")
 	}
 	return pane
 }
@@ -137,6 +153,7 @@ func (r *result) await(ctx context.Context, target input.Target) core.Pane {
 // print tells how it went, and returns the first exit status that is not 0.
 func (d *driving) print(out io.Writer, agents roster.Roster, results []*result) error {
 	if d.format == "json" {
+		addDetails(agents, results)
 		_ = format.JSON(out, map[string]any{"agents": results})
 	}
 	code := 0
@@ -145,7 +162,7 @@ func (d *driving) print(out io.Writer, agents roster.Roster, results []*result) 
 		switch {
 		case d.format == "json":
 		case r.Error != "":
-			fmt.Fprintf(os.Stderr, "agent-state: %s: %s\n", r.Name, r.Error)
+			fmt.Fprintf(d.Err, "agent-state: %s: %s\n", r.Name, r.Error)
 		case r.Exit == exitBlocked:
 			printBlocked(out, agents.Target(core.Pane{ID: r.Pane}), r)
 		case r.Text != "" && len(results) > 1 && !strings.HasPrefix(r.Text, r.Name+": "):

@@ -8,10 +8,9 @@ import (
 
 	"tmux-agent-state/cmd/agent-state/internal/doctor"
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/keep/store"
 )
 
-func explainCommand() *cobra.Command {
+func (c *commands) explainCommand() *cobra.Command {
 	var agent, screen, title string
 	command := &cobra.Command{
 		Use:   "explain [PANE]",
@@ -24,8 +23,8 @@ With --agent, it tries that description on the pane or on a saved screen, and sa
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			var facts []doctor.Fact
-			server, _ := store.Current()
-			target, err := paneArgument(args)
+			server := c.Server
+			target, err := c.paneArgument(args)
 			switch {
 			case screen != "" && (agent == "" || len(args) > 0), title != "" && screen == "":
 				return errors.New("--screen takes the place of a pane and needs --agent, and --title needs --screen")

@@ -7,14 +7,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"tmux-agent-state/adapters"
 	"tmux-agent-state/cmd/agent-state/internal/install"
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/plumbing/paths"
 )
 
-func installCommand() *cobra.Command {
-	options := install.Options{Known: adapters.Current().Hookable()}
+func (c *commands) installCommand() *cobra.Command {
+	options := install.Options{Known: c.Agents.Hookable()}
 	command := &cobra.Command{
 		Use:   "install",
 		Short: "Install or upgrade, and hook the agents that you name",
@@ -29,7 +27,7 @@ A file that cannot be edited safely is left alone, and you are shown what to add
 	flags.SortFlags = false
 	flags.BoolVar(&options.Found, "found", false, "hook the agents that are on this machine")
 	flags.BoolVar(&options.All, "all", false, "as --found, and always Claude Code, Codex, Gemini CLI, opencode and pi")
-	chosen := agentFlags(command, "hook")
+	chosen := c.agentFlags(command, "hook")
 	relay := flags.Bool("relay", false, "pass this machine's agents on to a tmux that you reach it from")
 	flags.BoolVar(&options.DryRun, "dry-run", false, "show each change as a diff, and make none")
 	flags.BoolVar(&options.Migrate, "migrate", false, "take out the shell version's line, and its hooks for the agents named")
@@ -39,17 +37,17 @@ A file that cannot be edited safely is left alone, and you are shown what to add
 		options.Chosen = chosen()
 		options.Out, options.Err = command.OutOrStdout(), command.ErrOrStderr()
 		if *relay && options.DryRun {
-			fmt.Fprintln(options.Out, "would set relay in", paths.Config())
+			fmt.Fprintln(options.Out, "would set relay in", c.ConfigPath)
 		} else if *relay {
-			return errors.Join(setConfig(options.Out, "relay", "true"), install.Install(options))
+			return errors.Join(c.setConfig(options.Out, "relay", "true"), install.Install(options))
 		}
 		return install.Install(options)
 	}
 	return command
 }
 
-func uninstallCommand() *cobra.Command {
-	options := install.Options{Known: adapters.Current().Hookable()}
+func (c *commands) uninstallCommand() *cobra.Command {
+	options := install.Options{Known: c.Agents.Hookable()}
 	command := &cobra.Command{
 		Use:   "uninstall",
 		Short: "Remove the programs and hooks, or only the hooks of the agents that you name",
@@ -61,7 +59,7 @@ func uninstallCommand() *cobra.Command {
 	command.Flags().SortFlags = false
 	command.Flags().BoolVar(&options.DryRun, "dry-run", false, "show each change as a diff, and make none")
 	command.Flags().BoolVar(&options.Purge, "purge", false, "also remove config.toml, the history, the transcripts, the log and the backups")
-	chosen := agentFlags(command, "only unhook")
+	chosen := c.agentFlags(command, "only unhook")
 	command.RunE = func(command *cobra.Command, _ []string) error {
 		options.Out, options.Err, options.Chosen = command.OutOrStdout(), command.ErrOrStderr(), chosen()
 		switch {
@@ -77,8 +75,8 @@ func uninstallCommand() *cobra.Command {
 
 // agentFlags gives a command a --with flag for each agent, and returns a function for those that were set.
 // The help leaves out the flags of agents that have nothing to hook.
-func agentFlags(command *cobra.Command, verb string) func() []core.Agent {
-	flags, agents := command.Flags(), slices.Clone(adapters.Current())
+func (c *commands) agentFlags(command *cobra.Command, verb string) func() []core.Agent {
+	flags, agents := command.Flags(), slices.Clone(c.Agents)
 	agents = slices.DeleteFunc(agents, func(agent core.Agent) bool { return !core.PlainName(agent.Name) })
 	for _, agent := range agents {
 		flags.Bool("with-"+agent.Name, false, verb+" "+agent.Setup.Product)

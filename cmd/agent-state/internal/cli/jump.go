@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -15,7 +14,7 @@ import (
 	"tmux-agent-state/core/keep/errlog"
 )
 
-func nextCommand() *cobra.Command {
+func (c *commands) nextCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "next",
 		Short: "Go to the agent that has waited longest (prefix a)",
@@ -24,12 +23,12 @@ finished unseen. Run again, it moves on. With nobody waiting it returns to where
 		Example: "  agent-state next",
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			return withClient(command.OutOrStdout(), jump.Next)
+			return c.withClient(command.OutOrStdout(), jump.Next)
 		},
 	}
 }
 
-func focusCommand() *cobra.Command {
+func (c *commands) focusCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "focus PANE|NAME",
 		Short: "Go to one agent",
@@ -47,28 +46,28 @@ Give anything from the PANE, WINDOW, NAME or AGENT column of agent-state list th
 					return target, err
 				}
 				err = jump.To(ctx, agents, client, target)
-				if os.Getenv("TMUX_PANE") == "" {
-					if failure := jump.Raise(ctx, client); failure != nil {
-						fmt.Fprintln(os.Stderr, "agent-state:", failure)
+				if c.Pane() == "" {
+					if failure := jump.Raise(ctx, client, c.Getenv("PATH")); failure != nil {
+						fmt.Fprintln(c.Err, "agent-state:", failure)
 						errlog.Error("focus", failure) // a click has no terminal to print on
 					}
 				}
 				return target, err
 			}
-			return withClient(command.OutOrStdout(), focus)
+			return c.withClient(command.OutOrStdout(), focus)
 		},
 	}
 }
 
 // withClient makes a jump, and tells the person why if it did not show them a pane.
-func withClient(out io.Writer, move func(context.Context, roster.Roster, jump.Client) (core.Pane, error)) error {
-	return withRoster(func(ctx context.Context, agents roster.Roster) error {
+func (c *commands) withClient(out io.Writer, move func(context.Context, roster.Roster, jump.Client) (core.Pane, error)) error {
+	return c.withRoster(func(ctx context.Context, agents roster.Roster) error {
 		client, err := jump.FindClient(ctx, agents.Server)
 		if err != nil {
 			return err
 		}
 		target, err := move(ctx, agents, client)
-		if byKey := os.Getenv("TMUX") != "" && os.Getenv("TMUX_PANE") == ""; err != nil && byKey {
+		if byKey := c.Getenv("TMUX") != "" && c.Pane() == ""; err != nil && byKey {
 			_ = agents.Server.Exec(ctx, agents.Show(client.Name, "agent-state: "+err.Error())) // a key has no terminal to print on
 		}
 		switch {

@@ -8,12 +8,11 @@ import (
 
 	"tmux-agent-state/core/act/display"
 	"tmux-agent-state/core/keep/errlog"
-	"tmux-agent-state/core/keep/store"
 	"tmux-agent-state/tmux"
 )
 
 // keysCommand is the part of agents.conf that binds keys and obeys the switches: tmux alone cannot ask what a key does.
-func keysCommand() *cobra.Command {
+func (c *commands) keysCommand() *cobra.Command {
 	var next, board, borders, tree string
 	command := &cobra.Command{
 		Use:    "bind-keys",
@@ -21,7 +20,7 @@ func keysCommand() *cobra.Command {
 		RunE: func(*cobra.Command, []string) error {
 			ctx, cancel := context.WithTimeout(context.Background(), tmux.Deadline)
 			defer cancel()
-			server, _ := store.Current()
+			server := c.Server
 			err := errors.Join(display.BindKeys(ctx, server, next, board), display.WrapTabs(ctx, server),
 				display.MarkBorders(ctx, server, borders == "on"), display.MarkTree(ctx, server, tree == "on"))
 			if err != nil {

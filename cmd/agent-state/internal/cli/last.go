@@ -10,7 +10,7 @@ import (
 	"tmux-agent-state/core"
 )
 
-func lastCommand() *cobra.Command {
+func (c *commands) lastCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "last TARGET",
 		Short:   "Print an agent's last answer",
@@ -18,8 +18,8 @@ func lastCommand() *cobra.Command {
 		Example: "  agent-state last api\n  agent-state last %3 > review.md",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			return withAgent(args[0], func(_ context.Context, _ roster.Roster, pane core.Pane) error {
-				answer, err := roster.LastAnswer(pane)
+			return c.withAgent(args[0], func(_ context.Context, agents roster.Roster, pane core.Pane) error {
+				answer, err := agents.LastAnswer(pane)
 				if err == nil {
 					_, err = fmt.Fprintln(command.OutOrStdout(), answer)
 				}

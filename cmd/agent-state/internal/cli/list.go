@@ -6,18 +6,16 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"tmux-agent-state/cmd/agent-state/internal/restore"
 	"tmux-agent-state/cmd/agent-state/internal/roster"
 	"tmux-agent-state/core/keep/saved"
-	"tmux-agent-state/core/keep/store"
 	"tmux-agent-state/tmux"
 )
 
-func listCommand() *cobra.Command {
+func (c *commands) listCommand() *cobra.Command {
 	var format string
 	var all bool
 	command := &cobra.Command{
@@ -28,7 +26,7 @@ func listCommand() *cobra.Command {
   agent-state list --format json | jq -r '.agents[] | select(.state == "blocked") | .pane'`,
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			agents, err := readRoster()
+			agents, err := c.readRoster()
 			_, noServer := errors.AsType[tmux.GoneError](err)
 			if err != nil && (!noServer || !all && format != "waybar") { // a bar runs before tmux does
 				return err
@@ -36,8 +34,7 @@ func listCommand() *cobra.Command {
 			if all {
 				ctx, cancel := context.WithTimeout(context.Background(), tmux.Deadline)
 				defer cancel()
-				server, _ := store.Current()
-				_, ended, err := restore.Ended(ctx, server)
+				_, ended, err := restore.Ended(ctx, c.Server)
 				if err != nil {
 					return err
 				}
@@ -56,19 +53,19 @@ func printList(out io.Writer, agents roster.Roster, format string) error {
 	case format == "json":
 		return agents.WriteJSON(out)
 	case format == "waybar":
-		return agents.WriteWaybar(out, time.Now())
+		return agents.WriteWaybar(out)
 	case format == "oneline":
-		fmt.Fprintln(out, agents.OneLine(time.Now()))
+		fmt.Fprintln(out, agents.OneLine())
 	case len(agents.Agents)+len(agents.Ended) == 0:
-		fmt.Fprintln(out, roster.Empty())
+		fmt.Fprintln(out, agents.Empty())
 	default:
 		width := terminalWidth(out)
 		var lines []string
 		if len(agents.Agents) > 0 {
-			lines = agents.Table(time.Now(), width)
+			lines = agents.Table(width)
 		}
 		if len(agents.Ended) > 0 {
-			lines = slices.Concat(lines, make([]string, min(1, len(lines))), roster.EndedTable(agents.Ended, time.Now()))
+			lines = slices.Concat(lines, make([]string, min(1, len(lines))), agents.EndedTable(agents.Ended))
 		}
 		for _, line := range lines {
 			fmt.Fprintln(out, line)

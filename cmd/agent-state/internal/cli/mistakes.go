@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
@@ -13,7 +12,7 @@ import (
 )
 
 // warnOfFaults says on standard error why config.toml may not have the effect that it seems to.
-func warnOfFaults(settings config.Config, problems []config.Problem) {
+func (c *commands) warnOfFaults(settings config.Config, problems []config.Problem) {
 	const most = 3
 	faults := doctor.ConfigFaults(settings, problems)
 	if faults == nil {
@@ -24,7 +23,7 @@ func warnOfFaults(settings config.Config, problems []config.Problem) {
 		lines = append(lines[:most], fmt.Sprintf("agent-state doctor names %d more", len(lines)-most))
 	}
 	for _, line := range lines {
-		fmt.Fprintln(os.Stderr, "agent-state:", line)
+		fmt.Fprintln(c.Err, "agent-state:", line)
 	}
 }
 

@@ -14,7 +14,7 @@ import (
 	"tmux-agent-state/tmux"
 )
 
-func muteCommand() *cobra.Command {
+func (c *commands) muteCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "mute [PANE] [on|off]",
 		Short: "Turn one pane's alerts off, or on again",
@@ -31,14 +31,13 @@ PANE is a name from agent-state list, or any tmux target. Without it, this pane 
 			if len(args) > 1 {
 				return errors.New("give one pane and on or off, as in: agent-state mute %3 on")
 			}
-			target, err := paneArgument(args)
+			target, err := c.paneArgument(args)
 			if err != nil {
 				return err
 			}
 			ctx, cancel := context.WithTimeout(context.Background(), tmux.Deadline)
 			defer cancel()
-			server, _ := store.Current()
-			snapshot, err := store.Read(ctx, server, target)
+			snapshot, err := store.Read(ctx, c.Server, target)
 			if err != nil {
 				return fmt.Errorf("%w; agent-state list shows the panes", err)
 			}

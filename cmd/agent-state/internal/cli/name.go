@@ -10,7 +10,7 @@ import (
 	"tmux-agent-state/core"
 )
 
-func nameCommand() *cobra.Command {
+func (c *commands) nameCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "name TARGET [NAME]",
 		Short:   "Name an agent, or remove its name",
@@ -18,7 +18,7 @@ func nameCommand() *cobra.Command {
 		Example: "  agent-state name %3 reviewer\n  agent-state name reviewer",
 		Args:    cobra.RangeArgs(1, 2),
 		RunE: func(_ *cobra.Command, args []string) error {
-			return withAgent(args[0], func(ctx context.Context, agents roster.Roster, pane core.Pane) error {
+			return c.withAgent(args[0], func(ctx context.Context, agents roster.Roster, pane core.Pane) error {
 				return roster.SetName(ctx, agents.Server, pane.ID, strings.Join(args[1:], ""))
 			})
 		},

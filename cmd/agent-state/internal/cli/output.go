@@ -13,8 +13,8 @@ import (
 
 // output is where every command prints. It remembers its first error for Run, so a command need not check its writes.
 type output struct {
-	file *os.File
-	err  error
+	to  io.Writer
+	err error
 }
 
 // Write does nothing after an error, so that what was written has no gap in it.
@@ -23,7 +23,7 @@ func (o *output) Write(text []byte) (int, error) {
 		return 0, o.err
 	}
 	var written int
-	written, o.err = o.file.Write(text)
+	written, o.err = o.to.Write(text)
 	return written, o.err
 }
 
@@ -39,18 +39,25 @@ func (o *output) failure() error {
 	return fmt.Errorf("the command ran, but its output could not be written: %w; check where you send it", cause)
 }
 
-// isTerminal reports whether a command's output goes to a terminal.
-func isTerminal(out io.Writer) bool {
-	own, ok := out.(*output)
-	return ok && term.IsTerminal(own.file.Fd())
+// terminalOf returns the terminal that a command's output goes to, or nil.
+func terminalOf(out io.Writer) *os.File {
+	if own, ok := out.(*output); ok {
+		out = own.to
+	}
+	if file, ok := out.(*os.File); ok && term.IsTerminal(file.Fd()) {
+		return file
+	}
+	return nil
 }
+
+func isTerminal(out io.Writer) bool { return terminalOf(out) != nil }
 
 // terminalWidth returns the columns of a command's output, or 0 if that is no terminal.
 func terminalWidth(out io.Writer) int {
-	own, ok := out.(*output)
-	if !ok {
+	file := terminalOf(out)
+	if file == nil {
 		return 0
 	}
-	width, _, _ := term.GetSize(own.file.Fd())
+	width, _, _ := term.GetSize(file.Fd())
 	return width
 }

@@ -15,7 +15,7 @@ import (
 	"tmux-agent-state/tmux"
 )
 
-func quietCommand() *cobra.Command {
+func (c *commands) quietCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "quiet [on|off|DURATION|TIME]",
 		Short: "Hold all alerts, while the dots go on",
@@ -26,8 +26,8 @@ With no argument, say whether quiet is on.`,
 		Args:      cobra.MaximumNArgs(1),
 		ValidArgs: []string{"on", "off", "30m", "1h"},
 		RunE: func(command *cobra.Command, args []string) error {
-			now := time.Now()
-			quiet, err := runQuiet(args, core.At(now))
+			now := c.Now()
+			quiet, err := c.runQuiet(args, core.At(now))
 			if err == nil {
 				fmt.Fprintln(command.OutOrStdout(), describeQuiet(quiet, now))
 			}
@@ -36,15 +36,16 @@ With no argument, say whether quiet is on.`,
 	}
 }
 
-func runQuiet(args []string, now core.UnixMicro) (alert.Quiet, error) {
+func (c *commands) runQuiet(args []string, now core.UnixMicro) (alert.Quiet, error) {
 	var quiet alert.Quiet
 	if len(args) > 0 {
 		var err error
-		if quiet, err = parseQuiet(args[0], now); err != nil {
+		quiet, err = parseQuiet(args[0], now)
+		if err != nil {
 			return "", err
 		}
 	}
-	err := withRoster(func(ctx context.Context, agents roster.Roster) error {
+	err := c.withRoster(func(ctx context.Context, agents roster.Roster) error {
 		if len(args) == 0 {
 			quiet = alert.Quiet(agents.Quiet)
 			return nil

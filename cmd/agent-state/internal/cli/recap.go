@@ -11,26 +11,24 @@ import (
 	"tmux-agent-state/cmd/agent-state/internal/format"
 	"tmux-agent-state/cmd/agent-state/internal/recap"
 	"tmux-agent-state/core/keep/history"
-	"tmux-agent-state/core/plumbing/config"
 	"tmux-agent-state/core/plumbing/lang"
-	"tmux-agent-state/core/plumbing/paths"
 )
 
-func statsCommand() *cobra.Command {
+func (c *commands) statsCommand() *cobra.Command {
 	const short = "Show by project how often and how long agents waited for you"
 	stats := func(past recap.Past, _ int) []string { return past.Stats() }
-	return recapCommand("stats", short, "7d", stats, recap.Past.StatsJSON)
+	return c.recapCommand("stats", short, "7d", stats, recap.Past.StatsJSON)
 }
 
-func digestCommand() *cobra.Command {
+func (c *commands) digestCommand() *cobra.Command {
 	const short = "Say what failed, what waits, and what each agent did"
-	return recapCommand("digest", short, "12h", recap.Past.Digest, recap.Past.DigestJSON)
+	return c.recapCommand("digest", short, "12h", recap.Past.Digest, recap.Past.DigestJSON)
 }
 
 // teller puts the past into lines for a terminal of some width, which is 0 for a pipe or a file.
 type teller func(past recap.Past, width int) []string
 
-func recapCommand(name, short, since string, tell teller, data func(recap.Past) any) *cobra.Command {
+func (c *commands) recapCommand(name, short, since string, tell teller, data func(recap.Past) any) *cobra.Command {
 	var form string
 	command := &cobra.Command{
 		Use:     name,
@@ -39,7 +37,7 @@ func recapCommand(name, short, since string, tell teller, data func(recap.Past) 
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			out := command.OutOrStdout()
-			past, err := readPast(since)
+			past, err := c.readPast(since)
 			if err != nil {
 				return err
 			}
@@ -48,7 +46,7 @@ func recapCommand(name, short, since string, tell teller, data func(recap.Past) 
 			}
 			fmt.Fprintln(out, strings.Join(tell(past, terminalWidth(out)), "\n"))
 			if !past.Recording {
-				file := format.Path(paths.Config())
+				file := c.Path(c.ConfigPath)
 				fmt.Fprintln(out, lang.Textf("Nothing is being recorded: %s has history = false.", file))
 			}
 			return nil
@@ -59,7 +57,7 @@ func recapCommand(name, short, since string, tell teller, data func(recap.Past) 
 	return command
 }
 
-func readPast(since string) (recap.Past, error) {
+func (c *commands) readPast(since string) (recap.Past, error) {
 	period, err := time.ParseDuration(since)
 	if days, inDays := strings.CutSuffix(since, "d"); inDays {
 		var count uint64
@@ -69,14 +67,14 @@ func readPast(since string) (recap.Past, error) {
 	if err != nil || period <= 0 {
 		return recap.Past{}, fmt.Errorf("--since %q is not a length of time: write it like 90m, 4h or 7d", since)
 	}
-	settings, _ := config.Read(paths.Config())
-	past := recap.Past{Period: since, Recording: settings.History}
-	agents, _ := readRoster() // with no server, nothing still waits
+	past := recap.Past{Period: since, Recording: c.Config.History, Home: c.Getenv("HOME")}
+	agents, _ := c.readRoster() // with no server, nothing still waits
 	past.Server, past.Agents = agents.Server.PID, agents.Agents
-	if past.Entries, err = history.Read(); err != nil {
+	past.Entries, err = history.Read()
+	if err != nil {
 		return past, fmt.Errorf("read the history: %w", err)
 	}
-	past.Now = time.Now()
+	past.Now = c.Now()
 	past.From = past.Now.Add(-period)
 	return past, nil
 }

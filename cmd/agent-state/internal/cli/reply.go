@@ -19,7 +19,7 @@ import (
 // textWaits is how long a reply's text waits for the agent to be idle.
 const textWaits = 10 * time.Minute
 
-func replyCommand() *cobra.Command {
+func (c *commands) replyCommand() *cobra.Command {
 	var text string
 	command := &cobra.Command{
 		Use:   "reply PANE|NAME [N [--text TEXT]]",
@@ -41,7 +41,7 @@ the next prompt, once the agent is idle.`,
 				}
 				words = &text
 			}
-			return withAgent(args[0], func(ctx context.Context, agents roster.Roster, pane core.Pane) error {
+			return c.withAgent(args[0], func(ctx context.Context, agents roster.Roster, pane core.Pane) error {
 				if err := replyTo(ctx, command.OutOrStdout(), agents.Target(pane), args[1:], words); err != nil {
 					return fmt.Errorf("%w; to look, run: agent-state focus %s", err, pane.ID)
 				}

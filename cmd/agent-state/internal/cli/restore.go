@@ -14,11 +14,10 @@ import (
 	"tmux-agent-state/cmd/agent-state/internal/restore"
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/keep/saved"
-	"tmux-agent-state/core/keep/store"
 	"tmux-agent-state/tmux"
 )
 
-func restoreCommand() *cobra.Command {
+func (c *commands) restoreCommand() *cobra.Command {
 	var dryRun, forget, keepPermissions bool
 	command := &cobra.Command{
 		Use:   "restore [NAME|SESSION-ID…]",
@@ -29,7 +28,7 @@ An agent whose launch cannot be repeated is held back. The exit status is 1 if o
 		Example: "  agent-state restore --dry-run\n  agent-state restore\n  agent-state restore api --keep-permissions",
 		RunE: func(command *cobra.Command, targets []string) error {
 			out := command.OutOrStdout()
-			server, agents, err := endedAgents(targets)
+			server, agents, err := c.endedAgents(targets)
 			switch {
 			case err != nil:
 				return err
@@ -41,7 +40,7 @@ An agent whose launch cannot be repeated is held back. The exit status is 1 if o
 			}
 			results := make([]restored, len(agents))
 			for i, agent := range agents {
-				results[i].plan = restore.PlanFor(agent, keepPermissions)
+				results[i].plan = restore.PlanFor(c.App, agent, keepPermissions)
 				results[i].err = results[i].plan.Obstacle
 			}
 			if !dryRun {
@@ -58,24 +57,22 @@ An agent whose launch cannot be repeated is held back. The exit status is 1 if o
 }
 
 // reopenCommand is what restore types into an agent's new shell.
-func reopenCommand() *cobra.Command {
+func (c *commands) reopenCommand() *cobra.Command {
 	command := &cobra.Command{Use: "reopen KEY", Hidden: true, Args: cobra.ExactArgs(1)}
 	keepPermissions := command.Flags().Bool("keep-permissions", false, "")
 	command.RunE = func(command *cobra.Command, args []string) error {
 		ctx, cancel := context.WithTimeout(context.Background(), saved.StartLimit)
 		defer cancel()
-		server, _ := store.Current()
-		return restore.Exec(ctx, server, args[0], *keepPermissions, command.OutOrStdout())
+		return restore.Exec(ctx, c.App, args[0], *keepPermissions, command.OutOrStdout())
 	}
 	return command
 }
 
 // endedAgents returns the agents that the targets name, each once, or with no target those that nobody has closed.
-func endedAgents(targets []string) (tmux.Server, []saved.Agent, error) {
+func (c *commands) endedAgents(targets []string) (tmux.Server, []saved.Agent, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), tmux.Deadline)
 	defer cancel()
-	server, _ := store.Current()
-	server, ended, err := restore.Ended(ctx, server)
+	server, ended, err := restore.Ended(ctx, c.Server)
 	if err != nil || len(targets) == 0 {
 		return server, saved.Due(ended), err
 	}

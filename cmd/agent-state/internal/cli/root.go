@@ -5,39 +5,46 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
+
+	"tmux-agent-state/cmd/agent-state/internal/app"
 )
 
+// commands makes the commands, which take all that is outside them from its App.
+type commands struct{ app.App }
+
 // Run runs the command that the arguments name, and returns the exit status. That is never 0 if output was lost.
-func Run(version string, args []string, stdout *os.File) int {
-	out := &output{file: stdout}
-	root := rootCommand(version)
+func Run(world app.App, args []string) int {
+	c := &commands{world}
+	out := &output{to: c.Out}
+	root := c.rootCommand()
 	root.SetArgs(args)
 	root.SetOut(out)
+	root.SetErr(c.Err)
 	err := root.Execute()
 	status := 0
 	if !errors.Is(err, out.err) { // a command may pass on the error of a write
-		status = exitStatus(err)
+		status = c.exitStatus(err)
 	}
-	return cmp.Or(status, exitStatus(out.failure()))
+	return cmp.Or(status, c.exitStatus(out.failure()))
 }
 
 // exitStatus prints an error that has not been told yet, and returns the status for it.
-func exitStatus(err error) int {
+func (c *commands) exitStatus(err error) int {
 	if err == nil {
 		return 0
 	}
 	if code, ok := errors.AsType[exitCode](err); ok {
 		return int(code)
 	}
-	fmt.Fprintln(os.Stderr, "agent-state:", err)
+	fmt.Fprintln(c.Err, "agent-state:", err)
 	return 1
 }
 
-func rootCommand(version string) *cobra.Command {
+func (c *commands) rootCommand() *cobra.Command {
+	version := c.Version
 	if build, ok := debug.ReadBuildInfo(); ok {
 		version = cmp.Or(version, build.Main.Version)
 	}
@@ -51,18 +58,21 @@ func rootCommand(version string) *cobra.Command {
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
-	addLangFlag(root)
+	c.addLangFlag(root)
 	cobra.EnableCommandSorting = false
-	addGroup(root, "Agents:", listCommand(), boardCommand(), nextCommand(), focusCommand(), replyCommand(), restoreCommand(), statsCommand(), digestCommand())
-	addGroup(root, "Scripts:", sendCommand(), waitCommand(), lastCommand(), interruptCommand(), nameCommand(), watchCommand())
-	addGroup(root, "Unattended:", autoCommand(), transcriptCommand())
-	addGroup(root, "Alerts:", quietCommand(), muteCommand(), alertCommand())
-	addGroup(root, "Setting up:", installCommand(), uninstallCommand(), demoCommand(), configCommand(), doctorCommand(), explainCommand(), keysCommand(), reopenCommand())
+	addGroup(root, "Agents:", c.listCommand(), c.boardCommand(), c.nextCommand(), c.focusCommand(),
+		c.replyCommand(), c.restoreCommand(), c.statsCommand(), c.digestCommand())
+	addGroup(root, "Scripts:", c.sendCommand(), c.waitCommand(), c.lastCommand(),
+		c.interruptCommand(), c.nameCommand(), c.watchCommand())
+	addGroup(root, "Unattended:", c.autoCommand(), c.transcriptCommand())
+	addGroup(root, "Alerts:", c.quietCommand(), c.muteCommand(), c.alertCommand())
+	addGroup(root, "Setting up:", c.installCommand(), c.uninstallCommand(), c.demoCommand(), c.configCommand(),
+		c.doctorCommand(), c.explainCommand(), c.keysCommand(), c.reopenCommand())
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, command.CommandPath())
 	})
 	root.CompletionOptions.SetDefaultShellCompDirective(cobra.ShellCompDirectiveNoFileComp)
-	addCompletions(root)
+	c.addCompletions(root)
 	return root
 }
 

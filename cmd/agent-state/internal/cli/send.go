@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -15,8 +14,8 @@ import (
 	"tmux-agent-state/core/act/input"
 )
 
-func sendCommand() *cobra.Command {
-	var options driving
+func (c *commands) sendCommand() *cobra.Command {
+	options := driving{commands: c}
 	var wait bool
 	command := &cobra.Command{
 		Use:   "send TARGET[,TARGET…] TEXT|-",
@@ -33,24 +32,31 @@ With --wait it goes on as wait does, and prints the answer.`,
 			}
 			text := args[1]
 			if text == "-" {
-				read, err := io.ReadAll(io.LimitReader(os.Stdin, input.MaxText+1))
-				if text = string(read); err != nil {
+				read, err := io.ReadAll(io.LimitReader(c.In, input.MaxText+1))
+				if err != nil {
 					return err
 				}
+				text = string(read)
 			}
-			return options.drive(command.OutOrStdout(), args[:1], func(ctx context.Context, target input.Target, r *result) {
+			return options.drive(command.OutOrStdout(), args[:1], func(ctx context.Context, agents roster.Roster, r *result) {
+				target := agents.Target(r.pane)
 				turn, err := target.Send(ctx, text)
-				switch r.Turn = turn; {
+				r.Turn = turn
+				switch {
 				case errors.Is(err, input.ErrUnconfirmed):
 					r.fail(fmt.Errorf("%w; to look, run: agent-state focus %s", err, target.ID))
 				case err != nil:
 					r.fail(fmt.Errorf("nothing was typed: %w", err))
 				case wait && turn > 0:
-					if pane := r.await(ctx, target); r.Exit == 0 {
-						r.Text, _ = roster.LastAnswer(pane) // a command may end with none
+					if pane := options.await(ctx, target, r); r.Exit == 0 {
+						r.Text, _ = agents.LastAnswer(pane) // a command may end with none
 					}
 				default:
-					r.State, r.Outcome, r.Answer, r.Message = map[bool]string{true: "working", false: "idle"}[turn > 0], "", "", ""
+					r.Outcome, r.Answer, r.Message = "", "", ""
+					r.State, r.Unseen = core.Idle.String(), false
+					if turn > 0 {
+						r.State, r.Since = core.Working.String(), c.Now().Unix()
+					}
 				}
 			})
 		},
@@ -60,8 +66,8 @@ With --wait it goes on as wait does, and prints the answer.`,
 	return command
 }
 
-func waitCommand() *cobra.Command {
-	var options driving
+func (c *commands) waitCommand() *cobra.Command {
+	options := driving{commands: c}
 	command := &cobra.Command{
 		Use:   "wait TARGET…",
 		Short: "Wait until an agent's turn has ended or needs you",
@@ -74,8 +80,9 @@ With several agents, it is that of the first one named that is not 0.`,
 			if len(args) == 0 {
 				return errors.New("name an agent, as in: agent-state wait api; agent-state list shows them")
 			}
-			return options.drive(command.OutOrStdout(), args, func(ctx context.Context, target input.Target, r *result) {
-				if r.await(ctx, target); r.Exit == 0 && options.format != "json" {
+			return options.drive(command.OutOrStdout(), args, func(ctx context.Context, agents roster.Roster, r *result) {
+				options.await(ctx, agents.Target(r.pane), r)
+				if r.Exit == 0 && options.format != "json" {
 					r.Text = r.Name + ": " + cmp.Or(string(r.Outcome), "idle")
 				}
 			})
@@ -86,13 +93,13 @@ With several agents, it is that of the first one named that is not 0.`,
 	return command
 }
 
-func interruptCommand() *cobra.Command {
+func (c *commands) interruptCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "interrupt TARGET",
 		Short: "Stop an agent's turn",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			return withAgent(args[0], func(ctx context.Context, agents roster.Roster, pane core.Pane) error {
+			return c.withAgent(args[0], func(ctx context.Context, agents roster.Roster, pane core.Pane) error {
 				err := agents.Target(pane).Interrupt(ctx)
 				if errors.Is(err, input.ErrIdle) {
 					fmt.Fprintln(command.OutOrStdout(), pane.Name(), "is idle, so no key was sent.")

@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"os"
 	"time"
 
 	"tmux-agent-state/cmd/agent-state/internal/roster"
@@ -12,12 +11,14 @@ import (
 	"tmux-agent-state/tmux"
 )
 
+// patience is how long a command waits for a server that hangs.
+const patience = 15 * time.Second
+
 // withRoster runs a command's work on the agents of the person's server, and gives up on a server that hangs.
-func withRoster(work func(context.Context, roster.Roster) error) error {
-	ctx, cancel := context.WithTimeout(context.Background(), 15*time.Second)
+func (c *commands) withRoster(work func(context.Context, roster.Roster) error) error {
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
-	server, _ := store.Current()
-	agents, err := roster.Read(ctx, server)
+	agents, err := roster.Read(ctx, c.App)
 	if err != nil {
 		return err
 	}
@@ -25,14 +26,15 @@ func withRoster(work func(context.Context, roster.Roster) error) error {
 }
 
 // readRoster is for work that has no deadline, or one of its own.
-func readRoster() (agents roster.Roster, err error) {
-	err = withRoster(func(_ context.Context, read roster.Roster) error { agents = read; return nil })
-	return agents, err
+func (c *commands) readRoster() (roster.Roster, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	return roster.Read(ctx, c.App)
 }
 
 // withAgent is withRoster for the one agent that a target names.
-func withAgent(target string, work func(context.Context, roster.Roster, core.Pane) error) error {
-	return withRoster(func(ctx context.Context, agents roster.Roster) error {
+func (c *commands) withAgent(target string, work func(context.Context, roster.Roster, core.Pane) error) error {
+	return c.withRoster(func(ctx context.Context, agents roster.Roster) error {
 		pane, err := agents.Find(target)
 		if err != nil {
 			return err
@@ -43,8 +45,8 @@ func withAgent(target string, work func(context.Context, roster.Roster, core.Pan
 
 // paneArgument returns the target that an optional PANE names: an agent of the list, or else whatever tmux takes it for.
 // Without one it is our own pane.
-func paneArgument(args []string) (string, error) {
-	target := os.Getenv("TMUX_PANE")
+func (c *commands) paneArgument(args []string) (string, error) {
+	target := c.Pane()
 	if len(args) > 0 {
 		target = args[0]
 	}
@@ -53,8 +55,7 @@ func paneArgument(args []string) (string, error) {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), tmux.Deadline)
 	defer cancel()
-	server, _ := store.Current()
-	snapshot, _ := store.Read(ctx, server, "") // the command's own call says what is wrong with the server
+	snapshot, _ := store.Read(ctx, c.Server, "") // the command's own call says what is wrong with the server
 	pane, err := core.Find(core.Ranked(store.Named(snapshot.Panes)), target)
 	if errors.Is(err, core.ErrUnknown) {
 		return target, nil

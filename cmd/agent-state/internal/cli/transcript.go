@@ -10,7 +10,7 @@ import (
 	"tmux-agent-state/core/keep/transcript"
 )
 
-func transcriptCommand() *cobra.Command {
+func (c *commands) transcriptCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "transcript TARGET",
 		Short:   "Print an agent's conversation",
@@ -18,8 +18,8 @@ func transcriptCommand() *cobra.Command {
 		Example: "  agent-state transcript api | less\n  agent-state transcript %3 > handover.md",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			return withAgent(args[0], func(_ context.Context, agents roster.Roster, pane core.Pane) error {
-				return transcript.Print(command.OutOrStdout(), agents.Server, roster.Adapter(pane), pane)
+			return c.withAgent(args[0], func(_ context.Context, agents roster.Roster, pane core.Pane) error {
+				return transcript.Print(command.OutOrStdout(), agents.Server, agents.Adapter(pane), pane)
 			})
 		},
 	}

@@ -11,7 +11,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-func watchCommand() *cobra.Command {
+func (c *commands) watchCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "watch",
 		Short:   "Print a line of JSON for each change, until stopped",
@@ -19,7 +19,7 @@ func watchCommand() *cobra.Command {
 		Example: `  agent-state watch | jq -r --unbuffered '"\(.name) \(.state)"'`,
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			agents, err := readRoster()
+			agents, err := c.readRoster()
 			if err != nil {
 				return err
 			}

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 	"strings"
 	"time"
@@ -46,8 +45,8 @@ func Tokens(n int64) string {
 }
 
 // Path returns a path that is safe to print, with ~ for the home folder.
-func Path(path string) string {
-	home := strings.TrimSuffix(os.Getenv("HOME"), "/")
+func Path(path, home string) string {
+	home = strings.TrimSuffix(home, "/")
 	if rest, below := strings.CutPrefix(path, home); below && home != "" && (rest == "" || rest[0] == '/') {
 		path = "~" + rest
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"strconv"
 	"strings"
 	"time"
@@ -54,7 +53,8 @@ end run`,
 }
 
 // Raise brings a client's terminal window to the front, if it is on this machine and we know a way.
-func Raise(ctx context.Context, client Client) error {
+// The programs for that are looked for on the client's PATH, and then on ourPath.
+func Raise(ctx context.Context, client Client, ourPath string) error {
 	if client.below != nil {
 		client = *client.below // a popup has no window of its own
 	}
@@ -63,7 +63,7 @@ func Raise(ctx context.Context, client Client) error {
 	}
 	// A click has neither the PATH nor the display of the person's shell.
 	getenv, env := proc.Env(client.PID), program.Env{}
-	env["PATH"] = getenv("PATH") + ":" + os.Getenv("PATH")
+	env["PATH"] = getenv("PATH") + ":" + ourPath
 	for _, name := range []string{"DISPLAY", "XAUTHORITY", "WEZTERM_UNIX_SOCKET"} {
 		if value := getenv(name); value != "" {
 			env[name] = value

@@ -98,7 +98,7 @@ func (p Past) tell(s *story, width int) []string {
 			now += lang.Text(", ") + core.Ending{ResetsAt: last.ResetsAt}.Limit(lang.Textf, p.Now)
 		}
 	}
-	who := slices.DeleteFunc([]string{s.Name, s.Agent, format.Path(s.Dir)}, func(part string) bool { return part == "" })
+	who := slices.DeleteFunc([]string{s.Name, s.Agent, format.Path(s.Dir, p.Home)}, func(part string) bool { return part == "" })
 	lines := wrap("", strings.Join(who, " · ")+": "+now, width)
 	if s.Task != "" {
 		lines = append(lines, wrap("  "+lang.Text("task: "), s.Task, width)...)
@@ -138,7 +138,8 @@ func (p Past) tellEvent(e event, who string, width int) []string {
 func wrap(label, text string, width int) []string {
 	const leastWidth = 20
 	indent := ansi.StringWidth(label)
-	if text = core.StripControls(text); width-indent >= leastWidth {
+	text = core.StripControls(text)
+	if width-indent >= leastWidth {
 		text = ansi.Wrap(text, width-indent, "")
 	}
 	return strings.Split(label+strings.ReplaceAll(text, "\n", "\n"+strings.Repeat(" ", indent)), "\n")

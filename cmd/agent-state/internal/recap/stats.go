@@ -36,7 +36,7 @@ func (p Past) Stats() []string {
 	for _, w := range projects {
 		total, count = total+w.total(), count+w.dialogs+w.finishes
 		rows = append(rows, []string{
-			cmp.Or(format.Path(w.project), lang.Text("(unknown)")), fmt.Sprint(w.dialogs), format.Span(w.blocked), fmt.Sprint(w.finishes), format.Span(w.unseen), format.Span(w.longest),
+			cmp.Or(format.Path(w.project, p.Home), lang.Text("(unknown)")), fmt.Sprint(w.dialogs), format.Span(w.blocked), fmt.Sprint(w.finishes), format.Span(w.unseen), format.Span(w.longest),
 			bar(w, projects[0].total()),
 		})
 	}
@@ -96,7 +96,8 @@ func (p Past) waitsByProject() (projects []*waits, lost int) {
 		w := cmp.Or(byProject[project], &waits{project: project})
 		byProject[project] = w
 		length := p.length(s)
-		if w.longest = max(w.longest, length); s.State == core.StatusBlocked {
+		w.longest = max(w.longest, length)
+		if s.State == core.StatusBlocked {
 			w.dialogs, w.blocked = w.dialogs+1, w.blocked+length
 		} else {
 			w.finishes, w.unseen = w.finishes+1, w.unseen+length

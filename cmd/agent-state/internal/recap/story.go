@@ -151,7 +151,8 @@ func (p Past) fill(told *story) bool {
 			told.Turns++
 		}
 	}
-	if told.Worked = seconds(worked); last.open {
+	told.Worked = seconds(worked)
+	if last.open {
 		told.Pane, told.Waiting = last.Pane, last.State.Waits()
 	}
 	return len(told.Events) > 0 || worked > 0 || told.Failure != nil

@@ -23,6 +23,8 @@ type Past struct {
 	Period string
 	// Recording is the history setting.
 	Recording bool
+	// Home is the folder that is shown as ~.
+	Home string
 }
 
 // header begins each JSON form. Those are a promise: fields may be added, but none may change. Their times are in seconds.

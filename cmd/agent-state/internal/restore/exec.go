@@ -11,6 +11,7 @@ import (
 	"strings"
 	"syscall"
 
+	"tmux-agent-state/cmd/agent-state/internal/app"
 	"tmux-agent-state/core/keep/saved"
 	"tmux-agent-state/core/keep/store"
 	"tmux-agent-state/core/observe/proc"
@@ -19,9 +20,9 @@ import (
 
 // Exec becomes the agent that restore is reopening in this pane. It returns only if the agent is not started,
 // and then leaves the reason in the agent's file for restore to tell.
-func Exec(ctx context.Context, server tmux.Server, key string, keepPermissions bool, out io.Writer) error {
-	shell, pane := os.Environ(), os.Getenv("TMUX_PANE") // before the server's folders take the place of the shell's
-	snapshot, err := store.Read(ctx, server, pane, tmux.ShowEnvironment()...)
+func Exec(ctx context.Context, world app.App, key string, keepPermissions bool, out io.Writer) error {
+	shell, pane := world.Environ(), world.Pane() // before the server's folders take the place of the shell's
+	snapshot, err := store.Read(ctx, world.Server, pane, tmux.ShowEnvironment()...)
 	if err != nil {
 		return err
 	}
@@ -30,7 +31,7 @@ func Exec(ctx context.Context, server tmux.Server, key string, keepPermissions b
 	if err != nil {
 		return err
 	}
-	plan := PlanFor(agent, keepPermissions)
+	plan := PlanFor(world, agent, keepPermissions)
 	err = plan.differences(shell, proc.Confinement(os.Getpid(), snapshot.PID))
 	if err == nil {
 		fmt.Fprintln(out, plan.Command())

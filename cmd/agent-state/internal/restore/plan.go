@@ -9,10 +9,8 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
-	"time"
 
-	"tmux-agent-state/adapters"
-	"tmux-agent-state/cmd/agent-state/internal/format"
+	"tmux-agent-state/cmd/agent-state/internal/app"
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/decide/state"
 	"tmux-agent-state/core/keep/saved"
@@ -23,6 +21,7 @@ import (
 // Plan is how an agent is to come back.
 type Plan struct {
 	saved.Agent
+	app             app.App
 	kind            core.Agent
 	keepPermissions bool
 	// args follow the program's name.
@@ -39,8 +38,8 @@ type HeldBack string
 func (h HeldBack) Error() string { return string(h) }
 
 // PlanFor returns the plan for an agent. With keepPermissions, the flags that lift permission checks are repeated.
-func PlanFor(agent saved.Agent, keepPermissions bool) Plan {
-	plan := Plan{Agent: agent, kind: adapters.Current().Find(agent.Agent), keepPermissions: keepPermissions}
+func PlanFor(world app.App, agent saved.Agent, keepPermissions bool) Plan {
+	plan := Plan{Agent: agent, app: world, kind: world.Agents.Find(agent.Agent), keepPermissions: keepPermissions}
 	args, restriction := plan.kind.Restore.Sort(agent.Flags), plan.restriction()
 	plan.args = args.Safe
 	switch lifted := words(args.Lifted); {
@@ -84,7 +83,7 @@ func (p Plan) obstacle(unknown []string) error {
 	}
 	switch {
 	case err != nil || !folder.IsDir():
-		return fmt.Errorf("its folder %s is gone", format.Path(p.Dir))
+		return fmt.Errorf("its folder %s is gone", p.app.Path(p.Dir))
 	case p.kind.Restore.Resume == "":
 		return errors.New("its description has no [restore] table")
 	case p.Prompted && (p.SessionID == "" || p.SessionID[0] == '-'):
@@ -92,10 +91,10 @@ func (p Plan) obstacle(unknown []string) error {
 	case len(missing) > 0:
 		return HeldBack("it was started with " + strings.Join(missing, " and ") + ", which restore cannot repeat")
 	case p.Wrapper && programErr != nil:
-		return HeldBack("its launcher " + format.Path(cmp.Or(p.Program, p.Agent.Agent)) + " is gone")
+		return HeldBack("its launcher " + p.app.Path(cmp.Or(p.Program, p.Agent.Agent)) + " is gone")
 	case p.Lifted != nil && !p.keepPermissions:
 		return HeldBack(fmt.Sprintf("its launcher %s adds %s, which lifts permission checks; restore --keep-permissions allows that",
-			format.Path(p.Program), words(p.Lifted)))
+			p.app.Path(p.Program), words(p.Lifted)))
 	}
 	if pid := p.openElsewhere(); pid != 0 {
 		return fmt.Errorf("its conversation is open in process %d", pid)
@@ -129,11 +128,11 @@ func (p Plan) launchedOld(process core.Process) bool {
 }
 
 func (p Plan) hasConversation(process core.Process) bool {
-	getenv := proc.EnvOr(process.PID, os.Getenv)
+	getenv := proc.EnvOr(process.PID, p.app.Getenv)
 	if getenv("HOME") != p.getenv("HOME") || p.kind.Folder(getenv) != p.kind.Folder(p.getenv) {
 		return false
 	}
-	seen := state.NewArbiter(p.kind, process, getenv).Look(core.Pane{}, core.At(time.Now()), func() core.Screen { return core.Screen{} })
+	seen := state.NewArbiter(p.kind, process, getenv).Look(core.Pane{}, core.At(p.app.Now()), func() core.Screen { return core.Screen{} })
 	if id := seen.Conversation.ID; id != "" {
 		return id == p.SessionID
 	}
@@ -183,7 +182,7 @@ func (p Plan) environ(shell []string) []string {
 }
 
 // getenv reads our environment as it would be with the stored variables.
-func (p Plan) getenv(name string) string { return lookUp(p.environ(os.Environ()), name) }
+func (p Plan) getenv(name string) string { return lookUp(p.environ(p.app.Environ()), name) }
 
 func lookUp(env []string, name string) string {
 	for _, entry := range env {

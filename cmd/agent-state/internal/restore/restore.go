@@ -18,7 +18,6 @@ import (
 	"tmux-agent-state/core/keep/saved"
 	"tmux-agent-state/core/keep/store"
 	"tmux-agent-state/core/observe/proc"
-	"tmux-agent-state/core/plumbing/paths"
 	"tmux-agent-state/core/plumbing/shell"
 	"tmux-agent-state/core/plumbing/stream"
 	"tmux-agent-state/tmux"
@@ -144,7 +143,7 @@ func (s *Start) Await(ctx context.Context) error {
 // typeCall pastes the call of Exec, since keys would go to every pane that is synchronized.
 func (s *Start) typeCall(ctx context.Context) error {
 	// The space keeps the line out of most histories. A question that takes any key gets it, and not the line's start.
-	line := " " + shell.Quote(paths.Program("agent-state")) + " reopen " + shell.Quote(s.Key)
+	line := " " + shell.Quote(s.app.Program("agent-state")) + " reopen " + shell.Quote(s.Key)
 	if s.keepPermissions {
 		line += " --keep-permissions"
 	}
@@ -168,7 +167,7 @@ func (s *Start) awaitAgent(ctx context.Context) error {
 		}
 		snapshot, _ := store.Read(ctx, s.server, s.Pane)
 		pane, _ := snapshot.Pane(s.Pane)
-		shows, now := found && pane.State() != core.None, core.At(time.Now())
+		shows, now := found && pane.State() != core.None, core.At(s.app.Now())
 		tooNew, justListed := running.Pending(found, runningFor, now), listed.Pending(shows, listedFor, now)
 		return gone || found && !tooNew || shows && !justListed
 	})
@@ -186,8 +185,10 @@ func (s *Start) awaitAgent(ctx context.Context) error {
 
 // await polls until done, and reports whether that came in time.
 func await(ctx context.Context, limit time.Duration, done func() bool) bool {
-	for end := time.Now().Add(limit); !done(); time.Sleep(200 * time.Millisecond) {
-		if ctx.Err() != nil || time.Now().After(end) {
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	for ; !done(); time.Sleep(200 * time.Millisecond) {
+		if ctx.Err() != nil {
 			return false
 		}
 	}

@@ -3,7 +3,6 @@ package roster
 import (
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 	"time"
 
@@ -23,7 +22,7 @@ const (
 
 // LastAnswer returns the answer of an agent's latest turn, safe to print. A turn that has not ended or gave none is an error.
 // Without a transcript, it is the one line that the record has, which ends in … if it was cut.
-func LastAnswer(pane core.Pane) (string, error) {
+func (r Roster) LastAnswer(pane core.Pane) (string, error) {
 	switch {
 	case pane.State().Active() && !pane.TakesPrompt():
 		return "", fmt.Errorf("%s has no answer yet: it is %s", pane.Name(), pane.State())
@@ -32,15 +31,15 @@ func LastAnswer(pane core.Pane) (string, error) {
 	case pane.Outcome != "" && !pane.Outcome.IsFinish():
 		return "", noAnswer(pane, string(pane.Outcome)+": "+pane.Message)
 	}
-	last, found := lastMessage(pane)
-	for found && pane.Answer != "" && !matches(last, pane) && pane.Changed.Within(answerLag, core.At(time.Now())) {
+	last, found := r.lastMessage(pane)
+	for found && pane.Answer != "" && !matches(last, pane) && pane.Changed.Within(answerLag, core.At(r.App.Now())) {
 		time.Sleep(50 * time.Millisecond)
-		last, _ = lastMessage(pane)
+		last, _ = r.lastMessage(pane)
 	}
 	switch {
 	case last.Who == core.WhoAnswer:
 		return core.Printable(last.Text), nil
-	case core.SanitizeLine(pane.Answer+"..") != pane.Answer+"..": // it is as long as a line can be
+	case fillsLine(pane.Answer):
 		return core.SanitizeLine(pane.Answer) + "…", nil
 	case pane.Answer != "":
 		return pane.Answer, nil
@@ -54,6 +53,12 @@ func LastAnswer(pane core.Pane) (string, error) {
 	return "", noAnswer(pane, "it ended without words")
 }
 
+// fillsLine reports whether a text is as long as a record's line can be, so that it may have been cut.
+func fillsLine(text string) bool {
+	longer := text + ".."
+	return core.SanitizeLine(longer) != longer
+}
+
 func noAnswer(pane core.Pane, why string) error {
 	return fmt.Errorf("the last turn of %s gave no answer (%s)", pane.Name(), strings.TrimSuffix(core.SanitizeLine(why), ":"))
 }
@@ -64,12 +69,12 @@ func matches(message core.Message, pane core.Pane) bool {
 }
 
 // lastMessage returns the transcript's last message, unless that is older than the turn, and whether it has any.
-func lastMessage(pane core.Pane) (core.Message, bool) {
-	agent := Adapter(pane)
+func (r Roster) lastMessage(pane core.Pane) (core.Message, bool) {
+	agent := r.Adapter(pane)
 	if agent.Transcript == nil {
 		return core.Message{}, false
 	}
-	for line := range tail.Lines(agent.Transcript(pane, proc.EnvOr(pane.Owner.PID, os.Getenv)), answerTail) {
+	for line := range tail.Lines(agent.Transcript(pane, proc.EnvOr(pane.Owner.PID, r.App.Getenv)), answerTail) {
 		if message, ok := agent.Message(line); ok {
 			if message.At != 0 && message.At.Time().Before(pane.Began.Time().Add(-beganSlack)) && !matches(message, pane) {
 				return core.Message{}, true

@@ -15,8 +15,8 @@ import (
 )
 
 // StartAuto switches auto-continue on afresh, for the conversation in the pane. until may be zero.
-func StartAuto(ctx context.Context, server tmux.Server, pane core.Pane, text autoprompt.Text, until core.UnixMicro) error {
-	agent := Adapter(pane)
+func (r Roster) StartAuto(ctx context.Context, pane core.Pane, text autoprompt.Text, until core.UnixMicro) error {
+	agent := r.Adapter(pane)
 	switch {
 	case pane.Remote():
 		return fmt.Errorf("%s is known only by its screen, which anything could print, "+
@@ -28,12 +28,12 @@ func StartAuto(ctx context.Context, server tmux.Server, pane core.Pane, text aut
 	if err != nil {
 		return err
 	}
-	order := core.AutoOrder{At: core.At(time.Now()), Until: until, Owner: pane.Owner}
-	err = store.StartAuto(ctx, server, pane.ID, order, text.Words)
+	order := core.AutoOrder{At: core.At(r.App.Now()), Until: until, Owner: pane.Owner}
+	err = store.StartAuto(ctx, r.Server, pane.ID, order, text.Words)
 	if err != nil {
 		return err
 	}
-	return stream.Send(server, stream.Call{Kind: stream.Reread})
+	return stream.Send(r.Server, stream.Call{Kind: stream.Reread})
 }
 
 // StopAuto switches auto-continue off.
@@ -43,12 +43,13 @@ func StopAuto(ctx context.Context, server tmux.Server, pane core.Pane) error {
 
 // AwaitAuto returns the pane once the heartbeat has taken up its auto-continue, or as it is after a few seconds.
 func AwaitAuto(ctx context.Context, server tmux.Server, id string) (core.Pane, error) {
-	deadline := time.Now().Add(3 * time.Second)
+	patience, cancel := context.WithTimeout(ctx, 3*time.Second)
+	defer cancel()
 	for {
 		snapshot, err := store.Read(ctx, server, id)
 		pane, _ := snapshot.Pane(id)
 		known := pane.AutoState.Awake || pane.AutoState.Sleeps != ""
-		if err != nil || !pane.Auto || known || time.Now().After(deadline) {
+		if err != nil || !pane.Auto || known || patience.Err() != nil {
 			return pane, err
 		}
 		time.Sleep(30 * time.Millisecond)

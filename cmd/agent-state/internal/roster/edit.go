@@ -31,7 +31,11 @@ func SetName(ctx context.Context, server tmux.Server, pane, name string) error {
 
 // SetHidden puts an agent aside until it is no longer as pane has it, or brings it back.
 func SetHidden(ctx context.Context, server tmux.Server, pane core.Pane, hidden bool) error {
-	return set(ctx, server, tmux.SetOnPane(pane.ID, store.HiddenOption, map[bool]string{true: strconv.FormatInt(int64(pane.Changed), 10)}[hidden]))
+	value := ""
+	if hidden {
+		value = strconv.FormatInt(int64(pane.Changed), 10)
+	}
+	return set(ctx, server, tmux.SetOnPane(pane.ID, store.HiddenOption, value))
 }
 
 // ToggleSeen marks an idle agent as seen, or as unseen with no alert.
@@ -65,9 +69,11 @@ func Dismiss(ctx context.Context, server tmux.Server, shown core.Pane) error {
 func edit(ctx context.Context, server tmux.Server, shown core.Pane, decide func(core.Pane) (core.Record, error)) error {
 	var refusal error
 	err := report.Change(ctx, server, store.Request{Target: shown.ID}, func(pane core.Pane, _ state.Moment) core.Record {
-		if refusal = errors.New("it has just changed"); pane.Changed == shown.Changed {
-			pane.Record, refusal = decide(pane)
+		if pane.Changed != shown.Changed {
+			refusal = errors.New("it has just changed")
+			return pane.Record
 		}
+		pane.Record, refusal = decide(pane)
 		return pane.Record
 	})
 	return errors.Join(err, refusal)

@@ -1,15 +1,13 @@
 package roster
 
 import (
-	"time"
-
 	"tmux-agent-state/cmd/agent-state/internal/format"
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/keep/saved"
 	"tmux-agent-state/core/plumbing/lang"
 )
 
-// listedEnded is an agent that has ended, in the JSON form. It is a promise, as listed is.
+// listedEnded is an agent that has ended, in the JSON form. It is a promise, as Listed is.
 type listedEnded struct {
 	Agent     string       `json:"agent"`
 	Name      string       `json:"name"`
@@ -36,13 +34,14 @@ func (r Roster) listEnded() (all []listedEnded) {
 }
 
 // EndedTable returns a heading and a line for each agent.
-func EndedTable(agents []saved.Agent, now time.Time) []string {
+func (r Roster) EndedTable(agents []saved.Agent) []string {
+	now := r.App.Now()
 	rows := [][]string{lang.Texts("ENDED", "AGO", "AGENT", "NAME", "SESSION", "DIRECTORY", "TASK", "SESSION ID")}
 	for _, agent := range agents {
 		rows = append(rows, []string{
 			lang.Text(core.SanitizeLine(string(agent.Reason))), format.Span(now.Sub(agent.Ended.Time())),
 			core.SanitizeLine(agent.Agent), agent.Name(), core.SanitizeLine(agent.Session),
-			format.Path(agent.Dir), format.Cut(core.SanitizeLine(agent.Task), 40), core.SanitizeLine(agent.SessionID),
+			r.App.Path(agent.Dir), format.Cut(core.SanitizeLine(agent.Task), 40), core.SanitizeLine(agent.SessionID),
 		})
 	}
 	return format.Table(rows)

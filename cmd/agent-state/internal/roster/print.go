@@ -5,7 +5,6 @@ import (
 	"html"
 	"io"
 	"strings"
-	"time"
 
 	"tmux-agent-state/cmd/agent-state/internal/format"
 	"tmux-agent-state/core"
@@ -17,8 +16,9 @@ const Wide = 120
 
 // Table returns a heading and a line for each agent. To fit a width other than 0, it drops the details and cuts the texts.
 // Below Wide, an agent with both a task and a message gets a second line.
-func (r Roster) Table(now time.Time, width int) []string {
-	details, names := Details(r.Agents), r.ShortNames(width)
+func (r Roster) Table(width int) []string {
+	now := r.App.Now()
+	details, names := r.Details(r.Agents), r.ShortNames(width)
 	rows := [][]string{lang.Texts("PANE", "STATE", "FOR", "AGENT", "NAME", "WINDOW", "DIRECTORY", "BRANCH", "MODEL", "CONTEXT", "TASK", "MESSAGE")}
 	below := map[int]string{} // by row
 	for _, pane := range r.Agents {
@@ -37,7 +37,7 @@ func (r Roster) Table(now time.Time, width int) []string {
 		}
 		rows = append(rows, []string{
 			pane.ID, state, Age(pane, now), pane.Who(), name, pane.Place(),
-			format.Path(pane.Dir), detail.Branch, detail.Model, detail.Context(), task, message,
+			r.App.Path(pane.Dir), detail.Branch, detail.Model, detail.Context(), task, message,
 		})
 	}
 	if width == 0 {
@@ -45,7 +45,8 @@ func (r Roster) Table(now time.Time, width int) []string {
 	}
 	var lines []string
 	for i, line := range format.Fit(rows, width, lang.Texts("MODEL", "BRANCH", "DIRECTORY", "WINDOW", "AGENT")...) {
-		if lines = append(lines, line); below[i] != "" {
+		lines = append(lines, line)
+		if below[i] != "" {
 			lines = append(lines, format.Cut("      ↳ "+below[i], width))
 		}
 	}
@@ -53,7 +54,7 @@ func (r Roster) Table(now time.Time, width int) []string {
 }
 
 // OneLine returns the counts and the first agent that waits: "2 blocked, 1 failed, 3 working; api 4m".
-func (r Roster) OneLine(now time.Time) string {
+func (r Roster) OneLine() string {
 	var parts []string
 	counts := r.Counts()
 	for _, mark := range core.Marks {
@@ -63,7 +64,7 @@ func (r Roster) OneLine(now time.Time) string {
 	}
 	line := strings.Join(parts, lang.Text(", "))
 	if len(r.Agents) > 0 && r.Agents[0].Mark().Waits() {
-		line += "; " + r.Agents[0].Name() + " " + Age(r.Agents[0], now)
+		line += "; " + r.Agents[0].Name() + " " + Age(r.Agents[0], r.App.Now())
 	}
 	return line
 }
@@ -77,8 +78,8 @@ func (r Roster) Counts() map[core.Status]int {
 	return counts
 }
 
-// listed is an agent in the JSON form, which is a promise: fields may be added, but none may change.
-type listed struct {
+// Listed is an agent in the JSON of list, watch, send and wait. It is a promise: fields may be added, but none may change.
+type Listed struct {
 	Pane          string `json:"pane"`
 	Agent         string `json:"agent"`
 	Name          string `json:"name"`
@@ -100,33 +101,44 @@ type listed struct {
 
 // WriteJSON writes the counts and the agents as one line of JSON.
 func (r Roster) WriteJSON(out io.Writer) error {
-	details, agents := Details(r.Agents), []listed{}
+	details, agents := r.Details(r.Agents), []Listed{}
 	counts := map[core.Status]int{}
 	for _, status := range core.Statuses {
 		counts[status] = 0
 	}
 	for _, pane := range r.Agents {
 		counts[pane.ListedStatus()]++
-		agents = append(agents, list(pane, details[pane.ID]))
+		agents = append(agents, List(pane, details[pane.ID]))
 	}
 	return format.JSON(out, struct {
 		Counts map[core.Status]int `json:"counts"`
-		Agents []listed            `json:"agents"`
+		Agents []Listed            `json:"agents"`
 		Ended  []listedEnded       `json:"ended,omitzero"`
 	}{counts, agents, r.listEnded()})
 }
 
-func list(pane core.Pane, detail Detail) listed {
-	return listed{
-		Pane: pane.ID, Agent: pane.Agent, Name: pane.Name(), State: pane.ListedState().String(), Unseen: pane.ListedStatus() == core.StatusUnseen,
-		Muted: pane.Muted, Since: pane.Since, Message: pane.Message, Session: pane.Session, Window: pane.Window, WindowIndex: pane.WindowIndex,
-		Directory: pane.Dir, Branch: detail.Branch, Model: detail.Model, ContextUsed: detail.Used, ContextWindow: detail.Window,
+// List returns an agent as the JSON has it.
+func List(pane core.Pane, detail Detail) Listed {
+	listed := Listed{
+		Pane: pane.ID, Agent: pane.Agent, Name: pane.Name(),
+		State: pane.ListedState().String(), Unseen: pane.ListedStatus() == core.StatusUnseen,
+		Muted: pane.Muted, Since: pane.Since, Message: pane.Message,
+		Session: pane.Session, Window: pane.Window, WindowIndex: pane.WindowIndex, Directory: pane.Dir,
 		TurnFields: pane.TurnFields(),
 	}
+	listed.SetDetail(detail)
+	return listed
+}
+
+// SetDetail fills in the fields that come from files.
+func (l *Listed) SetDetail(detail Detail) {
+	l.Branch, l.Model = detail.Branch, detail.Model
+	l.ContextUsed, l.ContextWindow = detail.Used, detail.Window
 }
 
 // WriteWaybar writes what a custom module of waybar reads. Its texts are Pango markup, and an empty text hides the module.
-func (r Roster) WriteWaybar(out io.Writer, now time.Time) error {
+func (r Roster) WriteWaybar(out io.Writer) error {
+	now := r.App.Now()
 	var class core.Status
 	var lines []string
 	for _, pane := range r.Agents {
@@ -141,5 +153,5 @@ func (r Roster) WriteWaybar(out io.Writer, now time.Time) error {
 		Text    string      `json:"text"`
 		Tooltip string      `json:"tooltip"`
 		Class   core.Status `json:"class"`
-	}{html.EscapeString(r.OneLine(now)), html.EscapeString(strings.Join(lines, "\n")), class})
+	}{html.EscapeString(r.OneLine()), html.EscapeString(strings.Join(lines, "\n")), class})
 }

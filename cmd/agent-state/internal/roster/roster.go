@@ -5,12 +5,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"time"
 
-	"tmux-agent-state/adapters"
+	"tmux-agent-state/cmd/agent-state/internal/app"
 	"tmux-agent-state/cmd/agent-state/internal/format"
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/act/display"
@@ -21,13 +20,12 @@ import (
 	"tmux-agent-state/core/observe/proc"
 	"tmux-agent-state/core/plumbing/lang"
 	"tmux-agent-state/core/plumbing/stream"
-	"tmux-agent-state/tmux"
 )
 
 // Empty says how to get an agent on the list.
-func Empty() string {
+func (r Roster) Empty() string {
 	var names []string
-	for _, agent := range adapters.Current().Hookable() {
+	for _, agent := range r.App.Agents.Hookable() {
 		if !agent.Untested {
 			names = append(names, agent.Name)
 		}
@@ -39,6 +37,7 @@ func Empty() string {
 
 // Roster is a server's agents at one moment.
 type Roster struct {
+	App app.App
 	// Agents are in the order of core.Ranked.
 	Agents []core.Pane
 	Marks  map[core.Status]display.MarkStyle
@@ -48,14 +47,14 @@ type Roster struct {
 	store.Snapshot
 }
 
-// Read returns the roster, from one run of tmux and no agent's file.
-func Read(ctx context.Context, server tmux.Server) (Roster, error) {
-	snapshot, err := store.Read(ctx, server, "", display.ShowMarks())
+// Read returns the roster, from one run of tmux and no agent's file. With an error, it is empty.
+func Read(ctx context.Context, world app.App) (Roster, error) {
+	snapshot, err := store.Read(ctx, world.Server, "", display.ShowMarks())
 	if err != nil {
-		return Roster{}, fmt.Errorf("%w; run this inside tmux, or start tmux first", err)
+		return Roster{App: world}, fmt.Errorf("%w; run this inside tmux, or start tmux first", err)
 	}
 	snapshot.Panes = store.Named(snapshot.Panes)
-	roster := Roster{Agents: core.Ranked(snapshot.Panes), Marks: display.Marks(snapshot.Printed), Snapshot: snapshot}
+	roster := Roster{App: world, Agents: core.Ranked(snapshot.Panes), Marks: display.Marks(snapshot.Printed), Snapshot: snapshot}
 	if len(roster.Agents) > 0 {
 		_ = stream.Send(snapshot.Server, stream.Call{}) // starts another heartbeat if the last one was killed
 	}
@@ -74,7 +73,7 @@ func (r Roster) Find(wanted string) (core.Pane, error) { return core.Find(r.Agen
 
 // Target returns a pane to type into.
 func (r Roster) Target(pane core.Pane) input.Target {
-	return input.Target{Server: r.Server, ID: pane.ID, Agents: adapters.Current()}
+	return input.Target{Server: r.Server, ID: pane.ID, Agents: r.App.Agents}
 }
 
 // Age returns how long an agent has been in its state, if that is known.
@@ -122,7 +121,7 @@ func (r Roster) ShortNames(screen int) map[string]string {
 }
 
 // Adapter returns what is known of a pane's kind of agent.
-func Adapter(pane core.Pane) core.Agent { return adapters.Current().Of(pane) }
+func (r Roster) Adapter(pane core.Pane) core.Agent { return r.App.Agents.Of(pane) }
 
 // Detail is what has to be read from files.
 type Detail struct {
@@ -131,12 +130,12 @@ type Detail struct {
 }
 
 // Details reads each agent's Detail, by pane id.
-func Details(agents []core.Pane) map[string]Detail {
+func (r Roster) Details(agents []core.Pane) map[string]Detail {
 	details, branch := map[string]Detail{}, git.Cached(git.Branch)
 	for _, pane := range agents {
 		detail := Detail{Usage: pane.Usage, Branch: branch(pane.LocalDir())}
-		if usage := Adapter(pane).Usage; usage != nil {
-			detail.Usage = usage(pane, proc.EnvOr(pane.Owner.PID, os.Getenv))
+		if usage := r.Adapter(pane).Usage; usage != nil {
+			detail.Usage = usage(pane, proc.EnvOr(pane.Owner.PID, r.App.Getenv))
 		}
 		detail.Model = core.SanitizeLine(detail.Model)
 		details[pane.ID] = detail

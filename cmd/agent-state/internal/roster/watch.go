@@ -5,29 +5,28 @@ import (
 	"io"
 	"maps"
 	"slices"
-	"time"
 
 	"tmux-agent-state/cmd/agent-state/internal/format"
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/plumbing/stream"
 )
 
-// watched is a line of watch, which is a promise as listed is.
+// watched is a line of watch, which is a promise as Listed is.
 type watched struct {
 	Change int `json:"change"`
-	listed
-	Before *listed `json:"before"`
+	Listed
+	Before *Listed `json:"before"`
 }
 
 // watcher prints what differs from the lines that it has printed.
 type watcher struct {
 	out     io.Writer
-	printed map[string]listed // by pane id
+	printed map[string]Listed // by pane id
 }
 
 // Watch writes a line of JSON for each agent, and then for each change that shows in one. Its error says why it has ended.
 func (r Roster) Watch(ctx context.Context, out io.Writer) error {
-	w := watcher{out: out, printed: map[string]listed{}}
+	w := watcher{out: out, printed: map[string]Listed{}}
 	for list, err := range stream.Follow(ctx, r.Server) {
 		if err == nil {
 			err = w.take(r.With(list), list.Changed)
@@ -51,7 +50,7 @@ func (w watcher) take(r Roster, changed string) error {
 		}
 	}
 	agents := slices.DeleteFunc(slices.Clone(r.Agents), func(pane core.Pane) bool { return !slices.Contains(ids, pane.ID) })
-	details := Details(agents)
+	details := r.Details(agents)
 	for _, id := range ids {
 		line := watched{Change: r.Number}
 		before, shown := w.printed[id]
@@ -59,15 +58,15 @@ func (w watcher) take(r Roster, changed string) error {
 			line.Before = &before
 		}
 		if i := slices.IndexFunc(agents, func(pane core.Pane) bool { return pane.ID == id }); i >= 0 {
-			line.listed = list(agents[i], details[id])
-			w.printed[id] = line.listed
+			line.Listed = List(agents[i], details[id])
+			w.printed[id] = line.Listed
 		} else if shown {
-			line.listed = before
-			line.State, line.Since = string(core.StatusGone), time.Now().Unix()
+			line.Listed = before
+			line.State, line.Since = string(core.StatusGone), r.App.Now().Unix()
 			line.Message, line.Unseen = "", false
 			delete(w.printed, id)
 		}
-		if line.listed != before {
+		if line.Listed != before {
 			if err := format.JSON(w.out, line); err != nil {
 				return err
 			}
