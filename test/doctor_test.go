@@ -3,9 +3,13 @@ package test
 import (
 	"encoding/json"
 	"os"
+	"strconv"
 	"strings"
 	"syscall"
 	"testing"
+
+	"tmux-agent-state/adapters"
+	"tmux-agent-state/core/plumbing/config"
 )
 
 type diagnosis struct {
@@ -148,7 +152,13 @@ func TestDoctorNamesAHookThatGeminiHasDisabled(t *testing.T) {
 
 func TestDoctorNamesManagedSettingsThatForbidHooks(t *testing.T) {
 	r := bareRig(t)
-	r.install("--with-claude")
+	var files []string // Claude Code's own, below the rig's folder
+	for _, file := range adapters.Load(config.Default()).Find("claude").Setup.Managed.Files {
+		files = append(files, strconv.Quote(r.root+file))
+	}
+	r.configure("[[agent]]\nname = 'fork'\nlike = 'claude'\nprocess = 'fork'\nfolder = ['~/.fork']\n" +
+		"hooks.managed_files = [" + strings.Join(files, ", ") + "]\n")
+	r.install("--with-fork")
 	for path, key := range map[string]string{
 		"/etc/claude-code/managed-settings.json":                        "allowManagedHooksOnly",
 		"/etc/claude-code/managed-settings.d/10-hooks.json":             "disableAllHooks",
@@ -160,7 +170,7 @@ func TestDoctorNamesManagedSettingsThatForbidHooks(t *testing.T) {
 	}
 	r.write(r.root+"/etc/claude-code/managed-settings.json", `{"disableAllHooks": true}`)
 	r.write(r.root+"/etc/claude-code/managed-settings.d/20-later.json", `{"disableAllHooks": false}`)
-	omits(t, r.warnings(), "claude:")
+	omits(t, r.warnings(), "administrator")
 }
 
 func TestDoctorNamesAStateFileThatCannotBeWritten(t *testing.T) {

@@ -62,7 +62,6 @@ func anotherRig(t testing.TB) *rig {
 		"HOME=" + r.home, "TMUX_TMPDIR=" + root, "TERM=xterm-256color", "LANG=" + locale, "SHELL=/bin/sh",
 		"PATH=" + root + "/bin:" + built + "/bin:/usr/bin:/bin",
 		"GORACE=atexit_sleep_ms=0 log_path=" + built + "/race",
-		"AGENT_STATE_SYSTEM_ROOT=" + root,
 	}
 	for _, player := range []string{"afplay", "pw-play"} {
 		r.script(player, `echo "$*" >>`+root+"/sounds")

@@ -27,7 +27,7 @@ func TestConfigSetKeepsCommentsAndRefusesWhatWouldNotLoad(t *testing.T) {
 func TestAMistypedValueCostsNoOtherSetting(t *testing.T) {
 	r := bareRig(t)
 	r.configure("history = [\n1]\ndiscover = false\n[sound]\nenabled = 'no'\n")
-	mentions(t, r.refused("config"), "discover = false", "config.toml:1: history must be true or false", "config.toml:5: enabled must be")
+	mentions(t, r.refused("config"), "discover = false", "config.toml:1: history must be true or false", "config.toml:5: sound.enabled must be")
 }
 
 func TestHelpVersionAndCompletions(t *testing.T) {

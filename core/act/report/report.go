@@ -66,7 +66,6 @@ func commit(ctx context.Context, server tmux.Server, request store.Request, deci
 			return fmt.Errorf("report on pane %q: %w", request.Target, err)
 		}
 		if !result.Raced {
-			config.Keep(paths.Config(), settings)
 			Record(result, settings)
 			return stream.Send(result.Server, stream.Changed(result.Made))
 		}

@@ -141,9 +141,9 @@ func TestNeverLostNeverTwice(t *testing.T) {
 				return time.Duration(1+random.Int64N(most.Milliseconds())) * time.Millisecond
 			}
 			settings := config.Alerts{
-				Cooldown:    []config.Duration{"0s", "5s", "1m"}[random.IntN(3)],
-				MinTurn:     []config.Duration{"0s", "3s"}[random.IntN(2)],
-				RemindAfter: [][]config.Duration{nil, {"1s", "30s"}}[random.IntN(2)],
+				Cooldown:    []config.Duration{0, config.Duration(5 * time.Second), config.Duration(time.Minute)}[random.IntN(3)],
+				MinTurn:     []config.Duration{0, config.Duration(3 * time.Second)}[random.IntN(2)],
+				RemindAfter: [][]config.Duration{nil, {config.Duration(time.Second), config.Duration(30 * time.Second)}}[random.IntN(2)],
 			}
 			w := newWorld(t, 1+random.IntN(6), settings)
 			// A change is excused once something has given a reason to drop it.
@@ -201,7 +201,7 @@ func TestTheFirstAlertGoesAtOnceAndTheRestTogether(t *testing.T) {
 }
 
 func TestTheCooldownHoldsARepeatButNotTheFinishAfterADialog(t *testing.T) {
-	w := newWorld(t, 1, config.Alerts{Cooldown: "1m"})
+	w := newWorld(t, 1, config.Alerts{Cooldown: config.Duration(time.Minute)})
 	w.report(0, core.Blocked)
 	w.pass(10 * time.Second)
 	w.report(0, core.Idle)
@@ -213,7 +213,7 @@ func TestTheCooldownHoldsARepeatButNotTheFinishAfterADialog(t *testing.T) {
 }
 
 func TestMinTurnCountsFromTheTurnsStartThroughItsDialogs(t *testing.T) {
-	w := newWorld(t, 1, config.Alerts{MinTurn: "10s"})
+	w := newWorld(t, 1, config.Alerts{MinTurn: config.Duration(10 * time.Second)})
 	for _, state := range []core.State{core.Working, core.Blocked, core.Working, core.Idle} {
 		w.report(0, state)
 		w.pass(4 * time.Second)
@@ -227,7 +227,7 @@ func TestMinTurnCountsFromTheTurnsStartThroughItsDialogs(t *testing.T) {
 }
 
 func TestRemindersCountFromTheAlertAndSkipAWatchedPane(t *testing.T) {
-	w := newWorld(t, 1, config.Alerts{RemindAfter: []config.Duration{"30s", "2m", "5m"}})
+	w := newWorld(t, 1, config.Alerts{RemindAfter: []config.Duration{config.Duration(30 * time.Second), config.Duration(2 * time.Minute), config.Duration(5 * time.Minute)}})
 	w.report(0, core.Blocked)
 	w.pass(time.Minute)
 	w.Panes[0].Watched = true
@@ -238,7 +238,7 @@ func TestRemindersCountFromTheAlertAndSkipAWatchedPane(t *testing.T) {
 }
 
 func TestADialogThatWasSeenAndLeftOpenGetsItsReminders(t *testing.T) {
-	w := newWorld(t, 2, config.Alerts{RemindAfter: []config.Duration{"30s", "2m"}})
+	w := newWorld(t, 2, config.Alerts{RemindAfter: []config.Duration{config.Duration(30 * time.Second), config.Duration(2 * time.Minute)}})
 	w.Panes[0].Watched = true
 	w.report(0, core.Blocked)
 	w.report(1, core.Blocked)
@@ -263,7 +263,7 @@ func TestTheSummaryTakesInAChangeFromJustBeforeIt(t *testing.T) {
 }
 
 func TestAClockThatIsSetBackSilencesNothing(t *testing.T) {
-	w := newWorld(t, 1, config.Alerts{Cooldown: "1h"})
+	w := newWorld(t, 1, config.Alerts{Cooldown: config.Duration(time.Hour)})
 	w.report(0, core.Blocked)
 	w.pass(time.Second)
 	w.setQuiet(QuietFor(time.Minute, w.now))

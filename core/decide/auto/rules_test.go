@@ -88,12 +88,12 @@ func TestWhatIsTypedAndWhen(t *testing.T) {
 		"a full context":        {func(n *night) { full(n); n.pass(12*time.Minute, core.Done) }, []string{"compact 1m1s", "continue 10m1s", "compact 11m2s"}},
 		"it compacts first": {func(n *night) {
 			full(n)
-			n.settings.After = "30s"
+			n.settings.After = config.Duration(30 * time.Second)
 			n.pass(40*time.Second, core.Done)
 		}, []string{"compact 31s", "continue 34s"}},
 		"a key cancels the rest": {func(n *night) {
 			full(n)
-			n.settings.After = "30s"
+			n.settings.After = config.Duration(30 * time.Second)
 			n.pass(31*time.Second, core.Done)
 			n.LastKey = later(n.now, time.Second)
 			n.pass(30*time.Second, core.Done)
@@ -151,7 +151,7 @@ func TestInNoOrderOfEventsIsAnythingTypedButAtAnIdleAgentWithAnEmptyBox(t *testi
 	typed := 0
 	for seed := range uint64(300) {
 		random, n := rand.New(rand.NewPCG(seed, 0)), newNight()
-		n.settings.After, n.settings.MaxTurns, n.settings.CompactAbove = "5s", 3, 70*random.IntN(2)
+		n.settings.After, n.settings.MaxTurns, n.settings.CompactAbove = config.Duration(5*time.Second), 3, 70*random.IntN(2)
 		inARow := 0
 		events := []func(){
 			n.begin,

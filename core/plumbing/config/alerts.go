@@ -1,6 +1,7 @@
 package config
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -43,7 +44,10 @@ type Alerts struct {
 }
 
 func defaultAlerts() Alerts {
-	return Alerts{Cooldown: "5s", MinTurn: "0s", AwayAfter: "2m", NtfyWhen: "always", WebhookWhen: "always", Message: true}
+	return Alerts{
+		Cooldown: Duration(5 * time.Second), AwayAfter: Duration(2 * time.Minute),
+		NtfyWhen: "always", WebhookWhen: "always", Message: true,
+	}
 }
 
 // RemoteWhens returns ntfy_when and webhook_when, of those channels that are on.
@@ -58,26 +62,30 @@ func (a Alerts) RemoteWhens() []string {
 	return whens
 }
 
-// Duration is a length of time as the user wrote it, such as "30s". It is
-// checked after the file is read, so that a bad one costs no other setting.
-type Duration string
+// Duration is a length of time that is written with its unit, such as "30s".
+type Duration time.Duration
 
-// UnmarshalText also takes a bare number, which the check can then explain.
+// UnmarshalText refuses a negative length.
 func (d *Duration) UnmarshalText(text []byte) error {
-	*d = Duration(text)
+	length, err := time.ParseDuration(string(text))
+	if err != nil || length < 0 {
+		return errors.New("it is not a length of time")
+	}
+	*d = Duration(length)
 	return nil
 }
 
-// Length returns the Duration's value.
-func (d Duration) Length() time.Duration {
-	length, _ := time.ParseDuration(string(d))
-	return length
+// MarshalText is String.
+func (d Duration) MarshalText() ([]byte, error) { return []byte(d.String()), nil }
+
+// String writes the length as a person would: "2m", and not "2m0s".
+func (d Duration) String() string {
+	text := strings.Replace(d.Length().String(), "m0s", "m", 1)
+	return strings.Replace(text, "h0m", "h", 1)
 }
 
-func (d Duration) valid() bool {
-	length, err := time.ParseDuration(string(d))
-	return err == nil && length >= 0
-}
+// Length returns the Duration's value.
+func (d Duration) Length() time.Duration { return time.Duration(d) }
 
 // Words is a program and its arguments: a list, or one string to be split at its spaces.
 type Words []string
@@ -92,15 +100,14 @@ func (w *Words) UnmarshalText(text []byte) error {
 // No fault repeats a value, since a URL or a token is a secret.
 func (c *Config) checkAlerts() []fieldError {
 	const (
-		duration = `be a length of time with its unit, such as "30s" or "2m"`
-		address  = "be an address that starts with https:// or http://"
-		when     = `be "always" or "away"`
-		program  = "start with the name of a program"
+		address = "be an address that starts with https:// or http://"
+		when    = `be "always" or "away"`
+		program = "start with the name of a program"
 	)
 	var faults []fieldError
 	check := func(ok bool, key, rule string) {
 		if !ok {
-			faults = append(faults, fieldError{key, fmt.Sprintf("%s must %s", key, rule)})
+			faults = append(faults, fieldError{key: key, text: fmt.Sprintf("%s must %s", key, rule)})
 		}
 	}
 	sound, alerts := c.Sound, c.Alerts
@@ -113,9 +120,6 @@ func (c *Config) checkAlerts() []fieldError {
 	check(emptyOrWeb(alerts.WebhookURL), "alerts.webhook_url", address)
 	check(alerts.NtfyWhen == "always" || alerts.NtfyWhen == "away", "alerts.ntfy_when", when)
 	check(alerts.WebhookWhen == "always" || alerts.WebhookWhen == "away", "alerts.webhook_when", when)
-	check(alerts.AwayAfter.valid(), "alerts.away_after", duration)
-	check(alerts.Cooldown.valid(), "alerts.cooldown", duration)
-	check(alerts.MinTurn.valid(), "alerts.min_turn", duration)
 	check(rising(alerts.RemindAfter), "alerts.remind_after", `list times that each are longer than the last, such as ["30s", "2m"]`)
 	check(c.Auto.After.Length() >= time.Second, "auto.after", `be a length of time of a second or more, such as "10m"`)
 	check(c.Auto.MaxTurns >= 1, "auto.max_turns", "be 1 or more")

@@ -4,6 +4,7 @@ package config
 import (
 	"os"
 	"slices"
+	"time"
 )
 
 // Config is the user's settings, with the defaults filled in.
@@ -37,7 +38,10 @@ type Auto struct {
 
 // Default returns the settings of a user with no config.toml.
 func Default() Config {
-	return Config{Discover: true, History: true, Remote: true, Sound: defaultSound(), Alerts: defaultAlerts(), Auto: Auto{After: "10m", MaxTurns: 10, CompactAbove: 70}}
+	return Config{
+		Discover: true, History: true, Remote: true, Sound: defaultSound(), Alerts: defaultAlerts(),
+		Auto: Auto{After: Duration(10 * time.Minute), MaxTurns: 10, CompactAbove: 70},
+	}
 }
 
 // Cache holds the config for a long-lived program.
@@ -48,6 +52,7 @@ type Cache struct {
 }
 
 // Refresh reads the config again if its file or a description beside it has changed, and reports whether it did.
+// It keeps what it reads as the last good settings.
 func (c *Cache) Refresh(path string) bool {
 	var files []os.FileInfo
 	for _, path := range append(agentFiles(agentsFolder(path)), path) {
@@ -60,7 +65,8 @@ func (c *Cache) Refresh(path string) bool {
 	}) {
 		return false
 	}
-	config, problems := Load(path)
+	config, problems := Read(path)
+	Keep(path, config)
 	_, inDescriptions := config.OwnAgents()
 	config.problems = append(problems, inDescriptions...)
 	c.Config = config

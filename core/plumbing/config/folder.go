@@ -1,13 +1,9 @@
 package config
 
 import (
-	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
-
-	"github.com/pelletier/go-toml/v2"
 )
 
 // agentsFolder returns the folder of descriptions beside the config file at a path.
@@ -42,26 +38,33 @@ func ReadAgent(path string) (Agent, []Problem) {
 	if err == nil {
 		text, err = asUTF8(text)
 	}
-	if err == nil {
-		err = toml.NewDecoder(strings.NewReader(string(text))).DisallowUnknownFields().Decode(&agent)
-	}
 	var problems []Problem
-	note := func(line int, text string) {
-		problems = append(problems, Problem{Line: line, Text: "the file is ignored: " + text, File: path})
-	}
-	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
-		line, _ := unknown.Errors[0].Position()
-		key := strings.Join(unknown.Errors[0].Key(), ".")
-		note(line, fmt.Sprintf("unknown key %q", key)+map[string]string{"agent": "; a file has the keys of one agent, with no [[agent]] above them"}[key])
-	} else if broken, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ := broken.Position()
-		note(line, strings.TrimPrefix(err.Error(), "toml: "))
-	} else if err != nil {
-		note(0, err.Error())
+	if err == nil {
+		problems = agent.read(text)
 	} else {
-		for _, fault := range agent.check() {
-			note(lineOf(text, fault.key), fault.text)
-		}
+		problems = []Problem{{Text: err.Error()}}
+	}
+	for i, problem := range problems {
+		problems[i] = Problem{Line: problem.Line, Text: "the file is ignored: " + problem.Text, File: path}
 	}
 	return agent, problems
+}
+
+func (a *Agent) read(text []byte) []Problem {
+	found, err := decode(text, a)
+	if err != nil {
+		return []Problem{syntaxProblem(text, err)}
+	}
+	for i := range found {
+		if found[i].key == "agent" {
+			found[i].text += "; a file has the keys of one agent, with no [[agent]] above them"
+		}
+	}
+	if len(found) == 0 {
+		found = a.check()
+	}
+	if len(found) == 0 {
+		return nil
+	}
+	return indexLines(text).problems(found)
 }

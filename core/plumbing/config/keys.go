@@ -4,13 +4,17 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/pelletier/go-toml/v2"
 )
 
 // Keys returns the keys that hold one value or a list of them, such as "sound.volume".
-func Keys() []string { return keysOf("", reflect.TypeFor[Config]()) }
+func Keys() []string { return slices.Clone(allKeys()) }
+
+var allKeys = sync.OnceValue(func() []string { return keysOf("", reflect.TypeFor[Config]()) })
 
 func keysOf(prefix string, table reflect.Type) (keys []string) {
 	for field := range table.Fields() {
@@ -37,9 +41,11 @@ func (c *Config) field(key string) reflect.Value {
 	return value
 }
 
+// member returns the field of a struct that has a name, in any case, or the zero Value.
 func member(table reflect.Value, name string) reflect.Value {
 	for i := 0; table.Kind() == reflect.Struct && i < table.NumField(); i++ {
-		if field := table.Type().Field(i); field.IsExported() && tagName(field) == name {
+		field := table.Type().Field(i)
+		if field.IsExported() && name != "-" && strings.EqualFold(tagName(field), name) {
 			return table.Field(i)
 		}
 	}
@@ -53,12 +59,12 @@ func Literal(key, value string) (string, error) {
 	opensList := strings.HasPrefix(value, "[")
 	switch {
 	case suits(key, value):
-	case kind.Kind() == reflect.String, kind == reflect.TypeFor[Words]() && !opensList:
+	case kind.Kind() == reflect.String, kind == reflect.TypeFor[Duration](), kind == reflect.TypeFor[Words]() && !opensList:
 		value = quote(value)
 	case kind.Kind() == reflect.Slice && len(strings.Fields(value)) == 1 && !strings.ContainsAny(value, "[,"):
 		value = "[" + quote(value) + "]"
 	default:
-		return "", fmt.Errorf("%s must be %s", key, kindInWords(kind.String()))
+		return "", fmt.Errorf("%s must be %s", key, kindInWords(kind))
 	}
 	if _, problems := Parse([]byte(key + " = " + value)); len(problems) > 0 {
 		return "", errors.New(problems[0].Text)
@@ -68,7 +74,8 @@ func Literal(key, value string) (string, error) {
 
 // suits reports whether a text is one TOML value of the key's type, and nothing more.
 func suits(key, text string) bool {
-	return !strings.Contains(text, "\n") && toml.Unmarshal([]byte(key+" = "+text), new(Config)) == nil &&
+	found, err := decode([]byte(key+" = "+text), new(Config))
+	return !strings.Contains(text, "\n") && err == nil && len(found) == 0 &&
 		toml.Unmarshal([]byte("v = ["+text+"]"), new(any)) == nil // a comment would hide the bracket
 }
 
@@ -78,18 +85,27 @@ func quote(text string) string {
 }
 
 // kindInWords says what a Go type takes.
-func kindInWords(goType string) string {
-	switch {
-	case strings.HasSuffix(goType, "bool"):
+func kindInWords(kind reflect.Type) string {
+	switch kind {
+	case reflect.TypeFor[bool](), reflect.TypeFor[*bool]():
 		return "true or false"
-	case goType == "float64":
+	case reflect.TypeFor[float64]():
 		return "a number"
-	case goType == "int":
+	case reflect.TypeFor[int]():
 		return "a whole number"
-	case goType == "string":
+	case reflect.TypeFor[string]():
 		return "text in quotes"
-	case strings.HasPrefix(goType, "[]"), goType == "config.Words":
+	case reflect.TypeFor[Duration]():
+		return `a length of time with its unit, such as "30s" or "2m"`
+	case reflect.TypeFor[[]Duration]():
+		return `a list of times with their units, such as ["30s", "2m"]`
+	case reflect.TypeFor[[]string](), reflect.TypeFor[Words]():
 		return `a list of quoted values in brackets: ["…", "…"]`
+	case reflect.TypeFor[map[string]string]():
+		return "a table whose values are text in quotes"
 	}
-	return "another kind of value"
+	if kind.Kind() == reflect.Slice {
+		return "a list of tables"
+	}
+	return "a table"
 }

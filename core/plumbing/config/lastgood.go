@@ -13,14 +13,8 @@ import (
 	"tmux-agent-state/core/plumbing/paths"
 )
 
-// Load is Read and then Keep.
-func Load(path string) (Config, []Problem) {
-	config, problems := Read(path)
-	Keep(path, config)
-	return config, problems
-}
-
 // Keep saves a copy of the settings that were read from a file, which stands in for what a later edit breaks.
+// The heartbeat calls it, and so do the commands that change the file.
 func Keep(path string, config Config) {
 	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
 		_ = os.Remove(lastGoodPath()) // it must not speak for a file that is written later
@@ -31,7 +25,7 @@ func Keep(path string, config Config) {
 
 func lastGoodPath() string { return filepath.Join(paths.State(), "last-config.toml") }
 
-// lastGood returns the copy that Load kept. With none, nobody knows what the user allows, so nothing is recorded.
+// lastGood returns the copy that Keep saved. With none, nobody knows what the user allows, so nothing is recorded.
 func lastGood() Config {
 	config := Default()
 	if text, _ := os.ReadFile(lastGoodPath()); len(text) == 0 || toml.Unmarshal(text, &config) != nil {

@@ -1,6 +1,8 @@
 package config
 
 import (
+	"bytes"
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -8,29 +10,62 @@ import (
 	"github.com/pelletier/go-toml/v2/unstable"
 )
 
-// lineOf returns the line that sets a key, or else the line of the nearest table or inline value around it.
-func lineOf(text []byte, key string) int {
+// maxKey is far longer than any key of ours. It bounds the work for one that is absurd.
+const maxKey = 256
+
+// lineIndex holds the first line that names each key or table, such as "agent.1.name", in lower case.
+type lineIndex map[string]int
+
+func indexLines(text []byte) lineIndex {
 	var parser unstable.Parser
 	parser.Reset(text)
-	table, counts := "", map[string]int{}
-	line, longest := 0, 0
+	index, counts := lineIndex{}, map[string]int{}
+	table, line, counted := "", 1, 0
 	for parser.NextExpression() {
 		node := parser.Expression()
-		name, at := keyOf(&parser, node)
+		name, offset := keyOf(node)
+		line += bytes.Count(text[counted:offset], []byte("\n"))
+		counted = offset
 		if node.Kind == unstable.KeyValue {
 			name = table + name + "."
 		} else {
 			table = indexed(name, node.Kind == unstable.ArrayTable, counts)
 			name = table
 		}
-		if strings.HasPrefix(key+".", name) && len(name) > longest {
-			line, longest = at, len(name)
+		for key := parent(name); key != "" && index[key] == 0; key = parent(key) {
+			index[key] = line
 		}
 	}
-	return line
+	return index
 }
 
-// indexed gives a header the index of each array of tables in it, as in "agent.1.hooks.event.0.". counts holds the arrays' lengths.
+// lineOf returns the line that sets a key, or else the line of the nearest table or inline value around it.
+func (index lineIndex) lineOf(key string) int {
+	key = strings.ToLower(key[:min(len(key), maxKey)])
+	for key != "" && index[key] == 0 {
+		key = parent(key)
+	}
+	return index[key]
+}
+
+// problems gives faults their lines, and puts them in order.
+func (index lineIndex) problems(found faults) []Problem {
+	var problems []Problem
+	for _, fault := range found {
+		problems = append(problems, Problem{Line: index.lineOf(fault.key), Text: fault.text})
+	}
+	slices.SortFunc(problems, func(a, b Problem) int { return cmp.Or(a.Line-b.Line, strings.Compare(a.Text, b.Text)) })
+	if more := len(problems) - maxProblems; more > 0 {
+		problems[maxProblems].Text = fmt.Sprintf("the mistakes from here on are not listed (%d); mend the others first", more)
+		problems = problems[:maxProblems+1]
+	}
+	return problems
+}
+
+func parent(key string) string { return key[:max(0, strings.LastIndexByte(key, '.'))] }
+
+// indexed gives a header the index of each array of tables in it, as in "agent.1.hooks.event.0.".
+// counts holds the arrays' lengths.
 func indexed(header string, appends bool, counts map[string]int) (name string) {
 	parts := strings.Split(header, ".")
 	for i, part := range parts {
@@ -45,29 +80,46 @@ func indexed(header string, appends bool, counts map[string]int) (name string) {
 	return name
 }
 
-// keyOf returns the dotted key of a header or an assignment, and its line.
-func keyOf(parser *unstable.Parser, node *unstable.Node) (key string, line int) {
+// keyOf returns the dotted key of a header or an assignment, and where it stands in the text.
+func keyOf(node *unstable.Node) (key string, offset int) {
 	var parts []string
 	for keys := node.Key(); keys.Next(); {
-		parts, line = append(parts, string(keys.Node().Data)), parser.Shape(keys.Node().Raw).Start.Line
+		parts = append(parts, string(keys.Node().Data))
+		offset = int(keys.Node().Raw.Offset)
 	}
-	return strings.Join(parts, "."), line
+	key = strings.Join(parts, ".")
+	return strings.ToLower(key[:min(len(key), maxKey)]), offset
 }
 
-// withoutAssignment blanks out the "key = value" that covers a line, so that the other lines keep their numbers.
-// The table that it stands in ends in a dot.
-func withoutAssignment(text []byte, line int) (rest []byte, table, key string) {
+// countKeys returns the number of assignments and headers, those inside braces too.
+func countKeys(text []byte) (count int) {
+	var visit func(*unstable.Node)
+	visit = func(node *unstable.Node) {
+		if node.Kind == unstable.KeyValue || node.Kind == unstable.Table || node.Kind == unstable.ArrayTable {
+			count++
+		}
+		for children := node.Children(); children.Next(); {
+			visit(children.Node())
+		}
+	}
 	var parser unstable.Parser
 	parser.Reset(text)
 	for parser.NextExpression() {
-		node := parser.Expression()
-		key, _ = keyOf(&parser, node)
-		if node.Kind != unstable.KeyValue {
-			table = key + "."
-		} else if shape := parser.Shape(node.Raw); shape.Start.Line <= line && line <= shape.End.Line {
-			blank := strings.Repeat("\n", shape.End.Line-shape.Start.Line)
-			return slices.Concat(text[:node.Raw.Offset], []byte(blank), text[node.Raw.Offset+node.Raw.Length:]), table, key
-		}
+		visit(parser.Expression())
 	}
-	return text, "", ""
+	return count
+}
+
+// repeatsHeader reports whether a line, counted from 1, is a [table] that stands above it too.
+func repeatsHeader(text []byte, line int) bool {
+	var lines []string
+	for each := range strings.Lines(string(text)) {
+		code, _, _ := strings.Cut(each, "#")
+		lines = append(lines, strings.TrimSpace(code))
+	}
+	if line < 1 || line > len(lines) {
+		return false
+	}
+	header := lines[line-1]
+	return strings.HasPrefix(header, "[") && !strings.HasPrefix(header, "[[") && slices.Contains(lines[:line-1], header)
 }

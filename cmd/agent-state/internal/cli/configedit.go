@@ -30,7 +30,7 @@ func (c *commands) unsetConfig(out io.Writer, key string) error {
 		return err
 	}
 	fmt.Fprintf(out, "%s has its default again.\n", key)
-	c.warnOfFaults(config.Load(c.ConfigPath)) // with Read, the last good settings could bring the old value back
+	c.warnOfFaults(keepConfig(c.ConfigPath))
 	return nil
 }
 
@@ -47,7 +47,7 @@ func (c *commands) openConfig() error {
 	if err := editor.Run(); err != nil {
 		return fmt.Errorf("%s: %w; set EDITOR to your editor, or open %s yourself", name, err, c.ConfigPath)
 	}
-	return doctor.ConfigFaults(config.Load(c.ConfigPath))
+	return doctor.ConfigFaults(keepConfig(c.ConfigPath))
 }
 
 func (c *commands) setConfig(out io.Writer, key, value string) error {
@@ -63,7 +63,7 @@ func (c *commands) setConfig(out io.Writer, key, value string) error {
 		return err
 	}
 	fmt.Fprintf(out, "Set %s in %s\n", key, c.ConfigPath)
-	settings, problems := config.Load(c.ConfigPath)
+	settings, problems := keepConfig(c.ConfigPath)
 	c.warnOfFaults(settings, problems)
 	if name, isSound := strings.CutPrefix(key, "sound."); isSound && slices.Contains(alert.Events, alert.Event(name)) {
 		if err := (sound.Speaker{Settings: settings.Sound}).Check(alert.Event(name)); err != nil {
@@ -96,4 +96,12 @@ func (c *commands) changeConfig(edit func(text string) (string, error)) (err err
 		return err
 	}
 	return file.Replace(text, 0o600)
+}
+
+// keepConfig reads the file that a command has changed, and saves its settings as the last good ones.
+// Otherwise a later mistake could bring back the value that was replaced.
+func keepConfig(path string) (config.Config, []config.Problem) {
+	settings, problems := config.Read(path)
+	config.Keep(path, settings)
+	return settings, problems
 }

@@ -34,7 +34,7 @@ func switchedOff(agent core.Agent, hooks []core.Hook) string {
 func forbidden(managed core.Managed) string {
 	var files []string
 	for _, pattern := range managed.Files {
-		found, _ := filepath.Glob(os.Getenv("AGENT_STATE_SYSTEM_ROOT") + pattern) // tests keep away from the machine's own
+		found, _ := filepath.Glob(pattern)
 		files = append(files, found...)
 	}
 	for _, key := range managed.NoHooks {
