@@ -84,11 +84,12 @@ func TestUninstallKnowsEveryOptionThatTheCodeNames(t *testing.T) {
 		}
 	}
 	r.tmux("source-file", r.write(r.root+"/set.conf", set.String()))
+	onServer := r.tmux("show", "-s") // none of these may be left there
 	r.uninstall()
 	left := r.tmux("show", "-g", ";", "show", "-w", "-t", "%0", ";", "show", "-p", "-t", "%0")
 	omits(t, r.tmux("show", "-s", ";", "showenv", "-gh"), "@agent_", "AGENT_STATE_")
 	for _, name := range names {
-		if strings.Count(left, name+" ") == 3 {
+		if strings.Count(left, name+" ") == 3 && !strings.Contains(onServer, name+" ") {
 			t.Errorf("uninstall unsets %s nowhere: add it to core/act/display/unload.go", name)
 		}
 	}
