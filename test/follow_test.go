@@ -6,6 +6,7 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"runtime"
 	"syscall"
 	"testing"
 	"time"
@@ -23,8 +24,11 @@ func TestAWaitingPromptOutlastsAHeartbeatThatDiesWhileTmuxIsStalled(t *testing.T
 	old := r.heartbeat()
 	must(t, syscall.Kill(r.serverPID, syscall.SIGSTOP))
 	must(t, syscall.Kill(old, syscall.SIGKILL))
-	eventually(t, "another heartbeat", true, func() bool {
+	eventually(t, "the heartbeat is replaced", true, func() bool {
 		running := r.ours("agent-heartbeat")
+		if runtime.GOOS == "darwin" { // there only the server starts one
+			return len(running) == 0
+		}
 		return len(running) == 1 && running[0].PID != old
 	})
 	must(t, syscall.Kill(r.serverPID, syscall.SIGCONT))

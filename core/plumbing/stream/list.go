@@ -66,9 +66,14 @@ func (m *merger) take(message Message) []List {
 		return nil
 	}
 	for _, change := range m.early {
-		if change.Number > max(m.floor, m.numbers[change.Before.ID]) {
-			lists = append(lists, m.apply(change))
+		if change.Number <= max(m.floor, m.numbers[change.Before.ID]) {
+			continue
 		}
+		// The heartbeat drops a change whose writer was overtaken by the next. That one has its record as Before.
+		if i := index(m.panes, change.Before.ID); i >= 0 && change.Before.Revision > m.panes[i].Revision {
+			lists = append(lists, m.apply(core.Change{Number: change.Number, Before: change.Before, After: change.Before.Record}))
+		}
+		lists = append(lists, m.apply(change))
 	}
 	m.early = nil
 	return lists

@@ -34,6 +34,9 @@ func describe(list List) string {
 
 func TestAFollowerSeesEachChangeOnceAndInOrder(t *testing.T) {
 	working := pane("%1", core.Working)
+	overtaking := change(3, "%1", core.Working)
+	overtaking.Change.Before = pane("%1", core.Idle)
+	overtaking.Change.Before.Revision = working.Revision + 1
 	for name, c := range map[string]struct {
 		sent []Message
 		want []string
@@ -45,6 +48,10 @@ func TestAFollowerSeesEachChangeOnceAndInOrder(t *testing.T) {
 		"changes that overtake the first snapshot": {
 			[]Message{change(1, "%1", core.Blocked), change(3, "%1", core.Idle), change(4, "%1", core.Working), snapshot(2, working)},
 			[]string{"2 %1=working", "3 %1=idle", "4 %1=working"},
+		},
+		"a change that has overtaken the one before": {
+			[]Message{snapshot(1, working), overtaking},
+			[]string{"1 %1=working", "3 %1=idle", "3 %1=working"},
 		},
 		"a change that the snapshot has": {
 			[]Message{snapshot(5, working), change(4, "%1", core.Idle)},

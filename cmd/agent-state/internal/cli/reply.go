@@ -76,7 +76,7 @@ func replyTo(ctx context.Context, out io.Writer, target input.Target, choice []s
 		return err
 	}
 	_, options := prompt.Lines()
-	fmt.Fprintf(out, "Answered %s: %s\n", prompt.Pane.Name(), options[number-1])
+	fmt.Fprintf(out, "Answered %s: %s\n", prompt.Name(), options[number-1])
 	if next == nil {
 		_ = target.NoteShown(ctx, "") // the answer may have closed the pane
 		return nil
@@ -92,9 +92,9 @@ func replyInWords(ctx context.Context, out io.Writer, target input.Target, promp
 		return err
 	}
 	if _, options := prompt.Lines(); prompt.Options[number-1].Field {
-		fmt.Fprintf(out, "Answered %s with your text\n", prompt.Pane.Name())
+		fmt.Fprintf(out, "Answered %s with your text\n", prompt.Name())
 	} else {
-		fmt.Fprintf(out, "Answered %s: %s\nSent your text as the next prompt\n", prompt.Pane.Name(), options[number-1])
+		fmt.Fprintf(out, "Answered %s: %s\nSent your text as the next prompt\n", prompt.Name(), options[number-1])
 	}
 	next, err := target.Dialog(ctx)
 	if err != nil {
@@ -108,6 +108,6 @@ func replyInWords(ctx context.Context, out io.Writer, target input.Target, promp
 func printPrompt(ctx context.Context, out io.Writer, target input.Target, prompt input.Prompt) error {
 	text, options := prompt.Lines()
 	fmt.Fprintf(out, "%s asks:\n\n  %s\n\n  %s\n\nTo answer: agent-state reply %s N\n",
-		prompt.Pane.Name(), strings.Join(text, "\n  "), strings.Join(options, "\n  "), prompt.Pane.ID)
+		prompt.Name(), strings.Join(text, "\n  "), strings.Join(options, "\n  "), prompt.Pane.ID)
 	return target.NoteShown(ctx, prompt.Hash())
 }
