@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os/exec"
 	"slices"
 	"strings"
@@ -25,8 +26,15 @@ func (e GoneError) noServer() bool {
 	return strings.HasPrefix(string(e), "no server running") || strings.Contains(string(e), "No such file")
 }
 
+// ServerEnded reports whether an error comes of the server's end, as after kill-server.
+func ServerEnded(err error) bool {
+	gone, _ := errors.AsType[GoneError](err)
+	return beginsWithAny(string(gone), "no server running", "server exited", "lost server")
+}
+
 // failure returns the error of a client that has ended. tmux tells its errors only in words, and only this file reads them.
 func failure(ctx context.Context, err error, complaint string) error {
+	var missing *fs.PathError
 	switch {
 	case err == nil || errors.Is(err, exec.ErrWaitDelay):
 		return nil
@@ -34,6 +42,8 @@ func failure(ctx context.Context, err error, complaint string) error {
 		return fmt.Errorf("tmux does not answer: %w", ctx.Err())
 	case beginsWithAny(complaint, "can't find", string(ErrNoSession), "no server running", "error connecting", "server exited", "lost server"):
 		return GoneError(complaint)
+	case errors.Is(err, fs.ErrNotExist) && errors.As(err, &missing) && strings.HasPrefix(missing.Path, "/proc/"):
+		return GoneError("server exited") // and its own program with it
 	case complaint != "":
 		return fmt.Errorf("tmux: %s", complaint)
 	}

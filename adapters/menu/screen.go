@@ -13,12 +13,17 @@ var escapes = core.NewPattern(`\x1b\[[0-9;:]*m|\x1b\][^\x1b\n]*\x1b\\|[\x00-\x08
 
 // Lines returns a screen's lines without colours and trailing spaces, down to the last that is not blank.
 func Lines(screen string) []string {
-	lines := strings.Split(strings.TrimRight(escapes().ReplaceAllString(screen, ""), " \n"), "\n")
+	if strings.ContainsFunc(screen, isControl) { // most screens have none, and the pattern is the slowest part of reading one
+		screen = escapes().ReplaceAllString(screen, "")
+	}
+	lines := strings.Split(strings.TrimRight(screen, " \n"), "\n")
 	for i, line := range lines {
 		lines[i] = strings.TrimRight(line, " ")
 	}
 	return lines
 }
+
+func isControl(r rune) bool { return r < ' ' && r != '\n' || r == '\x7f' }
 
 // Last returns the index of the last line that matches, or -1.
 func Last(lines []string, matches func(string) bool) int {

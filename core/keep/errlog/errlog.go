@@ -13,6 +13,7 @@ import (
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/plumbing/disk"
 	"tmux-agent-state/core/plumbing/paths"
+	"tmux-agent-state/tmux"
 )
 
 const (
@@ -23,8 +24,11 @@ const (
 // Path returns the log's path. Each line is a time in RFC 3339, a source, a colon and a text.
 func Path() string { return filepath.Join(paths.State(), "log") }
 
-// Error logs an error.
+// Error logs an error, unless the end of a tmux server has only cut some work short.
 func Error(source string, err error) {
+	if tmux.ServerEnded(err) {
+		return
+	}
 	write(Path(), maxLog, source, core.SanitizeLine(err.Error()))
 }
 
