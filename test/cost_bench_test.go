@@ -31,16 +31,18 @@ func BenchmarkServerGrowth(b *testing.B) {
 		}
 		return (privateBytes(r.serverPID) - before) / count
 	}
-	pane := r.window()
+	claude, pane := agents[0], r.window()
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(growth(func(i int) { r.report(pane, []string{"working", "blocked"}[i%2]) }), "B/report")
 	b.ReportMetric(growth(func(i int) {
 		if i%2 == 0 {
-			agents[0].hook("UserPromptSubmit", nil)
-			r.setAll(agents, "busy", "working")
+			claude.hook("UserPromptSubmit", nil)
+			claude.status("busy", "")
+			r.wantState(claude.pane, "working")
 		} else {
-			agents[0].hook("PermissionRequest", bash("make"))
-			r.setAll(agents, "waiting", "blocked")
+			claude.hook("PermissionRequest", bash("make"))
+			claude.status("waiting", "permission prompt")
+			r.wantState(claude.pane, "blocked")
 		}
 		time.Sleep(afterAChange)
 	}), "B/hook")

@@ -45,7 +45,7 @@ func benchmarkHook(b *testing.B, attached bool) {
 		}
 	}
 	if log := r.read(".local/state/agent-state/log"); log != "" || times["missed"] > 0 {
-		b.Fatalf("%v hooks did not do their work: %s", times["missed"], log)
+		b.Fatalf("%v hooks did not do their work: %s\n%v", times["missed"], log, times)
 	}
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(times["tmux"], "ms/tmux")
@@ -93,6 +93,7 @@ func timeHooks(resultFile string) {
 		note(name, allWaited, allUsed)
 		if shown() != state {
 			medians["missed"]++
+			medians["missed-"+name]++
 		}
 	}
 	status("idle")
