@@ -95,6 +95,8 @@ func BenchmarkHeartbeat(b *testing.B) {
 			b.ReportMetric(percentOfACore(heartbeat), "%core-idle")
 			r.setAll(agents, "busy", "working")
 			b.ReportMetric(percentOfACore(heartbeat), "%core-working")
+			r.setAll(agents, "idle", "idle")
+			b.ReportMetric(percentOfACore(heartbeat), "%core-finished") // each now has its ✓
 			b.ReportMetric(residentMiB(heartbeat), "MiB")
 		})
 	}
