@@ -18,6 +18,7 @@ import (
 	"tmux-agent-state/adapters/pi"
 	"tmux-agent-state/adapters/qwen"
 	"tmux-agent-state/adapters/source"
+	"tmux-agent-state/adapters/tool"
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/observe/proc"
 	"tmux-agent-state/core/plumbing/config"
@@ -67,6 +68,7 @@ func build(description config.Agent) core.Agent {
 	} else if len(d.Dialogs) > 0 {
 		agent.Dialog = d.dialog(describedDialogs(d.Dialogs))
 	}
+	agent.Request = tool.Request
 	if d.Usage.Used != "" {
 		agent.Usage = d.usage
 	}
@@ -112,16 +114,16 @@ func (d *described) file(name string, getenv core.Getenv) string {
 	return filepath.Join(d.folder(getenv), name)
 }
 
-// dialog adds to a reader that the options which take typing have no keys.
+// dialog adds to a reader the kinds of the options, and that those which take typing have no keys.
 func (d *described) dialog(read func(string) (core.Dialog, bool)) func(string) (core.Dialog, bool) {
 	return func(screen string) (core.Dialog, bool) {
 		dialog, found := read(screen)
 		for i, option := range dialog.Options {
 			if slices.ContainsFunc(d.TypedOptions, func(start string) bool { return strings.HasPrefix(option.Label, start) }) {
-				dialog.Options[i].Keys = nil
+				dialog.Options[i].Keys, dialog.Options[i].Kind = nil, core.Typed
 			}
 		}
-		return dialog, found
+		return menu.Kinds(dialog), found
 	}
 }
 

@@ -31,6 +31,8 @@ type Agent struct {
 	IsWhole func(screen string) bool
 	// Dialog reads the dialog that a screen ends in. The screen may hold colours, as capture-pane -e prints them.
 	Dialog func(screen string) (Dialog, bool)
+	// Request returns the whole of what a payload asks leave for, such as the command or the diff, or "". It is too slow for a hook.
+	Request func(payload string) string
 	// StartQuestion is for an agent that looks idle before it puts its first question. It tells such a dialog's text from a menu's.
 	StartQuestion Pattern
 	// Usage returns a pane's Usage, completed from the agent's files. It is too slow for a hook.
@@ -102,7 +104,7 @@ func (r Registry) Find(name string) Agent {
 func (r Registry) Of(pane Pane) Agent {
 	agent := r.Find(pane.Agent)
 	if pane.Remote() {
-		agent.Usage, agent.Transcript, agent.Restore = nil, nil, Restore{}
+		agent.Usage, agent.Transcript, agent.Request, agent.Restore = nil, nil, nil, Restore{}
 	}
 	if pane.Reporter == FromRelay { // the pane may be showing another agent
 		agent.Dialog, agent.Typing = nil, Typing{}

@@ -30,8 +30,9 @@ type Private struct {
 	// Turn counts the turns that have begun, and Began is when the latest did.
 	Turn  int       `json:",omitzero"`
 	Began UnixMicro `json:",omitzero"`
-	// Dialog is the one that is open.
-	Dialog DialogID `json:",omitzero"`
+	// Dialog is the one that is open, and DialogSum the Sum of what the screen showed of it, once that has been read.
+	Dialog    DialogID `json:",omitzero"`
+	DialogSum uint64   `json:",omitzero"`
 
 	Reporter Reporter `json:",omitzero"`
 	Origin   Origin   `json:",omitzero"`

@@ -46,6 +46,8 @@ type Report struct {
 	Headless bool
 	// ClosesPrompt, if set, is the message of the only prompt that this report may end.
 	ClosesPrompt string
+	// Payload is the agent's own account of an open dialog. A hook keeps it in a file, since it may be large.
+	Payload string `json:"-"`
 	// Ancestors are the processes above the agent that may themselves be an agent.
 	Ancestors []ProcessID
 	// AncestorPIDs, unless empty, are the pids one of which must be the pane's process.

@@ -71,6 +71,7 @@ type TurnFields struct {
 	Turn      int     `json:"turn"`
 	Host      string  `json:"host"`
 	Auto      bool    `json:"auto"`
+	Dialog    string  `json:"dialog"`
 }
 
 // TurnFields returns them for the pane.
@@ -78,6 +79,7 @@ func (p Pane) TurnFields() TurnFields {
 	return TurnFields{
 		Outcome: p.Outcome, ResetsAt: p.ResetsAt, Task: SanitizeLine(p.Conversation.Task()), Answer: SanitizeLine(p.Answer),
 		SessionID: SanitizeLine(p.Conversation.ID), Turn: p.Turn, Host: SanitizeLine(p.Origin.Host), Auto: p.Auto,
+		Dialog: p.OpenDialog().String(),
 	}
 }
 

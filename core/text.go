@@ -1,18 +1,21 @@
 package core
 
 import (
+	"fmt"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 const maxLine = 200
 
 // SanitizeLine makes foreign text safe to show: one line of valid UTF-8, at most 200
-// characters, with nothing that a terminal would obey.
+// characters, with nothing that a terminal would obey. A text that was cut ends in "…".
 func SanitizeLine(text string) string {
 	line := make([]rune, 0, min(len(text), maxLine))
 	for _, r := range strings.TrimSpace(text) {
 		if len(line) == maxLine {
+			line[maxLine-1] = '…'
 			break
 		}
 		switch {
@@ -86,4 +89,24 @@ func Printable(text string) string {
 		}
 		return r
 	}, text), "\n")
+}
+
+// Visible returns a text in which whatever a terminal would obey or hide is written out, as <U+202E>. Line breaks and tabs stay.
+func Visible(text string) string {
+	var shown strings.Builder
+	done := 0
+	for at, r := range text {
+		if ' ' <= r && r < 0x7f || r == '\n' || r == '\t' || unicode.IsGraphic(r) && !isBlankLetter(r) {
+			continue
+		}
+		shown.WriteString(text[done:at])
+		fmt.Fprintf(&shown, "<%U>", r)
+		done = at + utf8.RuneLen(r)
+	}
+	return strings.ToValidUTF8(shown.String()+text[done:], "\ufffd")
+}
+
+// isBlankLetter reports whether a character looks like a space or like nothing, though a shell takes it for part of a word.
+func isBlankLetter(r rune) bool {
+	return unicode.In(r, unicode.Zs, unicode.Other_Default_Ignorable_Code_Point) && r != '\u3000'
 }

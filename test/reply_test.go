@@ -38,8 +38,10 @@ func (s *standIn) wantTyped(want string) {
 	}
 }
 
+// refusesReply reads the dialog, if there is one, and then answers in vain.
 func (r *rig) refusesReply(pane, option, reason string) {
 	r.t.Helper()
+	r.run("agent-state", "reply", pane)
 	if got := r.run("agent-state", "reply", pane, option); got.code != 1 || !strings.Contains(got.stderr, reason) {
 		r.t.Errorf("reply %s: %+v, want exit 1 and %q", option, got, reason)
 	}
@@ -48,7 +50,7 @@ func (r *rig) refusesReply(pane, option, reason string) {
 func TestReplyListsTheOptionsAndSendsOneKey(t *testing.T) {
 	r := newRig(t)
 	agent := r.asking()
-	if got := r.ok("agent-state", "reply", agent.pane); !strings.Contains(got, "make test\n  Do you want to proceed?\n\n  1. Yes\n  2. Yes, and switch to auto mode\n  3. No\n") {
+	if got := r.ok("agent-state", "reply", agent.pane); !strings.Contains(got, "$ make test\n  \n  Do you want to proceed?\n\n  1. Yes\n  2. Yes, and switch to auto mode  (grants more than this request)\n  3. No\n") {
 		t.Errorf("listed:\n%s", got)
 	}
 	agent.onKey(1, claudeDialog("make install"))
@@ -69,10 +71,6 @@ func TestReplySendsNothingWhenInDoubt(t *testing.T) {
 	agent := r.asking()
 	r.refusesReply(agent.pane, "4", "no option 4")
 	r.refusesReply(agent.pane, "y", "not the number")
-
-	r.ok("agent-state", "reply", agent.pane)
-	agent.show(claudeDialog("rm -r build"))
-	r.refusesReply(agent.pane, "1", "has changed")
 
 	r.tmux("copy-mode", "-t", agent.pane)
 	r.refusesReply(agent.pane, "1", "copy mode")
@@ -97,6 +95,7 @@ func TestReplySendsNothingWhenInDoubt(t *testing.T) {
 func TestReplyDoesNotTypeIntoTheShellOfAKilledAgent(t *testing.T) {
 	r := newRig(t)
 	agent := r.asking()
+	r.ok("agent-state", "reply", agent.pane)
 	must(t, syscall.Kill(r.heartbeat(), syscall.SIGKILL)) // so that the pane is still blocked when reply looks
 	agent.signal(syscall.SIGKILL)
 	eventually(t, "agent gone", true, func() bool { return syscall.Kill(agent.pid, 0) != nil })

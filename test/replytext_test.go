@@ -18,6 +18,7 @@ func claudeQuestion(onField bool, field string) string {
 
 func (r *rig) refusesText(pane, option, text, reason string) {
 	r.t.Helper()
+	r.run("agent-state", "reply", pane)
 	if got := r.run("agent-state", "reply", pane, option, "--text", text); got.code != 1 || !strings.Contains(got.stderr, reason) {
 		r.t.Errorf("reply %s --text %.20q: %+v, want exit 1 and %q", option, text, got, reason)
 	}
@@ -41,6 +42,7 @@ func TestReplyAnswersInAFieldThatScrolls(t *testing.T) {
 	r := newRig(t)
 	agent := r.asking()
 	agent.show(claudeQuestion(true, emptyField))
+	r.ok("agent-state", "reply", agent.pane)
 	agent.onKey(len("dark green"), claudeQuestion(true, "green"))
 	agent.onKey(1, "Answered")
 	r.ok("agent-state", "reply", agent.pane, "2", "--text", "dark green")

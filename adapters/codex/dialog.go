@@ -1,6 +1,7 @@
 package codex
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -24,13 +25,34 @@ func readDialog(screen string) (_ core.Dialog, ofTurn bool) {
 	// A command may quote a heading, so the first one below the conversation counts.
 	body := lines[menu.Last(lines[:list.Top], func(line string) bool { return line != "" && line[0] != ' ' })+1 : list.Top]
 	if top := slices.IndexFunc(body, isHeading); top >= 0 {
-		text := menu.Text(body[top:])
-		return core.Dialog{Subject: core.SanitizeLine(subject(text)), Text: text, Options: list.Options()}, true
+		dialog := readRequest(menu.Text(body[top:]))
+		dialog.Options = list.Options()
+		return dialog, true
 	}
 	if text := menu.Text(body); len(body) == list.Top && len(text) > 0 && hints != "" {
-		return core.Dialog{Subject: core.SanitizeLine(menu.Join(text)), Text: text, Options: list.Arrowed(menu.Enters(hints))}, false
+		return core.Dialog{Subject: core.SanitizeLine(menu.Join(text)), Text: text, Whole: true, Options: list.Arrowed(menu.Enters(hints))}, false
 	}
 	return core.Dialog{}, false
+}
+
+// readRequest reads a dialog's text from its heading on. That of an edit names only the files, so it is never whole.
+func readRequest(text []string) core.Dialog {
+	dialog := core.Dialog{Subject: core.SanitizeLine(subject(text)), Text: text, Question: strings.HasPrefix(text[0], "Question ")}
+	dialog.Whole = dialog.Question || !menu.IsCut(text)
+	if last := len(text) - 1; strings.HasPrefix(text[last], "[… ") {
+		text = text[:last]
+	}
+	command := slices.IndexFunc(text, func(line string) bool { return strings.HasPrefix(line, "$ ") })
+	switch {
+	case strings.Contains(text[0], " edits"):
+		dialog.Whole, dialog.Notes = false, text
+		for _, destination := range strings.Split(strings.Join(text, ""), "Destination:")[1:] {
+			dialog.Excerpt = append(dialog.Excerpt, path.Base(destination))
+		}
+	case command >= 0:
+		dialog.Notes, dialog.Excerpt = text[:command], text[command:]
+	}
+	return dialog
 }
 
 func isHeading(line string) bool {

@@ -90,6 +90,9 @@ func handle(ctx context.Context, server tmux.Server, agent core.Agent, payload s
 		return stream.Send(server, news)
 	}
 	report.At = began
+	if report.State == core.Blocked {
+		report.Payload = payload
+	}
 	if report.Pane == "" {
 		if report, ok = place(report, agent, ancestors(), server); !ok {
 			return nil

@@ -8,6 +8,7 @@ import (
 	"os"
 
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/keep/requests"
 	"tmux-agent-state/core/observe/proc"
 	"tmux-agent-state/core/plumbing/paths"
 	"tmux-agent-state/tmux"
@@ -17,6 +18,7 @@ import (
 // the agent need not wait for the redraw or the alert. agent-report logs its own errors; succeeded waits to learn of one.
 func send(ctx context.Context, server tmux.Server, agent core.Agent, report core.Report) (succeeded func() bool, err error) {
 	report.Agent, report.Message, report.ClosesPrompt = agent.Name, core.SanitizeLine(report.Message), core.SanitizeLine(report.ClosesPrompt)
+	_ = requests.Keep(server, report) // without it, the dialog is known only by its screen
 	handover, err := json.Marshal(report)
 	if err != nil {
 		return nil, err

@@ -68,7 +68,7 @@ func (q queue) with(reports ...core.Report) queue {
 			case last.State == report.State || last.State.Active() && report.State.Active():
 				q = q[:len(q)-1]
 			case last.State == core.Blocked: // the dialog has closed, and only its turn is news
-				last.Claim = core.Claim{State: core.Working}
+				last.Claim, last.Payload = core.Claim{State: core.Working}, ""
 			}
 		}
 		q = append(q, report)
@@ -124,7 +124,7 @@ func follow(stdin io.Reader, agent core.Agent, read func(string) (core.Report, b
 }
 
 func same(a, b core.Report) bool {
-	return a.Claim == b.Claim && a.Usage == b.Usage && a.Conversation == b.Conversation
+	return a.Claim == b.Claim && a.Usage == b.Usage && a.Conversation == b.Conversation && a.Payload == b.Payload
 }
 
 // readLine returns "" for a line that does not fit the reader's buffer.

@@ -8,6 +8,8 @@ import (
 	"tmux-agent-state/core"
 )
 
+var checkbox = core.NewPattern(`\A\[([ x✔✓])\] `)
+
 // List is a dialog's numbered options.
 type List struct {
 	// Top is the index of the first option's line.
@@ -69,12 +71,15 @@ func indent(line, mark string) int {
 	return len(line) - len(strings.TrimLeft(line, " "))
 }
 
-// Options returns the options, each chosen by its digit. Those that begin with one of typed take typing, and have no keys.
+// Options returns the options, each chosen or ticked by its digit. Those that begin with one of typed take typing, and have no keys.
 // The mark is first taken back to the top, because on a text field a digit would only be typed.
 func (l List) Options(typed ...string) []core.Option {
 	options := make([]core.Option, len(l.labels))
-	typed = append(typed, "[") // a digit only ticks a checkbox
 	for i, label := range l.labels {
+		if box := checkbox().FindStringSubmatch(label); box != nil {
+			label = label[len(box[0]):]
+			options[i].Kind, options[i].Checked = core.Check, box[1] != " "
+		}
 		options[i].Label = strings.Join(Columns(label), "  ")
 		if !slices.ContainsFunc(typed, func(start string) bool { return strings.HasPrefix(label, start) }) {
 			options[i].Keys = append(slices.Repeat([]string{"Up"}, l.marked), strconv.Itoa(i+1))

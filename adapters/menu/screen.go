@@ -67,10 +67,15 @@ func Command(text []string) (string, bool) {
 // hint is the shape of a key hint, whichever key it names: "esc to cancel", "enter select", "ctrl+q back".
 var hint = core.NewPattern(`(?i)\S+ (to )?(cancel|confirm|select|submit|amend|answer|navigate|continue|back|skip|save|edit|quit)\b`)
 
+var numbered = core.NewPattern(`\A\W*\d\. `)
+
 // CutHints splits off a last paragraph of key hints, as one line. There may be none: a key that is unbound has no hint.
 func CutHints(lines []string) (above []string, hints string) {
 	foot := Last(lines, func(line string) bool { return line == "" }) + 1
 	isOption := func(line string) bool { return strings.Contains(line, " 1. ") || strings.Contains(line, " 2. ") }
+	if last := len(lines) - 1; slices.ContainsFunc(lines[foot:], isOption) && !strings.HasPrefix(lines[last], "   ") && !numbered.Match(lines[last]) {
+		foot = last // a dialog that fills the pane has no blank line above its hints
+	}
 	hints = Join(lines[foot:])
 	if !hint.Match(hints) || slices.ContainsFunc(lines[foot:], IsRule) || slices.ContainsFunc(lines[foot:], isOption) {
 		return lines, ""
@@ -80,3 +85,14 @@ func CutHints(lines []string) (above []string, hints string) {
 
 // Enters reports whether key hints name Enter. If not, the person has moved that key, and it might do anything.
 func Enters(hints string) bool { return strings.Contains(strings.ToLower(hints), "enter") }
+
+// cutMark is how the agents say that they have left something out.
+var cutMark = core.NewPattern(`(?i)…|\d+ (more |hidden )?lines?\b|\btruncated\b`)
+
+// IsCut reports whether lines have a sign that they are not all. A text that only quotes such a sign counts as cut too.
+func IsCut(lines []string) bool { return slices.ContainsFunc(lines, cutMark.Match) }
+
+var word = core.NewPattern(`[\pL\pN]{4,}`)
+
+// Words returns the longer words of lines, as an Excerpt of a text that the agent formats as it draws it.
+func Words(lines []string) []string { return word().FindAllString(strings.Join(lines, "\n"), -1) }

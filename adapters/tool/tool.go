@@ -33,8 +33,11 @@ func Describe(payload gjson.Result) string {
 	return name
 }
 
-// Label joins a tool's name and its subject, either of which may be empty.
+// Label joins a tool's name and its subject, either of which may be empty. A sign keeps the subject's lines apart.
 func Label(name, subject string) string {
+	if name != "" {
+		subject = strings.ReplaceAll(strings.TrimSpace(subject), "\n", " ↵ ")
+	}
 	if name == "" || strings.TrimSpace(subject) == "" {
 		return name + subject
 	}

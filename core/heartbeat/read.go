@@ -25,7 +25,6 @@ func (h *heartbeat) read(ctx context.Context, discover bool) {
 		h.loadSettings()
 		closed := h.catchUp(snapshot)
 		found := h.look(ctx, discover, true)
-		h.watchers.ReadQuestions(ctx, found.changes)
 		edit := store.Edit{Changes: append(found.changes, closed...)}
 		plan, edit.Lines = h.decideAlerts(snapshot, h.settings, found.unsettled)
 		var lines [][]tmux.Command

@@ -55,6 +55,7 @@ func whoAndState(pane core.Pane) core.Pane {
 			Ending:  core.Ending{Outcome: pane.Outcome, ResetsAt: pane.ResetsAt, Asks: pane.Asks},
 			Private: core.Private{
 				Changed: pane.Changed,
+				Dialog:  pane.Dialog,
 				Turn:    pane.Turn,
 				Origin:  core.Origin{Via: pane.Origin.Via, Host: pane.Origin.Host},
 				Usage:   core.Usage{Used: pane.Usage.Used, Window: pane.Usage.Window},

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/decide/state"
 )
 
 // fakeAgent is a Screen. It draws its box as "> text", and a dialog as its question and then its options.
@@ -25,6 +26,8 @@ type fakeAgent struct {
 	before func()
 	onKey  func(key string) bool
 
+	payloads []string
+
 	keys, prompts, answers []string
 }
 
@@ -33,10 +36,10 @@ func withAgent(t *testing.T, story func(t *testing.T, agent *fakeAgent, hands ty
 	synctest.Test(t, func(t *testing.T) {
 		agent := &fakeAgent{}
 		agent.Agent, agent.Phase, agent.Reporter, agent.Owner = "fake", core.PhaseIdle, core.FromAgent, core.ProcessID{PID: 7}
-		kind := core.Agent{Name: "fake", Dialog: readFakeDialog, Typing: core.Typing{
+		kind := core.Agent{Name: "fake", Dialog: readFakeDialog, Request: func(payload string) string { return payload }, Typing: core.Typing{
 			Box: readFakeBox, Folded: core.NewPattern(`\[pasted]`), UnknownCommand: core.NewPattern("no such command"),
 		}}
-		story(t, agent, typist{Screen: agent, agents: core.Registry{kind}})
+		story(t, agent, typist{Screen: agent, Records: agent, agents: core.Registry{kind}})
 	})
 }
 
@@ -53,23 +56,26 @@ func readFakeDialog(screen string) (dialog core.Dialog, found bool) {
 	if len(lines) < 3 {
 		return dialog, false
 	}
-	dialog.Text = lines[:1]
+	dialog.Text, dialog.Excerpt, dialog.Whole = lines[:1], lines[:1], !strings.HasSuffix(lines[0], "…")
 	dialog.Marked, _ = strconv.Atoi(lines[1])
 	for i, label := range lines[2:] {
 		keys := strings.Fields(strings.Repeat("Down ", max(0, i+1-dialog.Marked)) + "Enter")
-		dialog.Options = append(dialog.Options, core.Option{Label: label, Keys: keys})
+		dialog.Options = append(dialog.Options, core.Option{Label: label, Keys: keys, Kind: []core.OptionKind{core.Allow, core.Deny}[i]})
 	}
 	return dialog, true
 }
 
 func (a *fakeAgent) enter(phase core.Phase) {
 	a.Phase, a.Changed = phase, core.At(time.Now())
+	if !phase.HasDialog() {
+		a.Dialog = 0
+	}
 }
 
 func (a *fakeAgent) ask(question string) {
 	a.question, a.options, a.marked = question, []string{"Yes", "No"}, 0
 	a.enter(core.PhaseDialog)
-	a.Dialog++
+	a.Record = state.RenewDialog(a.Record, a.Changed)
 }
 
 func (a *fakeAgent) Capture(context.Context) (Sight, error) {
@@ -108,6 +114,15 @@ func (a *fakeAgent) Press(_ context.Context, seen Sight, key string) error {
 		a.prompts, a.box = append(a.prompts, strings.TrimSpace(a.box)), ""
 		a.Turn++
 		a.enter(core.PhaseWorking)
+	}
+	return nil
+}
+
+func (a *fakeAgent) Payloads(Sight) []string { return a.payloads }
+
+func (a *fakeAgent) Amend(_ context.Context, seen Sight, change func(core.Record, core.UnixMicro) core.Record) error {
+	if a.Dialog == seen.Dialog && a.Phase.HasDialog() {
+		a.Record = change(a.Record, core.At(time.Now()))
 	}
 	return nil
 }

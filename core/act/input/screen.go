@@ -19,9 +19,17 @@ const (
 // Screen is an agent's pane, as typing needs it.
 type Screen interface {
 	Capture(context.Context) (Sight, error)
-	// Press and Paste do nothing if the agent no longer has the state of seen, or if the keys would go elsewhere.
+	// Press and Paste do nothing if the agent no longer has the state and the dialog of seen, or if the keys would go elsewhere.
 	Press(ctx context.Context, seen Sight, key string) error
 	Paste(ctx context.Context, seen Sight, text string) error
+}
+
+// Records is what answering a dialog needs beside the screen.
+type Records interface {
+	// Amend changes the pane's record, if that still has the dialog of seen.
+	Amend(ctx context.Context, seen Sight, change func(core.Record, core.UnixMicro) core.Record) error
+	// Payloads are the agent's own accounts of the dialogs that may be open.
+	Payloads(seen Sight) []string
 }
 
 // Sight is a pane and its screen at one moment.
@@ -31,13 +39,14 @@ type Sight struct {
 	// Process is the condition of the agent's process, and InNeovim says that it runs in that editor's terminal.
 	Process  core.ProcessStatus
 	InNeovim bool
-	// ShownHash is the Hash that was last given to NoteShown.
-	ShownHash string
+	// ShownTo are the process sessions to which the open dialog has been printed.
+	ShownTo []string
 }
 
 // typist types into one agent. Its caller holds the pane's lock.
 type typist struct {
 	Screen
+	Records
 	agents core.Registry
 }
 

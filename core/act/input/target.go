@@ -5,9 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/act/report"
+	"tmux-agent-state/core/decide/state"
+	"tmux-agent-state/core/keep/requests"
 	"tmux-agent-state/core/keep/store"
 	"tmux-agent-state/core/observe/proc"
 	"tmux-agent-state/core/plumbing/rundir"
@@ -27,13 +31,13 @@ const obstacle = "#{?pane_in_mode,the pane is in copy mode or a menu," +
 	"#{?#{&&:#{pane_synchronized},#{!=:#{window_panes},1}},synchronize-panes would send the key to other panes too,}}}"
 
 type captureRow struct {
-	ShownHash   string `tmux:"@agent_listed"`
+	Shown       string `tmux:"@agent_listed"`
 	CursorX     int    `tmux:"cursor_x"`
 	CursorY     int    `tmux:"cursor_y"`
 	CursorShown bool   `tmux:"cursor_flag"`
 }
 
-func (t Target) typist() typist { return typist{Screen: t, agents: t.Agents} }
+func (t Target) typist() typist { return typist{Screen: t, Records: t, agents: t.Agents} }
 
 // Capture reads the pane, its screen with colours, and its process.
 func (t Target) Capture(ctx context.Context) (Sight, error) {
@@ -45,7 +49,11 @@ func (t Target) Capture(ctx context.Context) (Sight, error) {
 	row := tmux.Row[captureRow](snapshot.Printed)
 	screen := core.Capture{Text: tmux.AfterRows(snapshot.Printed), CursorX: row.CursorX, CursorY: row.CursorY, CursorShown: row.CursorShown}
 	_, _, inNeovim := proc.Neovim(pane)
-	return Sight{Pane: pane, Screen: screen, Process: proc.OwnerStatus(pane), InNeovim: inNeovim, ShownHash: row.ShownHash}, nil
+	seen := Sight{Pane: pane, Screen: screen, Process: proc.OwnerStatus(pane), InNeovim: inNeovim}
+	if shown := strings.Fields(row.Shown); len(shown) > 0 && shown[0] == pane.Dialog.String() {
+		seen.ShownTo = shown[1:]
+	}
+	return seen, nil
 }
 
 // Press sends a key, by its name in tmux.
@@ -66,7 +74,7 @@ func (t Target) Paste(ctx context.Context, seen Sight, text string) error {
 
 // guarded runs the first commands, and then the one that types, if in that same step there is no obstacle and the state is as seen.
 func (t Target) guarded(ctx context.Context, seen Sight, stdin string, first []tmux.Command, types tmux.Command) error {
-	unchanged := tmux.Equals("@agent_state", seen.State().String())
+	unchanged := "#{==:#{@agent_state}/#{@agent_dialog}," + seen.State().String() + "/" + seen.OpenDialog().String() + "}"
 	why := "#{?" + obstacle + "," + obstacle + ",#{?" + unchanged + ",,the agent's state has changed}}"
 	commands := append(first, tmux.Command{"display-message", "-p", "-t", t.ID, why}, tmux.Require(t.ID, "#{==:"+why+",}"), types)
 	printed, err := t.Server.RunWith(ctx, stdin, commands...)
@@ -74,6 +82,29 @@ func (t Target) guarded(ctx context.Context, seen Sight, stdin string, first []t
 		return errors.New(reason)
 	}
 	return err
+}
+
+// Amend is as in Records.
+func (t Target) Amend(ctx context.Context, seen Sight, change func(core.Record, core.UnixMicro) core.Record) error {
+	return report.Change(ctx, t.Server, store.Request{Target: t.ID}, func(pane core.Pane, moment state.Moment) core.Record {
+		if pane.Dialog != seen.Dialog || !pane.Phase.HasDialog() {
+			return pane.Record
+		}
+		return change(pane.Record, moment.Now)
+	})
+}
+
+// Payloads is as in Records.
+func (t Target) Payloads(seen Sight) []string { return requests.Read(t.Server, seen.Record) }
+
+// NoteShown notes that a prompt has been printed to a caller. tmux adds to the list, so that two callers cannot race.
+func (t Target) NoteShown(ctx context.Context, prompt Prompt, caller Caller) error {
+	if slices.Contains(prompt.ShownTo, caller.Session) {
+		return nil
+	}
+	id, list := prompt.ID(), "#{"+store.ShownOption+"}"
+	kept := "#{?#{m:" + id + " *," + list + "}," + list + "," + id + "}"
+	return t.Server.Exec(ctx, tmux.Command{"set-option", "-pF", "-t", t.ID, store.ShownOption, kept + " " + caller.Session})
 }
 
 // lock makes those who type into one pane take turns: of two at once, the second's key would land on whatever follows.

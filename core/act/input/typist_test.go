@@ -115,3 +115,46 @@ func TestAnInterruptStopsPressingOnceTheTurnHasEnded(t *testing.T) {
 		}
 	})
 }
+
+func TestOnlyAWholeRequestCanBeApproved(t *testing.T) {
+	const cut, long = "make a…", "make a\nrm \u202e b"
+	for name, c := range map[string]struct {
+		payloads []string
+		want     string
+	}{
+		"the agent has not told it": {nil, ""},
+		"it has told another":       {[]string{"make b"}, ""},
+		"two fit the screen":        {[]string{long, "make all"}, ""},
+		"one of two fits":           {[]string{"make b", long}, "make a\nrm <U+202E> b"},
+	} {
+		withAgent(t, func(t *testing.T, agent *fakeAgent, hands typist) {
+			agent.ask(cut)
+			agent.payloads = c.payloads
+			shown, _ := hands.dialog(t.Context())
+			_, err := hands.choose(t.Context(), shown, 1)
+			if c.want != "" {
+				if shown.Request != c.want || err != nil {
+					t.Errorf("%s: %q, %v", name, shown.Request, err)
+				}
+				return
+			}
+			_, denied := hands.choose(t.Context(), shown, 2)
+			if !errors.Is(err, ErrNotWhole) || denied != nil || !slices.Equal(agent.answers, []string{cut + " No"}) {
+				t.Errorf("%s: %v, then %v; the agent got %q", name, err, denied, agent.answers)
+			}
+		})
+	}
+}
+
+func TestAnAnswerUsesUpTheIDEvenIfTheDialogLooksTheSameAfterwards(t *testing.T) {
+	withAgent(t, func(t *testing.T, agent *fakeAgent, hands typist) {
+		agent.ask("Run make?")
+		agent.onKey = func(string) bool { return true }
+		shown, _ := hands.dialog(t.Context())
+		_, first := hands.choose(t.Context(), shown, 1)
+		_, second := hands.choose(t.Context(), shown, 1)
+		if first == nil || !errors.Is(second, ErrChanged) || len(agent.keys) != 1 {
+			t.Errorf("%v, then %v, with the keys %q", first, second, agent.keys)
+		}
+	})
+}

@@ -18,7 +18,7 @@ const fieldHolds = 500
 // ChooseWithText answers a prompt that was shown with an option, counted from 1, and with words.
 // An option that is a text field gets them there. After any other they are the next prompt, which waits for the agent to be idle.
 func (t Target) ChooseWithText(ctx context.Context, shown Prompt, number int, text string) error {
-	if err := shown.has(number); err != nil {
+	if err := shown.offers([]int{number}); err != nil {
 		return fmt.Errorf("no answer was sent: %w", err)
 	}
 	if shown.Options[number-1].Field {
@@ -110,11 +110,11 @@ func (t typist) fillField(ctx context.Context, shown Prompt, number int, text st
 // mark moves a dialog's mark to an option, one step after each fresh look.
 func (t typist) mark(ctx context.Context, shown Prompt, number int) error {
 	for {
-		now, err := t.look(ctx)
+		now, err := t.lookAgain(ctx, shown)
 		switch {
 		case err != nil:
 			return err
-		case !now.same(shown) || !now.Options[number-1].Field:
+		case !now.Options[number-1].Field:
 			return ErrChanged
 		case now.Marked == number:
 			return nil
@@ -131,8 +131,9 @@ func (t typist) mark(ctx context.Context, shown Prompt, number int) error {
 }
 
 // filled reports whether p is the prompt that was shown, with the mark on a field that now holds the text.
+// The text is among its words, so it may have another id by now.
 func (p Prompt) filled(shown Prompt, number int, text string) bool {
-	if p.Marked != number || len(p.Options) != len(shown.Options) || p.same(shown) {
+	if p.Marked != number || len(p.Options) != len(shown.Options) || p.Same(shown.Dialog) {
 		return false
 	}
 	label := p.Options[number-1].Label
@@ -141,5 +142,5 @@ func (p Prompt) filled(shown Prompt, number int, text string) bool {
 	unwrapped := func(s string) string { return strings.Join(strings.Fields(s), "") }
 	label, text = unwrapped(label), unwrapped(text)
 	// A hint may follow the text, and a field that has scrolled shows only its end.
-	return p.same(shown) && label != "" && (strings.HasPrefix(label, text) || strings.HasSuffix(text, label))
+	return p.Owner == shown.Owner && p.Changed == shown.Changed && p.Same(shown.Dialog) && label != "" && (strings.HasPrefix(label, text) || strings.HasSuffix(text, label))
 }

@@ -13,6 +13,8 @@ import (
 type Evidence struct {
 	core.Signal
 	core.About
+	// Dialog is the one on the screen of an agent that is blocked, if one was read.
+	Dialog *core.Dialog
 	// Settling means that a signal is being held, and asks for another look in a moment.
 	Settling bool
 	// Polled means that only the screen will tell of the next change.
@@ -74,6 +76,12 @@ func (a *Arbiter) Look(pane core.Pane, now core.UnixMicro, screen func() core.Sc
 		evidence.Claim, evidence.Settling = core.Claim{}, true
 	}
 	evidence.About = about(pane.Record, sources, view)
+	asks := evidence.State == core.Blocked || pane.Phase.HasDialog() && signal.State == core.None
+	if asks && a.agent.Dialog != nil {
+		if dialog, open := a.agent.Dialog(screen().Text); open {
+			evidence.Dialog = &dialog
+		}
+	}
 	return evidence
 }
 

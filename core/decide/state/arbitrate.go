@@ -91,6 +91,9 @@ func (d *draft) weigh(seen Observation, newcomer bool, panePID int) {
 		return
 	}
 	d.correct(seen.Signal)
+	if seen.Dialog != nil && seen.Process == d.Owner {
+		d.Record = SeeDialog(d.Record, *seen.Dialog, d.Now)
+	}
 	d.UntilSeen = d.UntilSeen || d.awaitsVisit()
 	d.Unseen = d.Unseen && !d.watched
 }
@@ -179,13 +182,16 @@ func (d *draft) hear(report core.Report, panePID int) {
 	if report.SourceDecides && claim.State == d.Report.State {
 		claim.Message = cmp.Or(claim.Message, d.Report.Message)
 	}
-	waits := d.leavesToSource(report)
+	waits, before, asking := d.leavesToSource(report), d.Report, d.Phase.HasDialog()
 	d.handTo(cmp.Or(core.SanitizeLine(report.Agent), d.Agent), report.Owner, report.Reporter)
 	d.describe(report.Conversation)
 	d.PanePID, d.Report, d.Headless = panePID, claim, report.Headless
 	d.Usage, d.Origin = d.Usage.With(report.Usage), cmp.Or(report.Origin, d.Origin)
 	if !waits {
 		d.take(claim, core.ByReport, false)
+	}
+	if asking && claim.State == core.Blocked {
+		d.hearOfDialog(before)
 	}
 }
 

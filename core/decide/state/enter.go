@@ -79,7 +79,10 @@ func (d *draft) enter(event event, claim core.Claim, cause core.Cause) {
 	default:
 		d.work(from, claim)
 	}
-	d.noteDialog(from, claim, cause)
+	if d.Phase != core.PhaseSuspended && from != core.PhaseSuspended {
+		d.noteDialog(from)
+		d.UntilSeen = d.Phase == core.PhaseAsked || d.awaitsVisit()
+	}
 	if news || d.State() != from.State() || from == core.PhaseAsked && d.Phase != from {
 		d.noteChange(cause, claim.Quiet, news)
 	}
@@ -155,19 +158,6 @@ func (d *draft) ending(claim core.Claim) core.Ending {
 		ending.Outcome = core.Done
 	}
 	return ending
-}
-
-// noteDialog gives each dialog its id. A hook's report is about a new one, even while another is open.
-func (d *draft) noteDialog(from core.Phase, claim core.Claim, cause core.Cause) {
-	switch {
-	case d.Phase == core.PhaseSuspended || from == core.PhaseSuspended:
-		return
-	case !d.Phase.HasDialog():
-		d.Dialog = 0
-	case d.Phase != from || claim.State == core.Blocked && cause == core.ByReport:
-		d.Dialog = max(core.DialogID(d.Now), d.Dialog+1)
-	}
-	d.UntilSeen = d.Phase == core.PhaseAsked || d.awaitsVisit()
 }
 
 // awaitsVisit reports whether a dialog is open that only a visit would end. A script that gave its pid reports again, or ends.

@@ -15,7 +15,7 @@ const (
 	HiddenOption = "@agent_hidden"
 	// AlertOption says, in a sentence, what became of a pane's last alert.
 	AlertOption = "@agent_alert"
-	// ShownOption holds the hash of the dialog that the person was last shown.
+	// ShownOption holds the id of a dialog, and then the process sessions to which it has been printed.
 	ShownOption  = "@agent_listed"
 	QuietOption  = "@agent_quiet"
 	LedgerOption = "@agent_ledger"
@@ -37,6 +37,7 @@ type options struct {
 	Unseen  string `tmux:"@agent_unseen"`
 	Outcome string `tmux:"@agent_outcome"`
 	Failure string `tmux:"@agent_failed"`
+	Dialog  string `tmux:"@agent_dialog"`
 	Private string `tmux:"@agent_record"`
 }
 
@@ -66,6 +67,7 @@ func encode(record core.Record) options {
 	}
 	encoded := options{
 		Agent: record.Agent, State: record.State().String(), Message: record.Message, Outcome: string(record.Outcome),
+		Dialog:  record.OpenDialog().String(),
 		Private: core.Pack(private{recordVersion, record.Phase, record.Private, record.Ending, record.Dismissed}),
 	}
 	if record.Failure() {

@@ -78,26 +78,3 @@ func (c *screen) stale(machine Machine, now core.UnixMicro) bool {
 	c.checked, c.output, c.settled = now, output, still
 	return stale
 }
-
-// ReadQuestions fills in, from the screen, what is asked in the panes that become blocked with no hook to say so.
-func (s *Set) ReadQuestions(ctx context.Context, changes []core.Change) {
-	var panes []string
-	for _, change := range changes {
-		after := change.After
-		told := after.Phase == core.PhaseAsked || after.Message != "" && after.Message == after.Report.Message
-		if change.StateChanged() && after.State() == core.Blocked && !told && s.agents.Of(change.Pane()).Dialog != nil {
-			panes = append(panes, change.Before.ID)
-		}
-	}
-	if len(panes) == 0 {
-		return
-	}
-	screens := s.machine.Screens(ctx, panes...)
-	for i, change := range changes {
-		if screen, ok := screens[change.Before.ID]; ok {
-			if dialog, ok := s.agents.Of(change.Pane()).Dialog(screen.Text); ok && dialog.Subject != "" {
-				changes[i].After.Message = core.SanitizeLine(dialog.Subject)
-			}
-		}
-	}
-}

@@ -199,7 +199,7 @@ func (m model) dialog() []string {
 	if !m.optionsFit() {
 		return append(lines, m.wrap([]string{lang.Text("The options do not fit here. Enter goes to the pane.")})...)
 	}
-	text, options := m.prompt.Lines()
+	text, options := strings.Split(m.prompt.Request, "\n"), m.prompt.Labels()
 	text, options = m.wrap(text), m.wrap(options)
 	if room := max(1, m.height-frameLines-len(options)-len(m.foot())+1); len(text) > room {
 		text = append(text[:room-1], red.Render("  … "+lang.Textf("%d more lines: Enter goes to the pane", len(text)-room+1)))
@@ -212,7 +212,7 @@ func (m model) dialog() []string {
 
 // optionsFit reports whether every option can be read in full. None may be chosen otherwise.
 func (m model) optionsFit() bool {
-	_, options := m.prompt.Lines()
+	options := m.prompt.Labels()
 	return len(m.wrap(options))+frameLines < m.height
 }
 

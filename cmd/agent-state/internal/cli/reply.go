@@ -11,38 +11,57 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"tmux-agent-state/cmd/agent-state/internal/format"
 	"tmux-agent-state/cmd/agent-state/internal/roster"
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/act/input"
 )
 
-// textWaits is how long a reply's text waits for the agent to be idle.
-const textWaits = 10 * time.Minute
+// textWaits is how long a reply's text waits for the agent to be idle, and keysTake how long any other reply may take.
+const (
+	textWaits = 10 * time.Minute
+	keysTake  = time.Minute
+)
+
+// replying is one run of reply.
+type replying struct {
+	out     io.Writer
+	target  input.Target
+	caller  input.Caller
+	format  string
+	numbers []int
+	// text is nil without --text.
+	text *string
+}
 
 func (c *commands) replyCommand() *cobra.Command {
 	var text string
+	r := replying{caller: input.ThisCaller()}
 	command := &cobra.Command{
-		Use:   "reply PANE|NAME [N [--text TEXT]]",
+		Use:   "reply TARGET [N[,N…] [--dialog ID] [--text TEXT]]",
 		Short: "Answer an agent's dialog without going there",
-		Long: `With no N, prints the dialog and its options. With N, chooses that option and checks that the dialog went away.
-Read the options first: their numbers vary, and one may switch off all prompts.
-Nothing is sent if there is no dialog that agent-state recognises, or if it is not the one last printed.
+		Long: `With no N, prints the whole request and its options. With N, chooses that option and checks that the dialog went away.
+Several numbers tick those boxes and no others.
+
+A denial always works. Any other option needs the whole request, and a dialog that you have seen: one that --dialog names,
+or that reply, wait or send --wait has printed in this terminal. Otherwise reply prints the dialog, sends nothing and exits with 1.
+
 With --text, an option that takes text gets the words in the dialog. After any other option they are sent as
 the next prompt, once the agent is idle.`,
 		Example: "  agent-state reply %3\n  agent-state reply %3 1\n  agent-state reply %3 4 --text 'Use the staging database'",
 		RunE: func(command *cobra.Command, args []string) error {
-			if len(args) != 1 && len(args) != 2 {
-				return errors.New("name one agent, as in: agent-state reply %3; agent-state list shows them")
-			}
-			var words *string
 			if command.Flags().Changed("text") {
-				if len(args) == 1 {
-					return errors.New("--text needs the number of an option; to see them, run: agent-state reply " + args[0])
-				}
-				words = &text
+				r.text = &text
+			}
+			if command.Flags().Changed("dialog") && r.caller.Dialog == "" {
+				return errors.New("nothing was sent: --dialog is empty; it takes the id that reply --format json or list gives")
+			}
+			if err := r.parse(args); err != nil {
+				return err
 			}
 			return c.withAgent(args[0], func(ctx context.Context, agents roster.Roster, pane core.Pane) error {
-				if err := replyTo(ctx, command.OutOrStdout(), agents.Target(pane), args[1:], words); err != nil {
+				r.out, r.target = command.OutOrStdout(), agents.Target(pane)
+				if err := r.run(context.WithoutCancel(ctx)); err != nil {
 					return fmt.Errorf("%w; to look, run: agent-state focus %s", err, pane.ID)
 				}
 				return nil
@@ -50,64 +69,103 @@ the next prompt, once the agent is idle.`,
 		},
 	}
 	command.Flags().StringVar(&text, "text", "", "words to go with the option, such as an answer or a reason")
+	command.Flags().StringVar(&r.caller.Dialog, "dialog", "", "answer only the dialog with this `ID`")
+	addFormatFlag(command, &r.format, "text", "json")
 	return command
 }
 
-func replyTo(ctx context.Context, out io.Writer, target input.Target, choice []string, text *string) error {
-	prompt, err := target.Dialog(ctx)
+func (r *replying) parse(args []string) error {
+	switch {
+	case len(args) != 1 && len(args) != 2:
+		return errors.New("name one agent, as in: agent-state reply %3; agent-state list shows them")
+	case r.text != nil && (len(args) == 1 || strings.Contains(args[1], ",")):
+		return errors.New("--text needs the number of an option; to see them, run: agent-state reply " + args[0])
+	case len(args) == 1:
+		return nil
+	}
+	for word := range strings.SplitSeq(args[1], ",") {
+		number, err := strconv.Atoi(strings.TrimSpace(word))
+		if err != nil {
+			return fmt.Errorf("nothing was sent: %q is not the number of an option", word)
+		}
+		r.numbers = append(r.numbers, number)
+	}
+	return nil
+}
+
+func (r *replying) run(ctx context.Context) error {
+	limit := keysTake
+	if r.text != nil {
+		limit = textWaits
+	}
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	prompt, err := r.target.Dialog(ctx)
 	if err != nil {
 		return fmt.Errorf("nothing was sent: %w", err)
 	}
-	if len(choice) == 0 {
-		return printPrompt(ctx, out, target, prompt)
+	if r.numbers == nil {
+		return r.print(ctx, prompt)
 	}
-	number, err := strconv.Atoi(choice[0])
-	if err != nil {
-		return fmt.Errorf("nothing was sent: %q is not the number of an option", choice[0])
+	if err := prompt.Allows(r.caller, r.numbers); err != nil {
+		// A late answer is not shown the next dialog, or else the same answer without --dialog would approve that.
+		if errors.Is(err, input.ErrUnseen) {
+			err = errors.Join(r.print(ctx, prompt), err)
+		}
+		return fmt.Errorf("nothing was sent: %w", err)
 	}
-	if prompt.ShownHash != "" && prompt.ShownHash != prompt.Hash() {
-		return errors.Join(printPrompt(ctx, out, target, prompt), fmt.Errorf("nothing was sent: %w", input.ErrChanged))
-	}
-	if text != nil {
-		return replyInWords(ctx, out, target, prompt, number, *text)
-	}
-	next, err := target.Choose(ctx, prompt, number)
+	next, err := r.answer(ctx, prompt)
 	if err != nil {
 		return err
 	}
-	_, options := prompt.Lines()
-	fmt.Fprintf(out, "Answered %s: %s\n", prompt.Name(), options[number-1])
+	if r.format == "json" {
+		return format.JSON(r.out, answeredJSON{dialogOf(prompt), r.numbers})
+	}
+	r.tellAnswered(prompt)
 	if next == nil {
-		_ = target.NoteShown(ctx, "") // the answer may have closed the pane
 		return nil
 	}
-	fmt.Fprintln(out)
-	return printPrompt(ctx, out, target, *next)
+	fmt.Fprintln(r.out)
+	return r.print(ctx, *next)
 }
 
-func replyInWords(ctx context.Context, out io.Writer, target input.Target, prompt input.Prompt, number int, text string) error {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), textWaits)
-	defer cancel()
-	if err := target.ChooseWithText(ctx, prompt, number, text); err != nil {
+// answer returns the dialog that follows at once, if one does.
+func (r *replying) answer(ctx context.Context, prompt input.Prompt) (*input.Prompt, error) {
+	if r.text == nil {
+		return r.target.Choose(ctx, prompt, r.numbers...)
+	}
+	if err := r.target.ChooseWithText(ctx, prompt, r.numbers[0], *r.text); err != nil {
+		return nil, err
+	}
+	if next, err := r.target.Dialog(ctx); err == nil {
+		return &next, nil
+	}
+	return nil, nil
+}
+
+func (r *replying) tellAnswered(prompt input.Prompt) {
+	var chosen []string
+	for _, number := range r.numbers {
+		chosen = append(chosen, fmt.Sprintf("%d. %s", number, core.Visible(prompt.Options[number-1].Label)))
+	}
+	inField := r.text != nil && prompt.Options[r.numbers[0]-1].Field
+	if inField {
+		fmt.Fprintf(r.out, "Answered %s with your text\n", prompt.Name())
+	} else {
+		fmt.Fprintf(r.out, "Answered %s: %s\n", prompt.Name(), strings.Join(chosen, ", "))
+	}
+	if r.text != nil && !inField {
+		fmt.Fprintln(r.out, "Sent your text as the next prompt")
+	}
+	fmt.Fprintln(r.out, "It had asked:", prompt.Summary())
+}
+
+func (r *replying) print(ctx context.Context, prompt input.Prompt) error {
+	if r.format != "json" {
+		return printPrompt(ctx, r.out, r.target, prompt)
+	}
+	if err := format.JSON(r.out, dialogOf(prompt)); err != nil {
 		return err
 	}
-	if _, options := prompt.Lines(); prompt.Options[number-1].Field {
-		fmt.Fprintf(out, "Answered %s with your text\n", prompt.Name())
-	} else {
-		fmt.Fprintf(out, "Answered %s: %s\nSent your text as the next prompt\n", prompt.Name(), options[number-1])
-	}
-	next, err := target.Dialog(ctx)
-	if err != nil {
-		_ = target.NoteShown(ctx, "") // the answer may have closed the pane
-		return nil
-	}
-	fmt.Fprintln(out)
-	return printPrompt(ctx, out, target, next)
-}
-
-func printPrompt(ctx context.Context, out io.Writer, target input.Target, prompt input.Prompt) error {
-	text, options := prompt.Lines()
-	fmt.Fprintf(out, "%s asks:\n\n  %s\n\n  %s\n\nTo answer: agent-state reply %s N\n",
-		prompt.Name(), strings.Join(text, "\n  "), strings.Join(options, "\n  "), prompt.Pane.ID)
-	return target.NoteShown(ctx, prompt.Hash())
+	return r.target.NoteShown(ctx, prompt, r.caller)
 }

@@ -1,0 +1,54 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"strings"
+
+	"tmux-agent-state/core"
+	"tmux-agent-state/core/act/input"
+)
+
+// dialogJSON and answeredJSON are what reply prints. They are a promise.
+type dialogJSON struct {
+	Pane    string       `json:"pane"`
+	Dialog  string       `json:"dialog"`
+	Text    string       `json:"text"`
+	Whole   bool         `json:"whole"`
+	Options []optionJSON `json:"options"`
+}
+
+type optionJSON struct {
+	Number int             `json:"number"`
+	Label  string          `json:"label"`
+	Kind   core.OptionKind `json:"kind"`
+}
+
+type answeredJSON struct {
+	dialogJSON
+	Answered []int `json:"answered"`
+}
+
+func dialogOf(prompt input.Prompt) dialogJSON {
+	dialog := dialogJSON{Pane: prompt.Pane.ID, Dialog: prompt.ID(), Text: prompt.Request, Whole: prompt.Whole}
+	for i, option := range prompt.Options {
+		dialog.Options = append(dialog.Options, optionJSON{Number: i + 1, Label: core.Visible(option.Label), Kind: option.Kind})
+	}
+	return dialog
+}
+
+// printPrompt prints a dialog, which then counts as seen by this caller.
+func printPrompt(ctx context.Context, out io.Writer, target input.Target, prompt input.Prompt) error {
+	advice := fmt.Sprintf("To answer: agent-state reply %s N", prompt.Pane.ID)
+	if !prompt.Whole {
+		advice = fmt.Sprintf("This may not be the whole request, so from here it can only be denied: agent-state reply %[1]s N\n"+
+			"To read all of it, go to the pane: agent-state focus %[1]s", prompt.Pane.ID)
+	}
+	request := strings.ReplaceAll(prompt.Request, "\n", "\n  ")
+	_, err := fmt.Fprintf(out, "%s asks:\n\n  %s\n\n  %s\n\n%s\n", prompt.Name(), request, strings.Join(prompt.Labels(), "\n  "), advice)
+	if err != nil {
+		return err
+	}
+	return target.NoteShown(ctx, prompt, input.ThisCaller())
+}
