@@ -21,7 +21,7 @@ func (s *realSystem) keepTranscripts(panes []core.Pane) {
 
 // Publish also tells the keeper, since a conversation may begin and end between two reads.
 func (s *realSystem) Publish(change core.Change) {
-	s.followers.publish(change)
+	s.publish(change)
 	if change.Quit {
 		s.keeper.Quit(change.Before.Owner)
 	}
