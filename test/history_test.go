@@ -125,13 +125,13 @@ func TestTheLastReleaseAndThisOneReadEachOthersHistory(t *testing.T) {
 	r.wantHistory("working blocked working unseen unseen unseen blocked")
 	r.stop()
 
-	wantJSON(t, r.ok("agent-state", "digest", "--format", "json"), "agents.#.events.#.kind", `[["failed","limited","dialog"],["dialog","ended"]]`)
-	old := strings.NewReplacer("PROMPTS", "DIALOGS", "prompt", "dialog").Replace(r.ok(release+"/bin/agent-state", "stats"))
+	wantJSON(t, r.ok("agent-state", "digest", "--format", "json"), "agents.#.events.#.kind", `[["failed","limited","dialog"],["dialog","done"]]`)
+	old := r.ok(release+"/bin/agent-state", "stats")
 	mentions(t, old, "waited for you 5 times")
 	if got := r.ok("agent-state", "stats"); got != old {
 		t.Errorf("stats:\n%s\nthe release's:\n%s", got, old)
 	}
-	mentions(t, r.ok(release+"/bin/agent-state", "digest"), "2 agents, 3 turns ended, 2 prompts")
+	mentions(t, r.ok(release+"/bin/agent-state", "digest"), "2 agents, 3 turns ended, 2 dialogs")
 	mentions(t, r.ok("agent-state", "digest"), "2 agents, 3 turns ended, 2 dialogs")
 }
 
