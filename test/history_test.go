@@ -153,6 +153,7 @@ func TestABrokenConfigChangesNothing(t *testing.T) {
 			r := newRig(t)
 			r.configure("history = false\n[alerts]\nremind_after = ['2s']\n")
 			r.report("%0", "blocked")
+			r.awaitSounds(1) // the heartbeat has read the good file
 			r.configure(broken)
 			r.awaitSounds(2)
 			r.report("%0", "working")

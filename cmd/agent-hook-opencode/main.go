@@ -2,8 +2,8 @@
 package main
 
 import (
-	"tmux-agent-state/adapters/opencode"
 	"tmux-agent-state/adapters/hook"
+	"tmux-agent-state/adapters/opencode"
 	"tmux-agent-state/adapters/table"
 )
 

@@ -2,8 +2,8 @@
 package main
 
 import (
-	"tmux-agent-state/adapters/pi"
 	"tmux-agent-state/adapters/hook"
+	"tmux-agent-state/adapters/pi"
 	"tmux-agent-state/adapters/table"
 )
 

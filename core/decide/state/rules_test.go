@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	. "tmux-agent-state/core" //nolint:staticcheck // the rules read better without the prefix
+	. "tmux-agent-state/core"
 )
 
 // reported returns a pane whose agent has just reported a state.

@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	. "tmux-agent-state/core" //nolint:staticcheck // the rules read better without the prefix
+	. "tmux-agent-state/core"
 	"tmux-agent-state/core/decide/timing"
 )
 
