@@ -60,6 +60,7 @@ type Private struct {
 type Was struct {
 	Phase   Phase  `json:",omitzero"`
 	Message string `json:",omitzero"`
+	Unseen  bool   `json:",omitzero"`
 }
 
 // Origin is where a remote agent runs. The zero Origin is the machine of the tmux server.

@@ -61,8 +61,8 @@ func (d *draft) stoppedByUs() bool {
 
 // enter is the one place where a record's phase changes. claim has the words and the ending that go with the event.
 func (d *draft) enter(event event, claim core.Claim, cause core.Cause) {
-	from := d.Phase
-	d.Phase = step(from, d.Was.Phase, event)
+	from, was := d.Phase, d.Was
+	d.Phase = step(from, was.Phase, event)
 	news := false
 	switch {
 	case d.Phase == core.PhaseAbsent:
@@ -82,6 +82,8 @@ func (d *draft) enter(event event, claim core.Claim, cause core.Cause) {
 	d.noteDialog(from, claim, cause)
 	if news || d.State() != from.State() || from == core.PhaseAsked && d.Phase != from {
 		d.noteChange(cause, claim.Quiet, news)
+		stillUnseen := event == continued && was.Unseen || event == rested && from == core.PhaseAsked
+		d.Unseen = d.Unseen || stillUnseen && !d.watched
 	}
 }
 
@@ -104,7 +106,7 @@ func (d *draft) pause(from core.Phase) {
 	case from == core.PhaseSuspended:
 		d.Message, d.Was = d.Was.Message, core.Was{}
 	default:
-		d.Message, d.Was = "", core.Was{Phase: from, Message: d.Message}
+		d.Message, d.Was = "", core.Was{Phase: from, Message: d.Message, Unseen: d.Unseen}
 	}
 }
 

@@ -94,7 +94,7 @@ func (d *draft) handTo(agent string, owner core.ProcessID, reporter core.Reporte
 		d.Turn = turn // the count is the pane's
 	}
 	if owner != d.Owner && d.Owner.PID != 0 && reporter != core.FromScript {
-		d.Conversation, d.Ending, d.Message = core.Conversation{}, core.Ending{}, ""
+		d.Conversation, d.Usage, d.Ending, d.Message = core.Conversation{}, core.Usage{}, core.Ending{}, ""
 	}
 	if owner != d.Owner {
 		d.Origin, d.RelayedAlert, d.RelayedAt = core.Origin{}, core.Relayed{}, 0

@@ -132,3 +132,23 @@ func TestAStandInIsAskedOnlyUntilTheAgentReports(t *testing.T) {
 		t.Errorf("after a report: %v", got)
 	}
 }
+
+func TestAQuestionThatNobodyHasSeenLeavesAMark(t *testing.T) {
+	pane := reported(Working, "")
+	for _, question := range []string{"Why?", ""} {
+		report := Report{Claim: Claim{State: Idle, Question: question, At: start + 1}, Agent: "b", Owner: otherProcess}
+		change, _ := Apply(pane, report, Moment{Now: start + 1, QuestionIsBlocked: true})
+		if pane = change.Pane(); !pane.Mark().Waits() {
+			t.Errorf("after the question %q: %+v", question, pane.Record)
+		}
+	}
+}
+
+func TestAnotherLaunchKeepsNothingOfTheConversation(t *testing.T) {
+	pane := reported(Idle, "")
+	pane.Conversation.ID, pane.Usage.Transcript = "old", "old.jsonl"
+	report := Report{Claim: Claim{State: Idle, At: start}, Agent: "a", Owner: otherProcess, Reporter: FromAgent}
+	if change, _ := Apply(pane, report, Moment{Now: start}); change.After.Conversation.ID != "" || change.After.Usage != (Usage{}) {
+		t.Errorf("the record is %+v", change.After)
+	}
+}

@@ -161,7 +161,7 @@ func TestSuspendingAndResumingChangesNothingThatLasts(t *testing.T) {
 			pane.Record = Reconcile(pane, Observation{Agent: "a", Process: pane.Owner, ProcessStatus: status}, moment).After
 		}
 		was, is := c.After, pane.Record
-		if is.Phase != was.Phase || is.Failure() != was.Failure() || is.Message != was.Message || is.Ending != was.Ending || is.TurnID() != was.TurnID() {
+		if is.Phase != was.Phase || is.Mark() != was.Mark() || is.Message != was.Message || is.Ending != was.Ending || is.TurnID() != was.TurnID() {
 			t.Errorf("it comes back as %+v", is)
 		}
 	})
