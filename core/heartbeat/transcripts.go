@@ -1,7 +1,10 @@
 package heartbeat
 
 import (
+	"time"
+
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/keep/requests"
 	"tmux-agent-state/core/keep/transcript"
 )
 
@@ -22,6 +25,7 @@ func (s *realSystem) keepTranscripts(panes []core.Pane) {
 // Publish also tells the keeper, since a conversation may begin and end between two reads.
 func (s *realSystem) Publish(change core.Change) {
 	s.publish(change)
+	requests.Forget(s.server, change, core.At(time.Now()))
 	if change.Quit {
 		s.keeper.Quit(change.Before.Owner)
 	}
