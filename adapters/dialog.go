@@ -11,6 +11,11 @@ import (
 	"tmux-agent-state/core/plumbing/config"
 )
 
+var (
+	scrollBar  = core.NewPattern(`[│┃█▀▄]\z`)
+	scrollHint = core.NewPattern(`[←↓↑→] (to )?scroll`)
+)
+
 // dialogRow reads the dialog that one [[dialogs]] row describes.
 type dialogRow struct {
 	config.Dialog
@@ -24,9 +29,10 @@ func describedDialogs(described []config.Dialog) func(string) (core.Dialog, bool
 		rows[i] = dialogRow{row, core.NewPattern(row.Screen), core.NewPattern(row.Subject)}
 	}
 	return func(screen string) (core.Dialog, bool) {
-		screen = core.LastLines(strings.Join(menu.Lines(screen), "\n"), len(screen))
+		lines := menu.Lines(screen)
+		screen = core.LastLines(strings.Join(lines, "\n"), len(screen))
 		for _, row := range rows {
-			if dialog, found := row.read(screen); found {
+			if dialog, found := row.read(screen, lines); found {
 				return dialog, true
 			}
 		}
@@ -34,7 +40,8 @@ func describedDialogs(described []config.Dialog) func(string) (core.Dialog, bool
 	}
 }
 
-func (r dialogRow) read(screen string) (dialog core.Dialog, found bool) {
+// read takes a screen without its blank lines, and the lines with them.
+func (r dialogRow) read(screen string, lines []string) (dialog core.Dialog, found bool) {
 	all := r.screen().FindAllStringSubmatchIndex(screen, -1)
 	if len(all) == 0 {
 		return dialog, false
@@ -50,6 +57,8 @@ func (r dialogRow) read(screen string) (dialog core.Dialog, found bool) {
 		return dialog, false
 	}
 	dialog.Subject = core.SanitizeLine(cmp.Or(r.subjectOf(dialog.Text), menu.Join(dialog.Text)))
+	dialog.Whole = r.hasTop(screen, at[0], lines) && !menu.IsCut(dialog.Text) &&
+		!slices.ContainsFunc(dialog.Text, scrollBar.Match) && !scrollHint.Match(screen[at[0]:at[1]])
 	if r.Mark != "" {
 		labels := group(2)
 		marked := slices.IndexFunc(labels, func(label string) bool { return strings.HasPrefix(label, r.Mark) })
@@ -61,7 +70,34 @@ func (r dialogRow) read(screen string) (dialog core.Dialog, found bool) {
 	for _, option := range r.Options {
 		dialog.Options = append(dialog.Options, core.Option{Label: option.Label, Keys: []string{option.Key}})
 	}
+	dialog.Question = r.Mark != "" && !menu.Approves(dialog.Options)
 	return dialog, len(dialog.Options) > 0
+}
+
+// hasTop reports whether a match that begins at start has the dialog from its top. That is so if the pattern asks for
+// the sign that it begins with, or else if a gap or a rule stands above it.
+func (r dialogRow) hasTop(screen string, start int, lines []string) bool {
+	beginsAt := func(text string, at int) bool {
+		return slices.ContainsFunc(r.screen().FindAllStringIndex(text, -1), func(match []int) bool { return match[0] == at })
+	}
+	first := len(screen) - len(strings.TrimLeft(screen[start:], " \n"))
+	sign, size := utf8.DecodeRuneInString(screen[first:])
+	other := "X"
+	if sign == 'X' {
+		other = "Y"
+	}
+	if beginsAt(screen[:first]+other+screen[first+size:], start) {
+		below := strings.Count(screen[first:], "\n") + 1
+		top := menu.Last(lines, func(line string) bool {
+			if line != "" {
+				below--
+			}
+			return below == 0
+		})
+		return top > 0 && menu.Text(lines[top-1:top]) == nil
+	}
+	// At the screen's top, a sign that every line begins with, such as a box's side, proves nothing.
+	return strings.Contains(screen[:first], "\n") || !beginsAt(screen[:first+size]+" "+other+"\n"+screen, start)
 }
 
 // subjectOf joins the groups that the subject's pattern finds in a dialog's text.

@@ -86,3 +86,6 @@ func (r *Report) UnmarshalJSON(text []byte) error {
 // HandoverVariable carries a hook's whole Report, as JSON, to the agent-report
 // that it runs. It is private: the flags of agent-report are the public way in.
 const HandoverVariable = "AGENT_STATE_HANDOVER"
+
+// PayloadGap stands between several accounts in a Report's Payload. No JSON holds it.
+const PayloadGap = "\x00"

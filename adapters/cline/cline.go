@@ -18,6 +18,9 @@ import (
 // Extend puts the session's files before the screen.
 func Extend(described *source.Described) {
 	agent := described.Agent
+	if agent.Dialog != nil {
+		agent.Dialog = uncut(agent.Dialog)
+	}
 	agent.Sources = func(process core.Process, getenv core.Getenv) []core.Source {
 		data := proc.Path(process.PID, cmp.Or(flag(process.Args, "--data-dir"), agent.Folder(getenv)))
 		folder := filepath.Join(data, "sessions")

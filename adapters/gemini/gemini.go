@@ -24,6 +24,7 @@ var (
 // Extend adds those parts to a described agent.
 func Extend(described *source.Described) {
 	agent := described.Agent
+	agent.Request = requestOf
 	hook := agent.Hook
 	agent.Hook = func(call core.Call) (core.Report, bool) {
 		report, ok := hook(call)

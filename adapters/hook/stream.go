@@ -13,6 +13,7 @@ import (
 
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/keep/errlog"
+	"tmux-agent-state/core/keep/requests"
 	"tmux-agent-state/core/observe/proc"
 	"tmux-agent-state/tmux"
 )
@@ -44,6 +45,9 @@ func runStream(agent core.Agent) {
 			report, placed := place(report, agent, ancestors, server)
 			if !inside || !placed {
 				return true
+			}
+			if report.State == core.Blocked { // an answered request must not pass for one that begins alike
+				requests.Drop(server, report)
 			}
 			ctx, cancel := context.WithTimeout(context.Background(), deadline)
 			defer cancel()

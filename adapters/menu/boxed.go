@@ -2,61 +2,133 @@ package menu
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"tmux-agent-state/adapters/tool"
 	"tmux-agent-state/core"
 )
 
-// Boxed reads a dialog that is a box at the end of the screen, and holds a numbered list with "●" on one option.
-func Boxed(screen string) (core.Dialog, bool) {
-	dialog, inner, ok := InBox(screen, "●")
-	if !ok {
-		return dialog, false
-	}
-	if last := &dialog.Options[len(dialog.Options)-1]; last.Label == "Enter a custom value" {
-		last.Keys, last.Field = nil, true
-	}
-	dialog.Subject = core.SanitizeLine(boxedSubject(dialog.Text, inner))
-	return dialog, true
+// Box is a dialog that is a box at the end of the screen, and holds a numbered list.
+type Box struct {
+	// Dialog has no Subject. It is Whole if the box's top shows, and nothing in it tells of a cut.
+	core.Dialog
+	// Inner are the lines of a box within the box, and After is the text below that.
+	Inner, After []string
+	// Scrolls says that the list may have more options than it shows.
+	Scrolls bool
+	Hints   string
 }
 
-// InBox reads such a box with any mark. It gives no Subject, but the lines of a box within the box.
-func InBox(screen, mark string) (dialog core.Dialog, inner []string, ok bool) {
+// questionTabs heads each of several questions, and changes as they are answered.
+var questionTabs = core.NewPattern(`\A← [□✓] `)
+
+// InBox reads a box in which one option has the mark. If there is no such list, the Box still has its Text and Hints.
+func InBox(screen, mark string) (box Box, ok bool) {
 	lines := Lines(screen)
 	end := len(lines) - 1
 	if !strings.HasPrefix(strings.TrimLeft(lines[end], " "), "╰") {
-		return core.Dialog{}, nil, false
+		return box, false
 	}
 	for i, line := range lines {
 		lines[i] = strings.TrimPrefix(line, " ") // the box of a question at the start has a margin
 	}
-	body := lines[Last(lines[:end], func(line string) bool { return !strings.HasPrefix(line, "│") })+1 : end]
-	for i, line := range body {
-		body[i] = unframe(line)
+	top := Last(lines[:end], func(line string) bool { return !strings.HasPrefix(line, "│") })
+	var body []string
+	for _, line := range lines[top+1 : end] {
+		line = unframe(line)
+		if line == " ▲" || line == " ▼" {
+			box.Scrolls = true
+		} else if !questionTabs.Match(strings.TrimSpace(line)) {
+			body = append(body, line)
+		}
 	}
-	body, _ = CutHints(Lines(strings.Join(body, "\n")))
+	body, box.Hints = CutHints(Lines(strings.Join(body, "\n")))
 	list, ok := Numbered(body, mark)
-	if !ok {
-		return core.Dialog{}, nil, false
+	if ok {
+		body, box.Options, box.Marked = body[:list.Top], list.Options(), list.Marked()
 	}
-	var text []string
-	for _, line := range Text(body[:list.Top]) {
+	for _, line := range Text(body) {
 		if strings.HasPrefix(line, "│") {
 			line = strings.TrimSpace(unframe(line))
-			inner = append(inner, line)
+			box.Inner, box.After = append(box.Inner, line), nil
+		} else {
+			box.After = append(box.After, line)
 		}
-		text = append(text, line)
+		if line != "" {
+			box.Text = append(box.Text, line)
+		}
 	}
-	text = slices.DeleteFunc(text, func(line string) bool { return line == "" })
-	if len(text) == 0 {
-		return core.Dialog{}, nil, false
-	}
-	return core.Dialog{Text: text, Options: list.Options(), Marked: list.Marked()}, inner, true
+	box.Whole = top >= 0 && strings.HasPrefix(lines[top], "╭") && !IsCut(box.Text)
+	return box, ok && len(box.Text) > 0
 }
 
 func unframe(line string) string {
 	return strings.TrimRight(strings.TrimSuffix(strings.TrimPrefix(line, "│"), "│"), " ")
+}
+
+// Boxed reads a box with "●" on one option, as Gemini CLI draws it.
+func Boxed(screen string) (core.Dialog, bool) {
+	box, ok := InBox(screen, "●")
+	switch {
+	case len(box.Text) > 1 && box.Text[1] == "Review your answers:" && strings.HasPrefix(box.Hints, "Enter to submit"):
+		box.Question = true
+		box.Options = []core.Option{{Label: "Submit", Keys: []string{"Enter"}}, {Label: "Cancel", Keys: []string{"Escape"}}}
+	case !ok:
+		return core.Dialog{}, false
+	case len(box.Inner) > 0:
+		box.Excerpt, box.Notes = Uncut(box.Inner), box.After
+		if slices.Contains(box.After, "Apply this change?") {
+			box.Excerpt = Pieces(box.Excerpt)
+		}
+	case box.Text[0] == "Answer Questions":
+		box.readQuestion()
+	case box.Text[0] == "Ready to start implementation?":
+		box.readPlan()
+	case slices.ContainsFunc(box.Text, func(line string) bool { return strings.HasPrefix(line, "MCP Server: ") }):
+		box.Whole = false // the tool's input is folded away
+	}
+	if last := &box.Options[len(box.Options)-1]; last.Label == "Enter a custom value" && last.Kind != core.Check {
+		last.Keys, last.Field = nil, true
+	}
+	box.Subject = core.SanitizeLine(boxedSubject(box.Text, box.Inner))
+	return box.Dialog, true
+}
+
+func (b *Box) readQuestion() {
+	const several = "(Select all that apply)"
+	b.Question = true
+	if !b.Whole || b.Scrolls {
+		b.Whole = false
+		b.Excerpt = Words(slices.DeleteFunc(Uncut(b.Text[1:]), func(line string) bool { return line == several }))
+	}
+	for i := range b.Options {
+		option := &b.Options[i]
+		label, _, done := strings.Cut(option.Label, "  Done") // it has no number, but takes the next digit
+		switch {
+		case option.Kind != core.Check:
+		case strings.HasPrefix(label, "All of the above"): // it would tick and clear the others
+			option.Kind, option.Keys = core.Choice, nil
+		case done:
+			option.Label = label
+			if b.Marked <= i && i+2 <= maxDigit {
+				b.Submit = strconv.Itoa(i + 2)
+			}
+		}
+	}
+	if b.Submit == "" && strings.Contains(b.Hints, "←/→ to switch") {
+		b.Submit = "Right"
+	}
+}
+
+func (b *Box) readPlan() {
+	b.Excerpt, b.Notes = Words(Uncut(b.Text[1:])), b.Text[:1]
+	if last := &b.Options[len(b.Options)-1]; last.Label == "Type your feedback..." {
+		last.Keys, last.Field = nil, true
+	}
+	if strings.Contains(b.Hints, "Esc to cancel") {
+		b.Options = append(b.Options, core.Option{Label: "Cancel", Keys: []string{"Escape"}})
+	}
 }
 
 // boxedSubject is the question, or the tool and what it would do. Only the inner box has the whole of a long command.

@@ -1,10 +1,14 @@
 package menu
 
-import "tmux-agent-state/core"
+import (
+	"slices"
+
+	"tmux-agent-state/core"
+)
 
 // An option that says yes in any other words than these is taken to grant more than the request.
 var (
-	allowsOnce = core.NewPattern(`(?i)\A(yes|(yes, )?(allow|approve|proceed)( once)?|yes, (manually approve edits|implement this plan))( \(\w+\))?(  .*)?\z`)
+	allowsOnce = core.NewPattern(`(?i)\A(yes|(yes, )?(allow|approve|proceed)( once)?|yes, (manually (approve|accept) edits|implement this plan))( \(\w+\))?(  .*)?\z`)
 	allows     = core.NewPattern(`(?i)\A(yes|allow|approve|accept|always|trust|confirm)\b`)
 	denies     = core.NewPattern(`(?i)\A(no|deny|reject|decline|cancel)([,.]|\z|  | \()`)
 	remembers  = core.NewPattern(`(?i)always|again|session|forever|remember`)
@@ -22,6 +26,11 @@ func Kinds(dialog core.Dialog) core.Dialog {
 		}
 	}
 	return dialog
+}
+
+// Approves reports whether one of the options says yes.
+func Approves(options []core.Option) bool {
+	return slices.ContainsFunc(options, func(option core.Option) bool { return allows.Match(option.Label) })
 }
 
 func kindOf(option core.Option, question bool) core.OptionKind {

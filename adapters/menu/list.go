@@ -8,6 +8,8 @@ import (
 	"tmux-agent-state/core"
 )
 
+const maxDigit = 9
+
 var checkbox = core.NewPattern(`\A\[([ x✔✓])\] `)
 
 // List is a dialog's numbered options.
@@ -44,7 +46,6 @@ func Numbered(lines []string, mark string) (List, bool) {
 			return List{}, false
 		}
 	}
-	const maxDigit = 9
 	return list, len(list.labels) > 1 && len(list.labels) <= maxDigit && (marks == 1 || mark == "")
 }
 

@@ -87,12 +87,21 @@ func CutHints(lines []string) (above []string, hints string) {
 func Enters(hints string) bool { return strings.Contains(strings.ToLower(hints), "enter") }
 
 // cutMark is how the agents say that they have left something out.
-var cutMark = core.NewPattern(`(?i)…|\d+ (more |hidden )?lines?\b|\btruncated\b`)
+var cutMark = core.NewPattern(`(?i)…|\d+ (more |hidden )?lines?\b|\btruncated\b|\d+ hidden\b|ctrl\+\w to (expand|show)`)
 
 // IsCut reports whether lines have a sign that they are not all. A text that only quotes such a sign counts as cut too.
 func IsCut(lines []string) bool { return slices.ContainsFunc(lines, cutMark.Match) }
+
+// Uncut returns the lines that have no such sign.
+func Uncut(lines []string) []string { return slices.DeleteFunc(slices.Clone(lines), cutMark.Match) }
 
 var word = core.NewPattern(`[\pL\pN]{4,}`)
 
 // Words returns the longer words of lines, as an Excerpt of a text that the agent formats as it draws it.
 func Words(lines []string) []string { return word().FindAllString(strings.Join(lines, "\n"), -1) }
+
+// Pieces returns an Excerpt of a diff or a path, which an agent draws with line numbers, signs and a shortened folder.
+func Pieces(lines []string) []string {
+	pieces := strings.FieldsFunc(strings.Join(lines, " "), func(r rune) bool { return r == ' ' || r == '/' })
+	return slices.DeleteFunc(pieces, func(piece string) bool { return strings.Trim(piece, "0123456789+-.~") == "" })
+}

@@ -1,6 +1,7 @@
 package opencode
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -13,6 +14,17 @@ import (
 const (
 	bar       = "┃"
 	ownAnswer = "Type your own answer"
+	// fullHeight is the height at which a permission's panel stops growing, and cuts its text with no sign.
+	fullHeight = 15
+	// roomAbove is how many rows above a panel prove that the pane has not squeezed it.
+	roomAbove = 3
+)
+
+var (
+	// showsAll matches the headings of the permissions that are drawn in full. A diff scrolls, and other tools hide their input.
+	showsAll = core.NewPattern(`\A(# Shell command|\S (Read|Glob|Grep|List|WebFetch|Access external directory) )`)
+	// caption is opencode's own word before a request's value.
+	caption = core.NewPattern(`\A(\w+: |Patterns\z)`)
 )
 
 var foreground = core.NewPattern(`\x1b\[(3[0-9]|9[0-7])(;[0-9;]+)?m`)
@@ -22,55 +34,113 @@ var version = core.NewPattern(`  • (OpenCode |\w+ \d+\.\d)`)
 
 // Dialog reads a permission prompt, its second step, or a question.
 func Dialog(screen string) (core.Dialog, bool) {
-	lines := panel(menu.Lines(screen))
-	foot := menu.Last(lines, func(line string) bool { return line != "" })
+	lines, top := panel(menu.Lines(screen))
+	foot := menu.Last(lines, isText)
 	if foot < 1 {
 		return core.Dialog{}, false
 	}
-	body, hints := lines[:foot], lines[foot]
-	var options []core.Option
-	switch {
-	case strings.Contains(hints, " select") && strings.Contains(hints, " confirm"):
-		if buttons(hints) == nil { // a narrow pane has the hints on a line of their own
-			foot = max(0, menu.Last(body, func(line string) bool { return line != "" }))
-			body = body[:foot]
-		}
-		labels := buttons(lines[foot])
-		marked := highlighted(screen, labels)
-		if !menu.Enters(hints) {
-			marked = -1
-		}
-		options = menu.Arrowed(labels, marked, "Left", "Right")
-	case strings.Contains(hints, "enter confirm  esc cancel"): // a subagent's rejection asks for a reason, which may stay empty
-		options = []core.Option{{Label: "confirm", Keys: []string{"Enter"}}, {Label: "cancel", Keys: []string{"Escape"}}}
-	case strings.Contains(hints, " dismiss"):
-		if list, ok := menu.Numbered(body, ""); ok {
-			body, options = body[:list.Top], list.Options(ownAnswer)
-			if strings.HasPrefix(options[len(options)-1].Label, ownAnswer+" ") { // its text field is open, and would take every digit
-				options = list.Options("")
-			}
-		}
+	var dialog core.Dialog
+	switch hints := lines[foot]; {
+	case strings.Contains(hints, " dismiss") || strings.Contains(hints, "↑↓ select"):
+		dialog = question(lines[:foot], hints)
+		dialog.Whole = dialog.Whole && top >= roomAbove
+	case strings.Contains(hints, "enter confirm  esc cancel"): // a rejection may ask for a reason, which may stay empty
+		dialog = core.Dialog{Text: menu.Text(lines[:foot]), Whole: true, Options: []core.Option{
+			{Label: "confirm", Kind: core.Deny, Keys: []string{"Enter"}},
+			{Label: "cancel", Kind: core.Choice, Keys: []string{"Escape"}},
+		}}
+	case strings.Contains(hints, " select") || strings.Contains(hints, " fullscreen"): // the pane's edge may cut the rest
+		dialog = permission(screen, lines[:foot+1])
+		dialog.Whole = dialog.Whole && top >= roomAbove && len(lines) < fullHeight
 	}
-	text := menu.Text(body)
-	if len(text) == 0 || len(options) < 2 {
+	if len(dialog.Text) == 0 || len(dialog.Options) < 2 {
 		return core.Dialog{}, false
 	}
-	return core.Dialog{Subject: core.SanitizeLine(subject(text)), Text: text, Options: options}, true
+	dialog.Subject = core.SanitizeLine(cmp.Or(dialog.Subject, subject(dialog.Text)))
+	return dialog, true
+}
+
+func isText(line string) bool { return line != "" }
+
+// permission reads a panel that ends in buttons and key hints. Whole says that it is of a kind whose screen has it all.
+func permission(screen string, lines []string) core.Dialog {
+	foot := len(lines) - 1
+	hints := lines[foot]
+	if buttons(hints) == nil { // a narrow pane has the hints on a line of their own
+		foot = max(0, menu.Last(lines[:foot], isText))
+	}
+	labels := buttons(lines[foot])
+	marked := highlighted(screen, labels, hints)
+	if strings.Contains(hints, " confirm") && !menu.Enters(hints) {
+		marked = -1
+	}
+	text := menu.Text(lines[:foot])
+	dialog := core.Dialog{Text: text, Options: menu.Arrowed(labels, marked, "Left", "Right")}
+	if len(text) < 2 {
+		return dialog
+	}
+	dialog.Whole = strings.Contains(text[0], "Always allow") || showsAll.Match(text[1])
+	command := slices.IndexFunc(text, func(line string) bool { return strings.HasPrefix(line, "$ ") })
+	switch _, file, isEdit := strings.Cut(text[1], "→ Edit "); {
+	case !strings.Contains(text[0], "Permission required"):
+	case isEdit:
+		dialog.Excerpt = menu.Pieces(append([]string{file}, text[2:]...))
+	case command >= 0:
+		dialog.Excerpt = text[command:]
+	default:
+		for _, line := range text[2:] {
+			dialog.Excerpt = append(dialog.Excerpt, menu.Pieces([]string{caption().ReplaceAllString(line, "")})...)
+		}
+	}
+	return dialog
+}
+
+// question reads one of the model's questions, or the review of the answers that follows several.
+func question(body []string, hints string) core.Dialog {
+	dialog := core.Dialog{Question: true, Whole: true, Text: menu.Text(body)}
+	if !strings.Contains(hints, " select") {
+		if len(dialog.Text) > 1 && dialog.Text[1] == "Review" && menu.Enters(hints) {
+			dialog.Subject = menu.Join(dialog.Text[1:])
+			dialog.Options = []core.Option{{Label: "submit", Keys: []string{"Enter"}}, {Label: "dismiss", Keys: []string{"Escape"}}}
+		}
+		return dialog
+	}
+	list, ok := menu.Numbered(body, "")
+	if !ok {
+		return core.Dialog{}
+	}
+	dialog.Text, dialog.Options = menu.Text(body[:list.Top]), list.Options(ownAnswer)
+	last := len(dialog.Options) - 1
+	if strings.HasPrefix(dialog.Options[last].Label, ownAnswer+" ") { // its text field is open, and would take every digit
+		dialog.Options = list.Options("")
+	}
+	if strings.HasPrefix(dialog.Options[last].Label, ownAnswer) {
+		dialog.Options[last].Kind = core.Typed
+	}
+	if strings.Contains(hints, "⇆ tab") && len(dialog.Text) > 1 { // the first line names the questions
+		dialog.Subject, dialog.Submit = menu.Join(dialog.Text[1:]), "Tab"
+	}
+	if last == 1 && planDone.Match(menu.Join(dialog.Text)) { // the plan is only in its file
+		dialog.Whole, dialog.Question, dialog.Excerpt = false, false, dialog.Text
+	}
+	return dialog
 }
 
 // panel returns the last lines that have a bar at their left, without the bar and without the sidebar of a wide pane.
-func panel(lines []string) []string {
+// top is the screen's row at which they begin.
+func panel(lines []string) (_ []string, top int) {
 	edge := sidebarEdge(lines)
 	barred := func(line string) bool { return strings.HasPrefix(line, "  "+bar) }
 	lines = lines[:menu.Last(lines, barred)+1]
-	lines = lines[menu.Last(lines, func(line string) bool { return !barred(line) })+1:]
+	top = menu.Last(lines, func(line string) bool { return !barred(line) }) + 1
+	lines = lines[top:]
 	for i, line := range lines {
 		if runes := []rune(line); len(runes) > edge {
 			line = string(runes[:edge])
 		}
 		lines[i] = strings.TrimRight(strings.TrimPrefix(line, "  "+bar), " ")
 	}
-	return lines
+	return lines, top
 }
 
 // sidebarEdge returns the column at which the sidebar begins, which the version at its foot gives away.
@@ -97,11 +167,15 @@ func buttons(line string) []string {
 }
 
 // highlighted returns the index of the marked button, or -1. Only colour tells it: the others are as dim as the key hints.
-func highlighted(screen string, labels []string) int {
+func highlighted(screen string, labels []string, hints string) int {
 	colour := func(word string) string {
 		return foreground.LastMatch(screen[:max(0, strings.LastIndex(screen, word))])
 	}
-	screen = screen[:strings.LastIndex(screen, "select")+1]
+	hint := "select"
+	if !strings.Contains(hints, hint) {
+		hint = "fullscreen"
+	}
+	screen = screen[:strings.LastIndex(screen, hint)+1]
 	dim := foreground.LastMatch(screen)
 	bright := func(label string) bool { return colour(label) != dim }
 	marked := slices.IndexFunc(labels, bright)

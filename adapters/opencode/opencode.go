@@ -16,6 +16,7 @@ var plugin string
 func Extend(described *source.Described) {
 	agent := described.Agent
 	agent.Stream, agent.Setup.Plugin, agent.Hookless = stream, pluginjs.Feed+plugin, false
+	agent.Request = requestOf
 	agent.Sources = func(process core.Process, getenv core.Getenv) []core.Source {
 		return []core.Source{&startScreen{title: agent.StartTitle}, described.Transcript(process, getenv)}
 	}

@@ -54,9 +54,23 @@ function followScreen(opened, left) {
   globalThis.addEventListener("message", state.listener)
 }
 
+/** Passes on a permission or a question with the input of its tool call. Of one that is too large, only the start goes. */
+function ask({ type, properties }, input, worktree) {
+  const { id, sessionID, permission, patterns, metadata, questions } = properties ?? {}
+  const files = metadata?.files?.map?.(({ filePath, movePath, type }) => ({ filePath, movePath, type }))
+  const asked = { id, sessionID, permission, patterns, questions, metadata: { ...metadata, files, filediff: undefined } }
+  const line = { hook: "event", event: { type, properties: asked }, input: metadata?.diff ? undefined : input, worktree, whole: true }
+  if (fits(line)) return feed(line, true)
+  asked.metadata = { command: metadata?.command, filepath: metadata?.filepath }
+  asked.patterns = patterns?.slice(0, 1)
+  asked.questions = [{ question: questions?.[0]?.question }]
+  feed({ hook: "event", event: line.event })
+}
+
 export const TmuxAgentState = async (context) => {
   const known = new Set() // the sessions that need no recall
   const aside = new Set() // subagents' sessions, and the messages that hold a compaction's summary
+  const inputs = new Map() // of the latest tool calls that have not ended
   const keep = (session, lines) => aside.has(session) || feed({ session, said: lines }, true)
   feed({ hook: "init" })
   let asked = 0
@@ -84,8 +98,14 @@ export const TmuxAgentState = async (context) => {
       if (info?.role ? info.summary === true : info?.parentID) aside.add(info.id)
       const endOfText = part?.type === "text" && part.time?.end
       if (endOfText && isText(part) && !aside.has(part.messageID)) keep(part.sessionID, [said("assistant", part, part.time.end)])
-      if (endOfText || EVENTS.test(event?.type)) feed({ hook: "event", event })
+      if (/^(permission|question)\.asked$/.test(event?.type)) ask(event, inputs.get(event.properties?.tool?.callID), context?.worktree)
+      else if (endOfText || EVENTS.test(event?.type)) feed({ hook: "event", event })
     },
+    "tool.execute.before": async (call, output) => {
+      inputs.set(call?.callID, output?.args)
+      if (inputs.size > 50) inputs.delete(inputs.keys().next().value)
+    },
+    "tool.execute.after": async (call) => void inputs.delete(call?.callID),
     "chat.message": async (input, output) => {
       const [session, parts] = [input?.sessionID, output?.parts?.filter?.(isText) ?? []]
       for (const part of parts) keep(session, [said("user", part, output.message?.time?.created)])

@@ -13,7 +13,11 @@ import (
 )
 
 // request is an open permission dialog or question.
-type request struct{ id, session, text string }
+type request struct {
+	id, session, kind, text string
+	// payload is the plugin's line, if that has not been shortened.
+	payload string
+}
 
 // sessions is what the events have told of one opencode process.
 type sessions struct {
@@ -47,6 +51,9 @@ func (s *sessions) read(line string) (core.Report, bool) {
 	switch payload := gjson.Parse(line); payload.Get("hook").Str {
 	case "event":
 		s.take(payload.Get("event.type").Str, payload.Get("event.properties"))
+		if last := len(s.requests) - 1; last >= 0 && payload.Get("whole").Bool() {
+			s.requests[last].payload = line
+		}
 	case "opened":
 		s.open(payload.Get("session").Str, payload.Get("title").Str)
 	case "left":
@@ -61,6 +68,7 @@ func (s *sessions) read(line string) (core.Report, bool) {
 	}
 	s.usage.Window = s.windows[s.usage.Model]
 	report := core.Report{Claim: s.claim(), Usage: s.usage, Reporter: core.FromAgent, Headless: s.process.Subcommand("run")}
+	report.Payload = payloads(s.requests)
 	report.Conversation = s.tasks[s.current]
 	report.Conversation.ID = core.SanitizeLine(s.current)
 	report.At = s.openedAt // the same session is news again if the start screen came between
@@ -120,7 +128,7 @@ func (s *sessions) take(kind string, event gjson.Result) {
 	case "session.idle", "session.deleted":
 		s.setStatus(session, "idle")
 	case "permission.asked", "question.asked":
-		s.requests = append(s.requests, request{event.Get("id").Str, session, describe(event)})
+		s.requests = append(s.requests, request{id: event.Get("id").Str, session: session, kind: kind, text: describe(event)})
 	case "permission.replied", "question.replied", "question.rejected":
 		s.requests = slices.DeleteFunc(s.requests, func(r request) bool { return r.id == event.Get("requestID").Str })
 	}

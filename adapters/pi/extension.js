@@ -5,9 +5,16 @@ function isSubagent(ctx) {
   return session !== state.session
 }
 
+/** Returns what a dialog is about. pi's names no tool call, and is about the one that began last. */
+function requestOf({ type, kind, title, toolCallId }, calls, cwd) {
+  if (type === "ui_prompt_start") return { kind, title, cwd, ...[...calls.values()].at(-1) }
+  if (type === "tool_approval_requested" && calls.has(toolCallId)) return { cwd, ...calls.get(toolCallId) }
+}
+
 export default function (pi) {
   // pi and OMP can share a folder, and then each loads both files. Only OMP's API has a field named pi.
   if ("pi" in pi !== FOR_OMP) return
+  const calls = new Map() // the tool calls that have begun and may yet ask, by id
   for (const type of EVENTS)
     pi.on(type, (event, ctx) => {
       try {
@@ -17,7 +24,10 @@ export default function (pi) {
         // Some events hold the whole conversation, so only these fields go.
         const { reason, kind, title, aborted, message, toolName, toolCallId, args, outcome, status, headers, willContinue } = event
         const text = message?.role === "assistant" ? message.content.filter((part) => part.type === "text") : undefined
-        feed({
+        if (type === "tool_execution_start") calls.set(toolCallId, { id: toolCallId, name: toolName, args })
+        if (type === "tool_execution_end") calls.delete(toolCallId)
+        if (type === "agent_start" || (type === "message_end" && !FOR_OMP)) calls.clear()
+        const line = {
           event: {
             type, reason, kind, title, aborted, toolName, toolCallId, outcome, status, willContinue,
             text: type === "input" ? event.text : undefined,
@@ -30,7 +40,11 @@ export default function (pi) {
             sessionName: ctx.sessionManager?.getSessionName?.(), sessionFile: ctx.sessionManager?.getSessionFile?.(),
             model: { id: ctx.model?.id }, contextUsage: ctx.getContextUsage?.(),
           },
-        })
+        }
+        const request = requestOf({ type, kind, title, toolCallId }, calls, ctx.cwd)
+        const whole = request && { ...line, event: { ...line.event, request } }
+        if (whole && fits(whole)) feed(whole, true)
+        else feed(line)
       } catch {}
     })
 }

@@ -21,6 +21,7 @@ const forOMP = "const FOR_OMP = true\nconst EVENTS = `" + `session_start session
 func ExtendOMP(described *source.Described) {
 	agent := described.Agent
 	agent.Stream, agent.Setup.Plugin = ompStream, pluginjs.Feed+forOMP+extension
+	agent.Request = requestOf
 	agent.StandIns = func(core.Process, core.Getenv) []core.Source {
 		return append([]core.Source{ompSpinner{states: agent.TitleStates}}, described.Visible()...)
 	}
@@ -55,10 +56,12 @@ type ompRun struct {
 	// calls has what each running call would ask, by its id. waiting are those that do ask, oldest first.
 	calls   map[string]string
 	waiting []string
+	// requests has the extension's account of each call that asks.
+	requests map[string]string
 }
 
 func ompStream(core.Process) func(string) (core.Report, bool) {
-	r := &ompRun{run: run{ending: core.Claim{Quiet: true}}, calls: map[string]string{}}
+	r := &ompRun{run: run{ending: core.Claim{Quiet: true}}, calls: map[string]string{}, requests: map[string]string{}}
 	return func(line string) (core.Report, bool) { return r.read(line, r.take) }
 }
 
@@ -72,12 +75,14 @@ func (r *ompRun) take(event gjson.Result) {
 			r.calls[id], r.waiting = event.Get("args.questions.0.question").Str, append(r.waiting, id)
 		}
 	case "tool_approval_requested":
-		if r.waiting = append(r.waiting, id); r.calls[id] == "" {
+		r.waiting, r.requests[id] = append(r.waiting, id), event.Get("request").Raw
+		if r.calls[id] == "" {
 			r.calls[id] = name
 		}
 	case "tool_approval_resolved", "tool_execution_end":
 		r.waiting = slices.DeleteFunc(r.waiting, func(other string) bool { return other == id })
 		delete(r.calls, id)
+		delete(r.requests, id)
 	case "message_end":
 		if event.Get("message.stopReason").Str == "aborted" {
 			r.ending = core.Claim{Quiet: true}
@@ -92,6 +97,18 @@ func (r *ompRun) take(event gjson.Result) {
 		r.quit = true
 	}
 	if r.asking = len(r.waiting) > 0; r.asking {
-		r.question = r.calls[r.waiting[0]]
+		r.question, r.request = r.calls[r.waiting[0]], r.payloads()
 	}
+}
+
+// payloads returns the requests of all calls that ask. If one is too large to be known, the screen could not be told from it.
+func (r *ompRun) payloads() string {
+	var all []string
+	for _, id := range r.waiting {
+		all = append(all, r.requests[id])
+	}
+	if slices.Contains(all, "") {
+		return ""
+	}
+	return strings.Join(all, core.PayloadGap)
 }

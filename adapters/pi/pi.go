@@ -20,5 +20,6 @@ const forPi = "const FOR_OMP = false\nconst EVENTS = `" + `session_start session
 func Extend(described *source.Described) {
 	agent := described.Agent
 	agent.Stream, agent.Setup.Plugin = stream, pluginjs.Feed+forPi+extension
+	agent.Request = requestOf
 	agent.Sources, agent.Hookless = described.TranscriptOnly, false
 }

@@ -16,6 +16,8 @@ import (
 type run struct {
 	running, compacting, asking bool
 	question                    string
+	// request is the extension's account of the open dialog, unless that is too large.
+	request string
 	// subject is the command or path of the tool call that began last, which is the one that a confirm is about.
 	subject string
 	// ending is how the run would end if it ended now.
@@ -46,10 +48,14 @@ func (r *run) read(line string, take func(event gjson.Result)) (core.Report, boo
 		Model: ctx.Get("model.id").Str, Used: ctx.Get("contextUsage.tokens").Int(), Window: ctx.Get("contextUsage.contextWindow").Int(),
 		Transcript: ctx.Get("sessionFile").Str,
 	})
-	return core.Report{
+	report := core.Report{
 		Claim: r.claim(), Usage: r.usage, Reporter: core.FromAgent, Conversation: r.conversation,
 		Headless: ctx.Get("hasUI").Type == gjson.False || ctx.Get("mode").Str == "rpc",
-	}, true
+	}
+	if report.State == core.Blocked {
+		report.Payload = r.request
+	}
+	return report, true
 }
 
 func (r *run) claim() core.Claim {
@@ -84,7 +90,7 @@ func (r *run) take(event gjson.Result) {
 			r.ending = core.Claim{Quiet: true}
 		}
 	case "ui_prompt_start":
-		r.asking, r.question = true, event.Get("title").Str
+		r.asking, r.question, r.request = true, event.Get("title").Str, event.Get("request").Raw
 		if event.Get("kind").Str == "confirm" && !strings.Contains(r.question, r.subject) {
 			r.question += " " + r.subject
 		}

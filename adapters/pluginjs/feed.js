@@ -22,6 +22,9 @@ function start() {
   adapter.stdin.write(`{"replay":true}\n${state.recent.join("")}{"replay":false}\n`)
 }
 
+/** Tells whether an event fits a line of the adapter's, which is at most 1 MiB, without being shortened. */
+const fits = (event) => Buffer.byteLength(JSON.stringify(event)) < (1 << 20) - 1
+
 /**
  * @param {object} [event]
  * @param {boolean} [whole] Long texts are not shortened.

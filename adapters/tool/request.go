@@ -9,6 +9,8 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 	"github.com/tidwall/gjson"
+
+	"tmux-agent-state/core"
 )
 
 // maxEdited is the size of the largest file that is read to show an edit in its place.
@@ -17,16 +19,21 @@ const maxEdited = 8 << 20
 // Request is core.Agent.Request for a payload with tool_name and tool_input. Every input is in it, also one that is not known.
 func Request(payload string) string {
 	call := gjson.GetMany(payload, "tool_name", "tool_input", "cwd")
-	name, input := call[0].Str, inputs{}
+	return Call(call[0].Str, call[1], call[2].Str)
+}
+
+// Call returns the request of a tool call that is made in a folder, or "" for a question.
+func Call(name string, arguments gjson.Result, dir string) string {
+	input := inputs{}
 	var order []string
-	call[1].ForEach(func(key, value gjson.Result) bool {
+	arguments.ForEach(func(key, value gjson.Result) bool {
 		input[key.Str], order = value, append(order, key.Str)
 		return true
 	})
 	if name == "" || input.has("questions") {
 		return ""
 	}
-	body := input.takeBody(name, call[2].Str)
+	body := input.takeBody(name, dir)
 	lines := []string{name}
 	for _, key := range order {
 		if value, left := input[key]; left {
@@ -94,6 +101,21 @@ func Edit(path, from, to string, everywhere bool) string {
 		return "It replaces every occurrence.\n" + diff
 	}
 	return diff
+}
+
+// diffIndex is a heading that repeats a file's name. A file's own lines cannot match, since each begins with a sign or a space.
+var diffIndex = core.NewPattern(`(?m)^Index: .*\n=+\n`)
+
+// Diff returns an agent's own unified diff as a request shows it.
+func Diff(diff string) string { return strings.TrimSuffix(diffIndex().ReplaceAllString(diff, ""), "\n") }
+
+// Plan returns the text of a plan's file, or "" if that cannot be read.
+func Plan(path string) string {
+	text, err := readEdited(path)
+	if err != nil {
+		return ""
+	}
+	return strings.TrimSpace(text)
 }
 
 func prefixed(sign, text string) string {

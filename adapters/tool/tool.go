@@ -13,7 +13,7 @@ var subjects = []string{"command", "cmd", "file_path", "notebook_path", "path", 
 // Describe returns what a payload's tool call asks for, such as "Bash: make test", or the question that it puts.
 func Describe(payload gjson.Result) string {
 	name, input := payload.Get("tool_name").String(), payload.Get("tool_input")
-	if name == "ExitPlanMode" {
+	if name == "ExitPlanMode" || name == "exit_plan_mode" {
 		return "Approve the plan?"
 	}
 	if _, rest, found := strings.Cut(input.Get("command").Str, " File: "); found && name == "apply_patch" { // its command is the whole patch

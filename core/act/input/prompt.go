@@ -75,7 +75,8 @@ func (t typist) withRequest(prompt Prompt) Prompt {
 	}
 	lines := prompt.Text
 	if request, found := prompt.Pick(told); found {
-		lines, prompt.Whole = append([]string{request, ""}, prompt.Notes...), true
+		repeats := func(note string) bool { return strings.Contains(request, note) }
+		lines, prompt.Whole = append([]string{request, ""}, slices.DeleteFunc(slices.Clone(prompt.Notes), repeats)...), true
 	}
 	prompt.Request = core.Visible(strings.TrimRight(strings.Join(lines, "\n"), "\n"))
 	return prompt

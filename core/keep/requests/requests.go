@@ -63,10 +63,17 @@ func until(server tmux.Server, owner core.ProcessID, last core.UnixMicro) (paths
 func Read(server tmux.Server, record core.Record) (payloads []string) {
 	for _, path := range until(server, record.Owner, record.Report.At) {
 		if payload, err := os.ReadFile(path); err == nil {
-			payloads = append(payloads, string(payload))
+			payloads = append(payloads, strings.Split(string(payload), core.PayloadGap)...)
 		}
 	}
 	return payloads
+}
+
+// Drop removes an agent's files from before a report that tells of all its open dialogs.
+func Drop(server tmux.Server, report core.Report) {
+	for _, path := range until(server, report.Owner, report.At) {
+		_ = os.Remove(path)
+	}
 }
 
 // Forget removes the files of the dialogs that a change has ended, and of those that never showed.
