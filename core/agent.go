@@ -40,6 +40,8 @@ type Agent struct {
 	// Transcript returns the path of the JSONL file of a pane's conversation, or "". Message reads one line of it.
 	Transcript func(Pane, Getenv) string
 	Message    func(line string) (Message, bool)
+	// Finishes reports whether a line of it says that the model has finished its answer, and calls no further tool.
+	Finishes func(line string) bool
 	// TitleStates tell the state from a title, and StartTitle only whose it is.
 	TitleStates StatePatterns
 	StartTitle  Pattern

@@ -85,6 +85,9 @@ type fields map[string]any
 // hookCall returns shell code that calls the agent's hook as the agent does.
 func (s *standIn) hookCall(event string, more fields) string {
 	payload := fields{"hook_event_name": event, "session_id": "s1", "cwd": s.r.home}
+	if s.name == "claude" { // as in its session file
+		payload["session_id"] = "s" + strconv.Itoa(s.pid)
+	}
 	for key, value := range more {
 		payload[key] = value
 	}

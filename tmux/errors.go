@@ -26,6 +26,12 @@ func (e GoneError) noServer() bool {
 	return strings.HasPrefix(string(e), "no server running") || strings.Contains(string(e), "No such file")
 }
 
+// Forbidden reports whether an error means that we may not connect to the server's socket.
+func Forbidden(err error) bool {
+	gone, _ := errors.AsType[GoneError](err)
+	return strings.Contains(string(gone), "Operation not permitted") || strings.Contains(string(gone), "Permission denied")
+}
+
 // ServerEnded reports whether an error comes of the server's end, as after kill-server.
 func ServerEnded(err error) bool {
 	gone, _ := errors.AsType[GoneError](err)

@@ -22,7 +22,7 @@ func Extend(described *source.Described) {
 	agent.Sources = func(process core.Process, getenv core.Getenv) []core.Source {
 		return a.sources(described, process, getenv)
 	}
-	agent.Restriction = restriction
+	agent.Restriction, agent.Finishes = restriction, finishes
 }
 
 // runs also knows Claude Code by its session file, whatever its program is called.

@@ -45,6 +45,11 @@ func restriction(transcript string) []string {
 	return nil
 }
 
+func finishes(line string) bool {
+	return strings.Contains(line, `"end_turn"`) && gjson.Get(line, "message.stop_reason").Str == "end_turn" &&
+		!gjson.Get(line, "isSidechain").Bool() && !gjson.Get(line, "isAbortedMidStream").Bool()
+}
+
 // outcome is how a turn ended. No hook that every version knows tells an interrupt from an answer.
 type outcome int
 

@@ -22,6 +22,7 @@ func Extend(described *source.Described) {
 	agent.Sources = func(process core.Process, getenv core.Getenv) []core.Source {
 		return append(a.sources(described, process, getenv), described.Transcript(process, getenv))
 	}
+	agent.Finishes = finishes
 	agent.Setup.Off, agent.Setup.Trust = a.off, a.trust
 }
 

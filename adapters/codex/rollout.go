@@ -42,6 +42,8 @@ func lastTurn(rollout string) core.Claim {
 	return turn
 }
 
+func finishes(line string) bool { return gjson.Get(line, "payload.type").Str == "task_complete" }
+
 // resetOf returns when the last of the windows that are used up resets.
 func resetOf(limits gjson.Result) (at int64) {
 	for _, window := range []gjson.Result{limits.Get("primary"), limits.Get("secondary")} {

@@ -4,6 +4,8 @@ package pi
 import (
 	_ "embed"
 
+	"github.com/tidwall/gjson"
+
 	"tmux-agent-state/adapters/pluginjs"
 	"tmux-agent-state/adapters/source"
 )
@@ -22,4 +24,5 @@ func Extend(described *source.Described) {
 	agent.Stream, agent.Setup.Plugin = stream, pluginjs.Feed+forPi+extension
 	agent.Request = requestOf
 	agent.Sources, agent.Hookless = described.TranscriptOnly, false
+	agent.Finishes = func(line string) bool { return gjson.Get(line, "message.stopReason").Str == "stop" }
 }

@@ -36,7 +36,7 @@ func (t Target) ChooseWithText(ctx context.Context, shown Prompt, number int, te
 	default:
 		// The state needs a moment to follow the screen, and Send refuses a blocked agent.
 		_, _ = t.typist().poll(ctx, reactsIn, once(func(now Sight) bool { return now.State() != core.Blocked }))
-		_, err = t.Send(ctx, text)
+		_, err = t.sendAfter(ctx, shown.Options[number-1].Kind, text)
 	}
 	if err != nil {
 		return fmt.Errorf("option %d was chosen, but the text did not go through: %w", number, err)

@@ -109,6 +109,17 @@ func (d *draft) handTo(agent string, owner core.ProcessID, reporter core.Reporte
 func (d *draft) describe(conversation core.Conversation) {
 	if d.Conversation.ID != "" && conversation.ID != "" && conversation.ID != d.Conversation.ID {
 		d.Usage.Transcript = "" // it is the old conversation's
+		d.forgetEnding()
 	}
 	d.Conversation = d.Conversation.With(conversation)
+}
+
+// forgetEnding drops how the last turn ended, unless another has begun.
+func (d *draft) forgetEnding() {
+	if d.Phase == core.PhaseIdle {
+		d.Message = ""
+	}
+	if d.Phase.TakesPrompt() {
+		d.Ending, d.Dismissed, d.StopAsked = core.Ending{}, false, 0
+	}
 }

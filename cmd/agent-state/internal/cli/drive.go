@@ -35,6 +35,8 @@ type driving struct {
 	format  string
 	// first ends the work on all when it has ended for one.
 	first bool
+	// awaitsStart has a target whose agent is still starting waited for, and metStart says that there was one.
+	awaitsStart, metStart bool
 }
 
 // result is how it went for one agent. Its JSON is a promise.
@@ -53,16 +55,22 @@ func (d *driving) addFlags(command *cobra.Command) {
 }
 
 func (d *driving) drive(out io.Writer, wanted []string, work func(context.Context, roster.Roster, *result)) error {
-	agents, err := d.readRoster()
+	ctx, cancel := context.WithTimeout(context.Background(), cmp.Or(d.timeout, 1<<62))
+	defer cancel()
+	agents, err := d.awaitListed(ctx, wanted)
 	if err != nil {
 		return err
 	}
 	results, found := findAll(agents, wanted)
 	if !found {
-		return d.print(out, agents, slices.DeleteFunc(results, func(r *result) bool { return r.Exit == 0 }))
+		results = slices.DeleteFunc(results, func(r *result) bool { return r.Exit == 0 })
+		if d.metStart && ctx.Err() != nil {
+			for _, r := range results {
+				r.fail(fmt.Errorf("nothing was typed, as no agent has started there: %w", ctx.Err()))
+			}
+		}
+		return d.print(out, agents, results)
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), cmp.Or(d.timeout, 1<<62))
-	defer cancel()
 	done := make(chan *result, len(results))
 	for _, r := range results {
 		go func() {
@@ -125,7 +133,13 @@ func addDetails(agents roster.Roster, results []*result) {
 func (r *result) fail(err error) {
 	r.Exit, r.Error = 1, strings.Replace(err.Error(), context.DeadlineExceeded.Error(), "the time is up", 1)
 	for cause, code := range map[error]int{
-		input.ErrDialog: exitBlocked, input.ErrGone: exitGone, core.ErrUnknown: exitGone, input.ErrUnconfirmed: exitUnconfirmed, context.DeadlineExceeded: exitTimeout,
+		input.ErrDialog:          exitBlocked,
+		input.ErrInterrupted:     exitFailed,
+		roster.ErrNotAnswered:    exitFailed,
+		input.ErrGone:            exitGone,
+		core.ErrUnknown:          exitGone,
+		input.ErrUnconfirmed:     exitUnconfirmed,
+		context.DeadlineExceeded: exitTimeout,
 	} {
 		if errors.Is(err, cause) {
 			r.Exit = code

@@ -15,7 +15,7 @@ import (
 )
 
 func (c *commands) sendCommand() *cobra.Command {
-	options := driving{commands: c}
+	options := driving{commands: c, awaitsStart: true}
 	var wait bool
 	command := &cobra.Command{
 		Use:   "send TARGET[,TARGET…] TEXT|-",
@@ -23,8 +23,9 @@ func (c *commands) sendCommand() *cobra.Command {
 		Long: `Waits until the agent is idle, pastes the prompt, and returns when the agent has taken it. "-" reads standard input.
 Nothing is typed at a dialog, a menu or a draft.
 
-Exit status: 0 taken, 1 refused, 3 a dialog is open, 5 no such agent, 6 typed but not seen to be taken, 124 timeout.
-With --wait it goes on as wait does, and prints the answer.`,
+Exit status: 0 taken, 1 refused, 3 a dialog is open, 4 the turn that it waited for was interrupted, 5 no such agent,
+6 typed but not seen to be taken, 124 timeout.
+With --wait it goes on as wait does, and prints the answer to this prompt. If that has none, the status is 4.`,
 		Example: "  agent-state send api 'Run the tests'\n  git diff | agent-state send --wait api,web -",
 		RunE: func(command *cobra.Command, args []string) error {
 			if len(args) != 2 {
@@ -39,31 +40,65 @@ With --wait it goes on as wait does, and prints the answer.`,
 				text = string(read)
 			}
 			return options.drive(command.OutOrStdout(), args[:1], func(ctx context.Context, agents roster.Roster, r *result) {
-				target := agents.Target(r.pane)
-				turn, err := target.Send(ctx, text)
-				r.Turn = turn
-				switch {
-				case errors.Is(err, input.ErrUnconfirmed):
-					r.fail(fmt.Errorf("%w; to look, run: agent-state focus %s", err, target.ID))
-				case err != nil:
-					r.fail(fmt.Errorf("nothing was typed: %w", err))
-				case wait && turn > 0:
-					if pane := options.await(ctx, target, r); r.Exit == 0 {
-						r.Text, _ = agents.LastAnswer(pane) // a command may end with none
-					}
-				default:
-					r.Outcome, r.Answer, r.Message = "", "", ""
-					r.State, r.Unseen = core.Idle.String(), false
-					if turn > 0 {
-						r.State, r.Since = core.Working.String(), c.Now().Unix()
-					}
-				}
+				options.send(ctx, agents, r, text, wait)
 			})
 		},
 	}
 	command.Flags().BoolVar(&wait, "wait", false, "wait for the turn to end, and print the answer")
 	options.addFlags(command)
 	return command
+}
+
+// send gives one agent a prompt, and notes how it went.
+func (d *driving) send(ctx context.Context, agents roster.Roster, r *result, text string, wait bool) {
+	target := agents.Target(r.pane)
+	var sent input.Sent
+	var err error
+	if r.pane.Turn == 0 && (d.metStart || d.timeout > 0) {
+		err = target.AwaitStart(ctx)
+	}
+	if err == nil {
+		sent, err = target.Send(ctx, text)
+	}
+	r.Turn = sent.Turn.Number
+	switch {
+	case errors.Is(err, input.ErrUnconfirmed):
+		r.fail(fmt.Errorf("%w; to look, run: agent-state focus %s", err, target.ID))
+	case err != nil:
+		r.fail(fmt.Errorf("nothing was typed: %w", err))
+	case wait && r.Turn > 0:
+		d.awaitAnswer(ctx, agents, r, sent)
+	default:
+		r.Outcome, r.Answer, r.Message = "", "", ""
+		r.State, r.Unseen = core.Idle.String(), false
+		if r.Turn > 0 {
+			r.State, r.Since = core.Working.String(), d.Now().Unix()
+		}
+	}
+}
+
+// awaitAnswer waits for the end of a prompt's turn, and notes the answer to that prompt.
+func (d *driving) awaitAnswer(ctx context.Context, agents roster.Roster, r *result, sent input.Sent) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	target := agents.Target(r.pane)
+	answer := agents.Follow(ctx, target, sent)
+	ended := d.await(ctx, target, r)
+	if r.Exit != 0 {
+		return
+	}
+	var text string
+	err := input.ErrGone
+	if ended.Owner == sent.Turn.Launch {
+		text, err = answer(ended)
+	}
+	r.Text, r.Answer = text, core.SanitizeLine(text)
+	switch {
+	case errors.Is(err, roster.ErrOutOfReach):
+		fmt.Fprintf(d.Err, "agent-state: %s: %v; agent-state transcript prints what the pane shows\n", r.Name, err)
+	case err != nil:
+		r.fail(err)
+	}
 }
 
 func (c *commands) waitCommand() *cobra.Command {

@@ -32,6 +32,8 @@ func (r *Report) checkTmux() {
 	switch {
 	case !tmux.Supported(version):
 		r.fail("tmux", version+" is too old", "install tmux 3.2 or later")
+	case tmux.Forbidden(err):
+		r.fail("tmux", err.Error(), "run doctor as the server's user, and outside any sandbox, such as that of Codex")
 	case err != nil:
 		r.fail("tmux", err.Error(), "restart the tmux server; one that is older than the tmux on your PATH may not answer it")
 	case !running:

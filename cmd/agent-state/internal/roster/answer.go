@@ -45,8 +45,8 @@ func (r Roster) LastAnswer(pane core.Pane) (string, error) {
 		return pane.Answer, nil
 	case last.Who == core.WhoError:
 		return "", noAnswer(pane, "failed: "+last.Text)
-	case pane.Turn == 0:
-		return "", errors.New(pane.Name() + " has given no answer yet")
+	case pane.Outcome == "":
+		return "", errors.New(pane.Name() + " has given no answer yet in this conversation")
 	case !found:
 		return "", errors.New(pane.Name() + " has reported no answer, and has no transcript that can be read")
 	}
@@ -71,16 +71,23 @@ func matches(message core.Message, pane core.Pane) bool {
 // lastMessage returns the transcript's last message, unless that is older than the turn, and whether it has any.
 func (r Roster) lastMessage(pane core.Pane) (core.Message, bool) {
 	agent := r.Adapter(pane)
-	if agent.Transcript == nil {
-		return core.Message{}, false
-	}
-	for line := range tail.Lines(agent.Transcript(pane, proc.EnvOr(pane.Owner.PID, r.App.Getenv)), answerTail) {
+	for line := range tail.Lines(r.transcript(pane), answerTail) {
 		if message, ok := agent.Message(line); ok {
-			if message.At != 0 && message.At.Time().Before(pane.Began.Time().Add(-beganSlack)) && !matches(message, pane) {
+			older := message.At != 0 && message.At.Time().Before(pane.Began.Time().Add(-beganSlack))
+			if older && pane.Outcome != "" && !matches(message, pane) { // with no outcome, the turn was another conversation's
 				return core.Message{}, true
 			}
 			return message, true
 		}
 	}
 	return core.Message{}, false
+}
+
+// transcript returns the path of the transcript of a pane's conversation, or "".
+func (r Roster) transcript(pane core.Pane) string {
+	find := r.Adapter(pane).Transcript
+	if find == nil {
+		return ""
+	}
+	return find(pane, proc.EnvOr(pane.Owner.PID, r.App.Getenv))
 }

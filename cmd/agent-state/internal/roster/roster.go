@@ -51,7 +51,8 @@ type Roster struct {
 func Read(ctx context.Context, world app.App) (Roster, error) {
 	snapshot, err := store.Read(ctx, world.Server, "", display.ShowMarks())
 	if err != nil {
-		return Roster{App: world}, fmt.Errorf("%w; run this inside tmux, or start tmux first", err)
+		advice := cmp.Or(world.SandboxAdvice(err), "run this inside tmux, or start tmux first")
+		return Roster{App: world}, fmt.Errorf("%w; %s", err, advice)
 	}
 	snapshot.Panes = store.Named(snapshot.Panes)
 	roster := Roster{App: world, Agents: core.Ranked(snapshot.Panes), Marks: display.Marks(snapshot.Printed), Snapshot: snapshot}
