@@ -56,7 +56,7 @@ func TestLastReadsEachAgentsTranscript(t *testing.T) {
 func TestLastFallsBackToTheRecord(t *testing.T) {
 	r := newRig(t)
 	long := strings.Repeat("x", 200)
-	for answer, want := range map[string]string{"All pass": "All pass", long + "y": long + "…"} {
+	for answer, want := range map[string]string{"All pass": "All pass", long + "y": long[:199] + "…"} {
 		if got := r.ok("agent-state", "last", r.ended("docs", "", "", core.Ending{Answer: answer})); got != want {
 			t.Errorf("last printed %q, want %q", got, want)
 		}

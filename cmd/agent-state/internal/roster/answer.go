@@ -39,8 +39,6 @@ func (r Roster) LastAnswer(pane core.Pane) (string, error) {
 	switch {
 	case last.Who == core.WhoAnswer:
 		return core.Printable(last.Text), nil
-	case fillsLine(pane.Answer):
-		return core.SanitizeLine(pane.Answer) + "…", nil
 	case pane.Answer != "":
 		return pane.Answer, nil
 	case last.Who == core.WhoError:
@@ -51,12 +49,6 @@ func (r Roster) LastAnswer(pane core.Pane) (string, error) {
 		return "", errors.New(pane.Name() + " has reported no answer, and has no transcript that can be read")
 	}
 	return "", noAnswer(pane, "it ended without words")
-}
-
-// fillsLine reports whether a text is as long as a record's line can be, so that it may have been cut.
-func fillsLine(text string) bool {
-	longer := text + ".."
-	return core.SanitizeLine(longer) != longer
 }
 
 func noAnswer(pane core.Pane, why string) error {
