@@ -40,68 +40,88 @@ func (p Pane) LocalDir() string {
 	return p.folder()
 }
 
-// Named returns the panes with each Alias set, so that no two agents have one name.
+// HeldName is the name that an agent has been given, and the plain one from which that was made.
+type HeldName struct {
+	Plain string `json:",omitzero"`
+	Name  string `json:",omitzero"`
+}
+
+// Named returns the panes with each Alias and Held set, so that no two agents have one name. An agent keeps the name
+// that it holds for as long as its plain one is the same, and a newcomer takes no word that already means another agent.
 // top and branch give a directory's work tree and branch, or "". They are asked only where it matters.
 func Named(panes []Pane, top, branch func(dir string) string) []Pane {
 	panes = slices.Clone(panes)
-	names := map[*Pane]string{}
-	reserved := map[string][]*Pane{} // Find tries these words before a name that the person did not give
+	var agents []*Pane
 	for i := range panes {
 		pane := &panes[i]
-		if pane.Alias = ""; !pane.listed() {
+		held := pane.Held
+		pane.Alias, pane.Held = "", HeldName{}
+		if !pane.listed() && pane.Phase != PhaseSuspended {
 			continue
 		}
-		if names[pane] = pane.Name(); pane.givenName() == "" {
-			names[pane] = pane.plainName(cmp.Or(top(pane.LocalDir()), pane.folder()))
+		pane.Held.Plain = pane.Name()
+		if pane.givenName() == "" {
+			pane.Held.Plain = pane.plainName(cmp.Or(top(pane.LocalDir()), pane.folder()))
 		}
-		for _, key := range fixedKeys {
-			reserved[key(*pane)] = append(reserved[key(*pane)], pane)
+		if held.Plain == pane.Held.Plain {
+			pane.Held = held
 		}
+		agents = append(agents, pane)
 	}
-	extend(names, "@", func(p *Pane) string { return branch(p.LocalDir()) })
-	extend(names, ":", func(p *Pane) string { return SanitizeLine(p.Agent) })
-	for name, group := range rivals(names) {
-		for _, pane := range group {
-			taken := pane.givenName() == "" && slices.ContainsFunc(reserved[name.text], func(other *Pane) bool { return other != pane })
-			if pane.Alias = name.text; len(group) > 1 || taken {
-				pane.Alias += pane.ID
-			}
-			if pane.Alias == pane.plainName(pane.folder()) {
-				pane.Alias = ""
-			}
+	slices.SortStableFunc(agents, bySeniority)
+	names := map[string]bool{}
+	for i, pane := range agents {
+		if pane.Held.Name == "" || names[pane.Held.Name] {
+			pane.Held.Name = freeName(pane, agents[:i], branch)
+		}
+		names[pane.Held.Name] = true
+		if pane.Held.Name != pane.plainName(pane.folder()) {
+			pane.Alias = pane.Held.Name
 		}
 	}
 	return panes
 }
 
-// nameKey sets a name that the person gave apart from a folder's, which has to give way to it.
-type nameKey struct {
-	text  string
-	given bool
+// bySeniority puts agents that run before those that have crashed, then those that hold a name, and then the older.
+func bySeniority(a, b *Pane) int {
+	last := func(is bool) int {
+		if is {
+			return 1
+		}
+		return 0
+	}
+	return cmp.Or(
+		last(a.Crashed())-last(b.Crashed()),
+		last(a.Held.Name == "")-last(b.Held.Name == ""),
+		cmp.Compare(a.Owner.Start, b.Owner.Start),
+		len(a.ID)-len(b.ID),
+		cmp.Compare(a.ID, b.ID),
+	)
 }
 
-// rivals groups the agents by name.
-func rivals(names map[*Pane]string) map[nameKey][]*Pane {
-	groups := map[nameKey][]*Pane{}
-	for pane, name := range names {
-		key := nameKey{name, name == SanitizeLine(pane.givenName())}
-		groups[key] = append(groups[key], pane)
+// freeName returns an agent's plain name, with a suffix if that means one of its seniors.
+// The suffix is what sets it apart from the first senior with the same plain name, or else its pane's id.
+func freeName(pane *Pane, seniors []*Pane, branch func(dir string) string) string {
+	taken := func(name string) bool {
+		return slices.ContainsFunc(seniors, func(senior *Pane) bool { return senior.answersTo(name) })
 	}
-	return groups
-}
-
-// extend adds a word to equal names, if it is not the same word for all of them.
-func extend(names map[*Pane]string, joint string, word func(*Pane) string) {
-	for _, group := range rivals(names) {
-		if !slices.ContainsFunc(group[1:], func(pane *Pane) bool { return word(pane) != word(group[0]) }) {
-			continue
+	plain := pane.Held.Plain
+	if !taken(plain) {
+		return plain
+	}
+	var choices []string
+	if i := slices.IndexFunc(seniors, func(senior *Pane) bool { return senior.Held.Plain == plain }); i >= 0 {
+		if own := branch(pane.LocalDir()); own != "" && own != branch(seniors[i].LocalDir()) {
+			choices = append(choices, SanitizeLine(plain+"@"+own))
 		}
-		for _, pane := range group {
-			if word := word(pane); word != "" {
-				names[pane] += joint + word
-			}
+		if pane.Agent != "" && pane.Agent != seniors[i].Agent {
+			choices = append(choices, SanitizeLine(plain+":"+pane.Agent))
 		}
 	}
+	if free := slices.DeleteFunc(choices, taken); len(free) > 0 {
+		return free[0]
+	}
+	return plain + pane.ID
 }
 
 // Who returns the kind of agent, with the host or container of a remote one: "claude@devbox".

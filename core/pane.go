@@ -32,6 +32,8 @@ type Pane struct {
 	Hidden bool
 	// Alias is the name that Named has worked out, where the pane alone does not give it.
 	Alias string
+	// Held is how Named last named the agent.
+	Held HeldName
 	Record
 }
 

@@ -94,20 +94,20 @@ func TestFocusFindsAnAgentByPaneOrName(t *testing.T) {
 	c.wantAt("other", api)
 	r.ok("agent-state", "focus", second)
 	c.wantAt("main", second)
-	for name, want := range map[string]string{"web": first + " " + second, "ap": "agent-state list", "%0": "agent-state list"} {
+	for name, want := range map[string]string{"job": "fits 3 agents", "ap": "agent-state list", "%0": "agent-state list"} {
 		if got := r.run("agent-state", "focus", name); got.code != 1 || !strings.Contains(got.stderr, want) {
 			t.Errorf("focus %s: %+v, want a refusal with %q", name, got, want)
 		}
 	}
 
-	r.tmux("set", "-p", "-t", second, "@agent_label", "shop")
 	r.ok("agent-state", "focus", "web")
 	c.wantAt("main", first)
+	r.tmux("set", "-p", "-t", second, "@agent_label", "shop")
 	mentions(t, r.ok("agent-state", "mute", "shop"), second)
 	mentions(t, r.ok("agent-state", "explain", "api"), api)
 	r.tmux("set", "-p", "-t", second, "@agent_label", "api")
-	mentions(t, r.refused("focus", "api"), "fits 2 agents")
-	mentions(t, r.refused("mute", "api"), "fits 2 agents")
+	mentions(t, r.ok("agent-state", "mute", "api"), api)
+	mentions(t, r.refused("mute", "job"), "fits 3 agents")
 }
 
 func TestFocusEntersANeovimTerminal(t *testing.T) {

@@ -40,9 +40,9 @@ func TestNamesTellAgentsApartAndAreTargets(t *testing.T) {
 			r.tmux("set", "-p", "-t", labelled, "@agent_label", "mine")
 			for name, pane := range map[string]string{
 				"mine": labelled, "web": r.in("web/src", "job"),
-				"shop@main": r.in("a/shop", "job"), "shop@fix/login": r.in("b/shop", "job"),
-				"docs:job": r.in("docs", "job"), "docs:make": r.in("docs", "make"),
-				"twin%7": r.in("twin", "job"), "twin%8": r.in("twin", "job"),
+				"shop": r.in("a/shop", "job"), "shop@fix/login": r.in("b/shop", "job"),
+				"docs": r.in("docs", "job"), "docs:make": r.in("docs", "make"),
+				"twin": r.in("twin", "job"), "twin%8": r.in("twin", "job"),
 				"api": r.in("docs", "job", "-n", "api"), "api%10": r.in("api", "job"),
 				"make%11": r.in("make", "job"),
 			} {
@@ -71,8 +71,8 @@ func TestTheSummaryAlertsAndTheHistoryUseTheListsName(t *testing.T) {
 	})
 	wantText(t, "the history", `"name":"shop@fix"`, func() string { return r.read(".local/state/agent-state/history.jsonl") })
 	r.report(other, "gone")
-	r.want(other, "#{@agent_alias}", "")
-	r.want(pane, "#{@agent_sum_name}", "shop")
+	r.want(other, "#{@agent_held_name}", "")
+	r.want(pane, "#{@agent_sum_name}", "shop@fix")
 }
 
 func TestLongNamesStillDifferOnANarrowBoard(t *testing.T) {

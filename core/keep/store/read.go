@@ -76,6 +76,7 @@ type paneRow struct {
 	Label       string `tmux:"@agent_label"`
 	Hidden      string `tmux:"@agent_hidden"`
 	Alias       string `tmux:"@agent_alias"`
+	Held        string `tmux:"@agent_held_name"`
 	relayRow
 	options
 }
@@ -138,6 +139,7 @@ func parse(server tmux.Server, printed string) Snapshot {
 			Session: row.Session, WindowID: row.WindowID, WindowIndex: row.WindowIndex, Window: row.Window, TabState: row.TabState,
 			Auto: row.Auto, AutoOrder: core.Unpack[core.AutoOrder](row.AutoOrder), AutoState: core.Unpack[core.AutoState](row.AutoState),
 			Muted: row.Muted, Label: row.Label, Alias: row.Alias, AutoNamed: row.autoNamed(), Record: record,
+			Held:    core.Unpack[core.HeldName](row.Held),
 			Hidden:  row.Hidden == strconv.FormatInt(int64(record.Changed), 10),
 			Watched: slices.ContainsFunc(clients, func(c tmux.Client) bool { return c.Shows(row.WindowID, row.ID) }),
 		})

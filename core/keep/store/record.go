@@ -58,7 +58,7 @@ type private struct {
 func Options() (global, window, pane []string) {
 	return []string{QuietOption, LedgerOption, numberOption}, []string{tabOption, markOption, WasOption},
 		append(tmux.Variables[options](), AutoOption, autoOrderOption, autoStateOption, autoTextOption,
-			MutedOption, LabelOption, HiddenOption, aliasOption, AlertOption, ShownOption)
+			MutedOption, LabelOption, HiddenOption, aliasOption, HeldNameOption, AlertOption, ShownOption)
 }
 
 func encode(record core.Record) options {

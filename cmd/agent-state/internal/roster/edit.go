@@ -3,6 +3,7 @@ package roster
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strconv"
 
 	"tmux-agent-state/core"
@@ -19,10 +20,19 @@ func SetMuted(ctx context.Context, server tmux.Server, pane string, muted bool) 
 	return set(ctx, server, tmux.SwitchOnPane(pane, store.MutedOption, muted))
 }
 
-// SetName gives a pane the person's name for it, or with "" takes that away.
+// SetName gives a pane the person's name for it, or with "" takes that away. It takes no name from another agent.
 func SetName(ctx context.Context, server tmux.Server, pane, name string) error {
 	name = core.SanitizeLine(name)
-	err := set(ctx, server, tmux.SetOnPane(pane, store.LabelOption, name))
+	snapshot, err := store.Read(ctx, server, "")
+	if err != nil {
+		return err
+	}
+	for _, other := range store.Named(snapshot.Panes) {
+		if other.ID != pane && other.Held.Name == name && name != "" && !other.Crashed() {
+			return fmt.Errorf("the agent in %s is called %s; give that one another name first", other.ID, name)
+		}
+	}
+	err = set(ctx, server, tmux.SetOnPane(pane, store.LabelOption, name), tmux.SetOnPane(pane, store.HeldNameOption, ""))
 	if err == nil {
 		saved.Rename(saved.Identify(server), pane, name)
 	}
