@@ -17,12 +17,27 @@ func Dialog(screen string) (core.Dialog, bool) {
 	}
 	dialog := box.Dialog
 	dialog.Subject = core.SanitizeLine(tool.Label(dialog.Text[0], menu.Join(box.Inner)))
+	isKnown := slices.Contains(box.After, "Do you want to run this command?") || dialog.Text[0] == "Confirm folder trust"
+	dialog.Whole = dialog.Whole && isKnown
+	dialog.Excerpt, dialog.Notes = menu.Uncut(box.Inner), box.After
+	if len(box.Inner) == 0 {
+		dialog.Excerpt, dialog.Notes = diffOf(dialog.Text)
+	}
 	for i, option := range dialog.Options {
-		if strings.HasSuffix(option.Label, "(Esc to stop)") { // its digit only opens a field
+		if strings.HasSuffix(menu.Join([]string{option.Label}), "(Esc to stop)") { // its digit only opens a field
 			dialog.Options[i].Keys = []string{"Escape"}
 		}
 	}
 	return dialog, true
+}
+
+var diffLine = core.NewPattern(`\A\d+ [-+ ]  `)
+
+// diffOf returns what a dialog shows of a diff, and its closing question.
+func diffOf(text []string) (excerpt, question []string) {
+	changed := slices.DeleteFunc(menu.Uncut(text), func(line string) bool { return !diffLine.Match(line) })
+	asks := menu.Last(text, func(line string) bool { return strings.HasPrefix(line, "Do you want to ") })
+	return menu.Pieces(changed), text[max(0, asks):]
 }
 
 func form(lines []string) (core.Dialog, bool) {

@@ -90,7 +90,7 @@ func handle(ctx context.Context, server tmux.Server, agent core.Agent, payload s
 		return stream.Send(server, news)
 	}
 	report.At = began
-	if report.State == core.Blocked {
+	if report.State == core.Blocked && report.Payload == "" {
 		report.Payload = payload
 	}
 	if report.Pane == "" {

@@ -45,6 +45,9 @@ func InBox(screen, mark string) (box Box, ok bool) {
 	}
 	body, box.Hints = CutHints(Lines(strings.Join(body, "\n")))
 	list, ok := Numbered(body, mark)
+	if !ok {
+		list, ok = Numbered(aligned(body, mark), mark)
+	}
 	if ok {
 		body, box.Options, box.Marked = body[:list.Top], list.Options(), list.Marked()
 	}
@@ -61,6 +64,34 @@ func InBox(screen, mark string) (box Box, ok bool) {
 	}
 	box.Whole = top >= 0 && strings.HasPrefix(lines[top], "╭") && !IsCut(box.Text)
 	return box, ok && len(box.Text) > 0
+}
+
+// aligned mends the list that the lines end in. An option that wraps may slip to the left, and go on below its number.
+func aligned(lines []string, mark string) []string {
+	top := Last(lines, func(line string) bool {
+		_, _, ok := item(line, mark, 1)
+		return ok
+	})
+	if top < 0 {
+		return nil
+	}
+	lines, number := slices.Clone(lines), 1
+	for i := top; i < len(lines); i++ {
+		label, marked, ok := item(lines[i], mark, number)
+		switch {
+		case ok && marked:
+			lines[i] = mark + " " + strconv.Itoa(number) + ". " + label
+		case ok:
+			lines[i] = "  " + strconv.Itoa(number) + ". " + label
+		case lines[i] == "" && Text(lines[i:]) != nil: // this is no list's end
+			return nil
+		default:
+			lines[i] = "     " + lines[i]
+			continue
+		}
+		number++
+	}
+	return lines
 }
 
 func unframe(line string) string {
