@@ -122,6 +122,11 @@ func Boxed(screen string) (core.Dialog, bool) {
 	if last := &box.Options[len(box.Options)-1]; last.Label == "Enter a custom value" && last.Kind != core.Check {
 		last.Keys, last.Field = nil, true
 	}
+	for i, option := range box.Options {
+		if option.Label == "Modify with external editor" {
+			box.Options[i].Keys = nil
+		}
+	}
 	box.Subject = core.SanitizeLine(boxedSubject(box.Text, box.Inner))
 	return box.Dialog, true
 }

@@ -22,15 +22,13 @@ func Dialog(screen string) (core.Dialog, bool) {
 	if !ok {
 		return core.Dialog{}, false
 	}
-	switch {
-	case top < 0:
+	if top < 0 {
 		dialog.Excerpt = dialog.Text
-	case dialog.Question:
-		dialog.Whole = true
-	default: // the extension decides how much of the call it quotes
-		dialog.Excerpt, dialog.Notes = dialog.Text[:1], dialog.Text[1:]
-		dialog.Whole = quotesCommand(lines[:top], dialog.Text) || strings.HasPrefix(dialog.Text[0], "Trust ")
+		return dialog, true
 	}
+	// The extension decides how much of a tool call it quotes, so the title alone leads to the request.
+	dialog.Excerpt, dialog.Notes = dialog.Text[:1], dialog.Text[1:]
+	dialog.Whole = dialog.Question || quotesCommand(lines[:top], dialog.Text) || dialog.Text[0] == "Trust project folder?"
 	return dialog, true
 }
 
