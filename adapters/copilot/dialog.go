@@ -31,7 +31,7 @@ func Dialog(screen string) (core.Dialog, bool) {
 	return dialog, true
 }
 
-var diffLine = core.NewPattern(`\A\d+ [-+ ]  `)
+var diffLine = core.NewPattern(`\A\d+ [-+ ] `)
 
 // diffOf returns what a dialog shows of a diff, and its closing question.
 func diffOf(text []string) (excerpt, question []string) {
