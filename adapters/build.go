@@ -38,6 +38,8 @@ var (
 	boxes = map[string]func(core.Capture) (string, error){
 		"claude": box.Claude, "cline": box.Cline, "crush": box.Crush, "codex": box.Codex, "gemini": box.Gemini, "opencode": box.Opencode, "pi": box.Pi,
 	}
+	hints      = map[string]func(core.Capture) bool{"claude": box.ClaudeMayHint, "gemini": box.MayHint(box.Gemini)}
+	submitKeys = map[string]func(string) string{"claude": box.ClaudeSubmit, "opencode": box.OpencodeSubmit, "pi": box.PiSubmit}
 )
 
 // described is a description and the folder of its agent.
@@ -55,12 +57,14 @@ func build(description config.Agent) core.Agent {
 	agent.StartQuestion, agent.StartTitle = core.NewPattern(d.StartQuestion), core.NewPattern(d.StartTitle)
 	agent.Titles = []string{d.WorkingTitle, d.BlockedTitle, d.IdleTitle, d.StartTitle}
 	agent.Typing = core.Typing{
-		Box: boxes[d.Typing.Box], EnterDelay: d.Typing.EnterDelay.Length(),
-		Folded: box.Folded, UnknownCommand: box.UnknownCommand,
+		Box: boxes[d.Typing.Box], MayHint: hints[d.Typing.Box], SubmitKey: submitKeys[d.Typing.Box],
+		EnterDelay: d.Typing.EnterDelay.Length(),
+		Folded:     box.Folded, UnknownCommand: box.UnknownCommand,
 		Escape: d.Typing.Escape, Interrupt: d.Typing.Interrupt, Compact: d.Typing.Compact,
 	}
 	if d.Typing.Layout.Top != "" {
 		agent.Typing.Box = box.Described(d.Typing.Layout)
+		agent.Typing.MayHint = box.MayHint(agent.Typing.Box)
 	}
 	agent.Titles = slices.DeleteFunc(agent.Titles, func(title string) bool { return title == "" })
 	if read := dialogs[d.Dialog]; read != nil {

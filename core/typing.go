@@ -1,12 +1,23 @@
 package core
 
-import "time"
+import (
+	"errors"
+	"time"
+)
+
+// ErrBlankBox is the error of a Box that holds something, but nothing that can be seen.
+var ErrBlankBox = errors.New("its input box holds spaces or blank lines")
 
 // Typing is what must be known to type into an agent. Nothing is typed into one that has no Box.
 type Typing struct {
 	// Box returns the text in the input box as it is drawn, which is "" for an empty box or a placeholder.
 	// An error says why the keys would not go to a box that takes a prompt: a dialog, a menu, shell mode, or a screen that is not known.
 	Box func(Capture) (string, error)
+	// MayHint reports whether the text in the box could be the agent's own hint, which the screen does not tell from a draft.
+	// It may be nil.
+	MayHint func(Capture) bool
+	// SubmitKey returns the key to which the settings in the agent's folder give Enter's job, as tmux takes it, or "". It may be nil.
+	SubmitKey func(folder string) string
 	// EnterDelay is how long after a paste has shown the agent would still take Enter for a line break.
 	EnterDelay time.Duration
 	// Folded is how the box shows a long paste, and UnknownCommand how the agent refuses a slash command.

@@ -15,7 +15,6 @@ var (
 	errNoBox    = errors.New("its input box is not on the screen, or a menu or dialog is open")
 	errDialog   = errors.New("a menu or dialog is open")
 	errShell    = errors.New("it is in shell mode")
-	errBlank    = errors.New("its input box holds spaces or blank lines")
 	errResuming = errors.New("it is still resuming its session")
 )
 
@@ -77,7 +76,8 @@ func (l layout) find(capture core.Capture) (frame, error) {
 	}
 	f := frame{above: menu.Join(lines[max(0, first-7) : first-1]), atStart: y == first && capture.CursorX == l.indent}
 	for _, line := range lines[first:end] {
-		f.rows = append(f.rows, from(line, l.indent))
+		row := strings.TrimSuffix(from(line, l.indent), "\u200b") // Qwen Code puts this behind its cursor
+		f.rows = append(f.rows, strings.TrimRight(row, " "))
 	}
 	f.placeholder = l.placeholder.Match(menu.Join(f.rows))
 	return f, nil
@@ -90,7 +90,7 @@ func (f frame) text() (string, error) {
 	case f.atStart && (f.placeholder || text == ""):
 		return "", nil
 	case strings.TrimSpace(text) == "":
-		return "", errBlank
+		return "", core.ErrBlankBox
 	}
 	return text, nil
 }

@@ -24,7 +24,7 @@ var (
 	gemini = layout{
 		top: core.NewPattern(`^[▄─]`), bottom: core.NewPattern(`^[▀─]`), indent: 3, cursorRests: true,
 		mark: core.NewPattern(`^ [>*] `), shell: core.NewPattern(`^ !`), // * is for YOLO mode
-		placeholder: core.NewPattern(`^(Type your message or @path/to/file|Press 'Esc' for NORMAL mode\.)$`),
+		placeholder: core.NewPattern(`^(Type your message or @path/to/file|Press '(Esc|i)' for (NORMAL|INSERT) mode\.)$`),
 	}
 )
 

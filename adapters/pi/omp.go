@@ -6,6 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"tmux-agent-state/adapters/box"
 	"tmux-agent-state/adapters/pluginjs"
 	"tmux-agent-state/adapters/source"
 	"tmux-agent-state/adapters/tool"
@@ -21,6 +22,7 @@ const forOMP = "const FOR_OMP = true\nconst EVENTS = `" + `session_start session
 func ExtendOMP(described *source.Described) {
 	agent := described.Agent
 	agent.Stream, agent.Setup.Plugin = ompStream, pluginjs.Feed+forOMP+extension
+	agent.Typing.Box = box.OrOMPRuled(agent.Typing.Box)
 	agent.Request = requestOf
 	agent.StandIns = func(core.Process, core.Getenv) []core.Source {
 		return append([]core.Source{ompSpinner{states: agent.TitleStates}}, described.Visible()...)

@@ -53,7 +53,7 @@ func (t Target) queue(ctx context.Context, text string, heedFrom core.UnixMicro)
 	if err != nil {
 		return Sent{}, orGone(ctx, err)
 	}
-	prepared, err := Prepare(t.Agents.Of(first.Pane), text)
+	prepared, err := prepare(t.Agents.Of(first.Pane), text, t.Command)
 	if err != nil && first.State() != core.None {
 		return Sent{}, cmp.Or(t.typist().unreachable(first), err)
 	}
@@ -125,7 +125,7 @@ func (t Target) SeesTyping(ctx context.Context, needless func(core.Pane) bool) b
 		text, unfit := read(seen.Screen)
 		switch {
 		case unfit != nil:
-		case text == "":
+		case text == "" || t.typist().mayHint(seen):
 			emptied = true
 		case emptied: // else it is the prompt that began the turn
 			return true

@@ -39,6 +39,8 @@ type Sight struct {
 	// Process is the condition of the agent's process, and InNeovim says that it runs in that editor's terminal.
 	Process  core.ProcessStatus
 	InNeovim bool
+	// Getenv reads that process's environment.
+	Getenv core.Getenv
 	// ShownTo are the process sessions to which the open dialog has been printed.
 	ShownTo []string
 }
@@ -48,6 +50,8 @@ type typist struct {
 	Screen
 	Records
 	agents core.Registry
+	// command is as in Target.
+	command bool
 }
 
 var errNotInTime = errors.New("the agent did not react in time")

@@ -23,6 +23,8 @@ type Target struct {
 	Server tmux.Server
 	ID     string
 	Agents core.Registry
+	// Command lets a prompt be a slash command with arguments.
+	Command bool
 }
 
 // obstacle is a format that says why a key would not reach just the program in a pane, or is empty.
@@ -37,7 +39,9 @@ type captureRow struct {
 	CursorShown bool   `tmux:"cursor_flag"`
 }
 
-func (t Target) typist() typist { return typist{Screen: t, Records: t, agents: t.Agents} }
+func (t Target) typist() typist {
+	return typist{Screen: t, Records: t, agents: t.Agents, command: t.Command}
+}
 
 // Capture reads the pane, its screen with colours, and its process.
 func (t Target) Capture(ctx context.Context) (Sight, error) {
@@ -49,7 +53,7 @@ func (t Target) Capture(ctx context.Context) (Sight, error) {
 	row := tmux.Row[captureRow](snapshot.Printed)
 	screen := core.Capture{Text: tmux.AfterRows(snapshot.Printed), CursorX: row.CursorX, CursorY: row.CursorY, CursorShown: row.CursorShown}
 	_, _, inNeovim := proc.Neovim(pane)
-	seen := Sight{Pane: pane, Screen: screen, Process: proc.OwnerStatus(pane), InNeovim: inNeovim}
+	seen := Sight{Pane: pane, Screen: screen, Process: proc.OwnerStatus(pane), InNeovim: inNeovim, Getenv: proc.Env(pane.Owner.PID)}
 	if shown := strings.Fields(row.Shown); len(shown) > 0 && shown[0] == pane.Dialog.String() {
 		seen.ShownTo = shown[1:]
 	}

@@ -17,7 +17,8 @@ var ErrEmpty = errors.New("the text is empty")
 
 var (
 	slashCommand = core.NewPattern(`\A\s*/[\w:.-]+(\s|\z)`)
-	notPlain     = core.NewPattern(`[^0-9A-Za-z]+`)
+	// commandWord is a first word that an agent may take for a command. A path with a second slash is none.
+	commandWord = core.NewPattern(`\A/[^/]*\z`)
 )
 
 // Clean returns a text with plain line breaks and nothing that a terminal would obey, or says why it is unfit to type.
@@ -44,12 +45,17 @@ func Clean(text string) (string, error) {
 }
 
 // Prepare returns a prompt as it must be pasted to stay text, or says why it cannot be sent.
-func Prepare(agent core.Agent, text string) (string, error) {
+// Only a slash and one word, with nothing after it, is left to be a command.
+func Prepare(agent core.Agent, text string) (string, error) { return prepare(agent, text, false) }
+
+// prepare is Prepare, but withArguments lets a command have more words.
+func prepare(agent core.Agent, text string, withArguments bool) (string, error) {
 	text, err := Clean(text)
 	if err != nil {
 		return "", err
 	}
-	shell := strings.HasPrefix(strings.TrimSpace(text), "!")
+	words := strings.Fields(text)
+	shell := strings.HasPrefix(words[0], "!")
 	switch {
 	case agent.Typing.Box == nil:
 		return "", fmt.Errorf("agent-state cannot read the input box of %q, so it does not type there", agent.Name)
@@ -57,22 +63,11 @@ func Prepare(agent core.Agent, text string) (string, error) {
 		return "", fmt.Errorf("%s would run a text that starts with ! as a shell command; put a word before it", agent.Name)
 	case shell:
 		text = agent.Typing.Escape + text
-	case slashCommand.Match(text) && len(strings.Fields(text)) == 1: // with a space, some agents would send it to the model
+	case commandWord.Match(words[0]) && len(words) > 1 && !withArguments:
+		return "", fmt.Errorf("%s would take %.40q for a command; put a word before it, "+
+			"or run the command with: agent-state send --command", agent.Name, words[0])
+	case slashCommand.Match(text) && len(words) == 1: // with a space, some agents would send it to the model
 		return text, nil
 	}
 	return text + " ", nil // else Enter would complete a last @word, or follow a backslash
 }
-
-// shows reports whether a box holds a pasted text, given in its plain form, and nothing else. The box may have wrapped, scrolled or folded it.
-func shows(box, whole string, folded core.Pattern) bool {
-	pieces := folded.Split(box)
-	for _, piece := range pieces {
-		if !strings.Contains(whole, plain(piece)) {
-			return false
-		}
-	}
-	return box != "" && strings.HasSuffix(whole, plain(pieces[len(pieces)-1]))
-}
-
-// plain keeps a text's ASCII letters and digits. Terminals and agents differ in how they draw all other characters.
-func plain(text string) string { return notPlain().ReplaceAllString(text, "") }

@@ -37,6 +37,8 @@ type driving struct {
 	first bool
 	// awaitsStart has a target whose agent is still starting waited for, and metStart says that there was one.
 	awaitsStart, metStart bool
+	// isCommand lets a text that is sent be a slash command with arguments.
+	isCommand bool
 }
 
 // result is how it went for one agent. Its JSON is a promise.

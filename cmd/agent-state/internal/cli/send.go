@@ -44,6 +44,7 @@ With --wait it goes on as wait does, and prints the answer to this prompt. If th
 			})
 		},
 	}
+	command.Flags().BoolVar(&options.isCommand, "command", false, "let TEXT be a slash command with arguments")
 	command.Flags().BoolVar(&wait, "wait", false, "wait for the turn to end, and print the answer")
 	options.addFlags(command)
 	return command
@@ -52,6 +53,7 @@ With --wait it goes on as wait does, and prints the answer to this prompt. If th
 // send gives one agent a prompt, and notes how it went.
 func (d *driving) send(ctx context.Context, agents roster.Roster, r *result, text string, wait bool) {
 	target := agents.Target(r.pane)
+	target.Command = d.isCommand
 	var sent input.Sent
 	var err error
 	if r.pane.Turn == 0 && (d.metStart || d.timeout > 0) {
