@@ -188,7 +188,7 @@ func TestAWaitingPromptIsNeverDropped(t *testing.T) {
 			v.wantScreen(`waiting: one`)
 			v.keys("p")
 			v.wantScreen(`Took back`)
-			v.keys("p", "C-j", "four", "Enter", "q")
+			v.keys("four", "Enter", "q")
 			v.wantScreen(`A prompt still waits`)
 			if how == "quit" {
 				v.keys("q")

@@ -32,6 +32,9 @@ const obstacle = "#{?pane_in_mode,the pane is in copy mode or a menu," +
 	"#{?pane_input_off,the pane's input is off," +
 	"#{?#{&&:#{pane_synchronized},#{!=:#{window_panes},1}},synchronize-panes would send the key to other panes too,}}}"
 
+// stateChanged is why nothing is typed into an agent that is no longer as it was seen.
+const stateChanged = "the agent's state has changed"
+
 type captureRow struct {
 	Shown       string `tmux:"@agent_listed"`
 	CursorX     int    `tmux:"cursor_x"`
@@ -79,7 +82,7 @@ func (t Target) Paste(ctx context.Context, seen Sight, text string) error {
 // guarded runs the first commands, and then the one that types, if in that same step there is no obstacle and the state is as seen.
 func (t Target) guarded(ctx context.Context, seen Sight, stdin string, first []tmux.Command, types tmux.Command) error {
 	unchanged := "#{==:#{@agent_state}/#{@agent_dialog}," + seen.State().String() + "/" + seen.OpenDialog().String() + "}"
-	why := "#{?" + obstacle + "," + obstacle + ",#{?" + unchanged + ",,the agent's state has changed}}"
+	why := "#{?" + obstacle + "," + obstacle + ",#{?" + unchanged + ",," + stateChanged + "}}"
 	commands := append(first, tmux.Command{"display-message", "-p", "-t", t.ID, why}, tmux.Require(t.ID, "#{==:"+why+",}"), types)
 	printed, err := t.Server.RunWith(ctx, stdin, commands...)
 	if reason, _, _ := strings.Cut(printed, "\n"); reason != "" {

@@ -191,24 +191,3 @@ func (m model) interrupt(pane core.Pane) tea.Cmd {
 		return notice(lang.Textf("Interrupted %s.", pane.Name())), m.roster.Target(pane).Interrupt(ctx)
 	}))
 }
-
-func (m model) readPrompt(pane core.Pane) tea.Cmd {
-	return action(func(ctx context.Context) (tea.Msg, error) { return m.roster.Target(pane).Dialog(ctx) })
-}
-
-// answering holds the keys back while work answers the dialog, and keeps its agent selected.
-func (m model) answering(work tea.Cmd) (tea.Model, tea.Cmd) {
-	m.mode, m.selected, m.answered = sending, m.prompt.Pane.ID, m.prompt.Pane.ID
-	return m, m.toTheEnd(func() tea.Msg { return answered{work()} })
-}
-
-// answer does not open a dialog that follows: a key pressed twice would answer it unread.
-func (m model) answer(number int) tea.Cmd {
-	return action(func(ctx context.Context) (tea.Msg, error) {
-		next, err := m.roster.Target(m.prompt.Pane).Choose(ctx, m.prompt, number)
-		if next != nil {
-			return notice(lang.Textf("Answered. Now it asks (r to reply): %s", next.Subject)), err
-		}
-		return notice(lang.Textf("Answered %s: %s", m.prompt.Pane.Name(), m.prompt.Options[number-1].Label)), err
-	})
-}

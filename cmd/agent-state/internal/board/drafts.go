@@ -36,6 +36,22 @@ type draft struct {
 	err error
 	// refusal is err, for the view.
 	refusal string
+	// more has been written while the text was being taken back, and sendMore says that Enter has been pressed on it.
+	more     string
+	sendMore bool
+}
+
+// untaken returns what the agent has not got. A send must have ended.
+func (d *draft) untaken() string {
+	switch {
+	case d.cancel == nil:
+		return d.text
+	case d.err == nil:
+		return d.more
+	case d.more == "":
+		return d.text
+	}
+	return d.text + "\n" + d.more
 }
 
 // String says how a prompt stands, for its agent's row.
@@ -54,8 +70,15 @@ func (d *draft) String() string {
 func (m model) send() (tea.Model, tea.Cmd) {
 	key, target := m.editing(), m.roster.Target(m.subject)
 	draft := m.drafts[key]
-	if draft == nil {
+	switch {
+	case draft == nil || draft.cancel != nil && m.mode == explaining:
 		return m, nil
+	case draft.cancel != nil:
+		m.mode, draft.sendMore = browsing, true
+		return m, nil
+	case m.mode == prompting:
+		m.mode = browsing
+		return m, m.sendPrompt(key)
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	draft.cancel, draft.refusal = cancel, ""
@@ -65,35 +88,51 @@ func (m model) send() (tea.Model, tea.Cmd) {
 			return sent(key), nil
 		}))
 	}
-	chooses := m.mode == explaining
-	m.mode = browsing
-	if chooses {
-		m.selected, m.answered = key.pane, key.pane
-	}
+	m.mode, m.selected, m.answered = browsing, key.pane, key.pane
 	return m, m.toTheEnd(func() tea.Msg {
-		if chooses {
-			draft.err = target.ChooseWithText(ctx, m.prompt, m.option, draft.text)
-		} else {
-			_, draft.err = target.Send(ctx, draft.text)
-		}
+		draft.err = target.ChooseWithText(ctx, m.prompt, m.option, draft.text)
 		return sent(key)
 	})
 }
 
-// afterSend opens no field by itself, since that would take the keys from whatever the person does by now.
+func (m model) sendPrompt(key draftKey) tea.Cmd {
+	draft, target := m.drafts[key], m.roster.Target(core.Pane{ID: key.pane})
+	ctx, cancel := context.WithCancel(context.Background())
+	draft.cancel, draft.refusal = cancel, ""
+	return m.toTheEnd(func() tea.Msg {
+		_, draft.err = target.Send(ctx, draft.text)
+		return sent(key)
+	})
+}
+
+// afterSend neither opens nor closes a field, since that would take the keys from whatever the person does by now.
 func (m model) afterSend(key draftKey) (tea.Model, tea.Cmd) {
-	draft := m.drafts[key]
-	draft.cancel()
-	draft.cancel = nil
+	was := m.drafts[key]
+	was.cancel()
+	left := &draft{name: was.name, text: was.untaken()}
 	switch {
-	case draft.err == nil:
-		delete(m.drafts, key)
-		return m.Update(notice(lang.Textf("Sent to %s.", draft.name)))
-	case errors.Is(draft.err, context.Canceled):
-		return m.Update(notice(lang.Textf("Took back the prompt for %s. p edits it.", draft.name)))
+	case was.err == nil:
+		m.notice = lang.Textf("Sent to %s.", was.name)
+	case errors.Is(was.err, context.Canceled):
+		m.notice = lang.Textf("Took back the prompt for %s.", was.name)
+	default:
+		left.refusal = core.StripControls(was.err.Error())
+		m.notice = lang.Textf("Your text for %s is kept: %s", was.name, left.refusal)
 	}
-	draft.refusal = core.StripControls(draft.err.Error())
-	return m.Update(notice(lang.Textf("Your text for %s is kept: %s", draft.name, draft.refusal)))
+	if strings.TrimSpace(left.text) == "" {
+		delete(m.drafts, key)
+		return m, nil
+	}
+	m.drafts[key] = left
+	if was.err != nil && (m.mode == prompting || m.mode == explaining) && m.editing() == key {
+		m.text.SetValue("")
+		m.text, _ = m.text.Update(tea.PasteMsg{Content: toField.Replace(was.text + "\n" + was.more)})
+	}
+	if was.sendMore && left.refusal == "" {
+		m.notice = ""
+		return m, m.sendPrompt(key)
+	}
+	return m, nil
 }
 
 func (m model) promptWaits() bool {
@@ -118,13 +157,14 @@ func (m model) settle(out io.Writer) error {
 	var names []string
 	var failures error
 	for key, draft := range m.drafts {
-		if draft.cancel != nil && draft.err == nil {
+		text := draft.untaken()
+		if strings.TrimSpace(text) == "" {
 			continue
 		}
 		names = append(names, draft.name)
 		buffer := fmt.Sprintf("agent-state-%s-%d", key.pane, m.app().Now().UnixMicro())
-		if _, err := m.roster.Server.Source(ctx, tmux.Line(tmux.Command{"set-buffer", "-b", buffer, "--", draft.text})+"\n"); err != nil {
-			failures = errors.Join(failures, fmt.Errorf("keep the unsent text %q: %w", draft.text, err))
+		if _, err := m.roster.Server.Source(ctx, tmux.Line(tmux.Command{"set-buffer", "-b", buffer, "--", text})+"\n"); err != nil {
+			failures = errors.Join(failures, fmt.Errorf("keep the unsent text %q: %w", text, err))
 		}
 	}
 	if len(names) == 0 || failures != nil {

@@ -36,14 +36,17 @@ func (m model) withLine(mode mode, label, value string) model {
 }
 
 // withText opens the field for a prompt or an option's words, with the draft if there is one.
-// A prompt that still waits is taken back first.
+// A prompt that still waits is taken back, and joins the field's text once that has worked.
 func (m model) withText(mode mode, pane core.Pane) model {
 	m.mode, m.subject = mode, pane
-	kept := m.drafts[m.editing()]
-	if kept != nil && kept.cancel != nil {
+	text := ""
+	switch kept := m.drafts[m.editing()]; {
+	case kept == nil:
+	case kept.cancel != nil:
 		kept.cancel()
-		m.mode = browsing
-		return m
+		text, kept.sendMore = kept.more, false
+	default:
+		text = kept.text
 	}
 	m.text = textarea.New()
 	m.text.Prompt, m.text.ShowLineNumbers, m.text.MaxHeight = "  ", false, 0
@@ -53,9 +56,7 @@ func (m model) withText(mode mode, pane core.Pane) model {
 	m.text.KeyMap.CopySelection.Unbind()
 	m.text.Focus()
 	m.fitField()
-	if kept != nil {
-		m.text, _ = m.text.Update(tea.PasteMsg{Content: toField.Replace(kept.text)})
-	}
+	m.text, _ = m.text.Update(tea.PasteMsg{Content: toField.Replace(text)})
 	return m
 }
 
@@ -84,6 +85,13 @@ func (m model) paste(text string) (tea.Model, tea.Cmd) {
 			return m.editText(tea.PasteMsg{Content: text})
 		}
 		m.notice = lang.Textf("Nothing was pasted: the field holds %d lines. Use agent-state send.", maxLines)
+	case passing:
+		if !m.keyboard.garbled.Load() {
+			return m, m.enqueue(input.Stroke{Paste: text})
+		}
+		m.notice = lang.Text("Nothing was pasted: the text is not UTF-8. Convert it with iconv.")
+	default:
+		m.words.ignored = m.mode != sending // an Enter may follow
 	}
 	return m, nil
 }
@@ -132,6 +140,10 @@ func (m model) writeText(key tea.KeyPressMsg) (tea.Model, tea.Cmd) {
 func (m model) editText(msg tea.Msg) (tea.Model, tea.Cmd) {
 	m.text, _ = m.text.Update(msg)
 	key, text := m.editing(), strings.ReplaceAll(m.text.Value(), tabSign, "\t")
+	if kept := m.drafts[key]; kept != nil && kept.cancel != nil {
+		kept.more = text
+		return m, nil
+	}
 	delete(m.drafts, key)
 	if strings.TrimSpace(text) != "" {
 		m.drafts[key] = &draft{name: m.subject.Name(), text: text}

@@ -1,8 +1,6 @@
 package board
 
 import (
-	"strconv"
-
 	tea "charm.land/bubbletea/v2"
 
 	"tmux-agent-state/cmd/agent-state/internal/roster"
@@ -20,7 +18,8 @@ func allKeys() [][2]string {
 		{"J K", lang.Text("Scroll the preview; also ctrl+d, ctrl+u and the wheel")},
 		{"enter", lang.Text("Jump to the agent")},
 		{"p", lang.Text("Write the next prompt, or take back one that waits")},
-		{"r", lang.Text("Reply to its dialog; t there adds your words")},
+		{"r", lang.Text("Read its dialog and reply; t there adds your words")},
+		{"i", lang.Textf("Pass your keys to its pane, until %s", endPass)},
 		{"x", lang.Text("Interrupt its turn")},
 		{"u", lang.Text("Mark as seen or unseen")},
 		{"d", lang.Text("Dismiss its failure")},
@@ -41,6 +40,8 @@ func (m model) press(key tea.KeyPressMsg) (tea.Model, tea.Cmd) {
 	switch {
 	case m.mode == sending: // a key now would act on what the person has not seen yet
 		return m, nil
+	case m.mode == passing:
+		return m.passKey(key)
 	case m.leaves(name) && name != warned && m.promptWaits():
 		m.notice, m.warned = lang.Textf("A prompt still waits, and is sent only while the board is open. Press %s again to leave.", name), name
 		return m, nil
@@ -54,7 +55,7 @@ func (m model) press(key tea.KeyPressMsg) (tea.Model, tea.Cmd) {
 	case m.mode == browsing:
 		return m.browse(name)
 	case m.mode == replying || m.mode == picking:
-		return m.choose(name)
+		return m.choose(key)
 	case m.mode == prompting || m.mode == explaining:
 		return m.writeText(key)
 	}
@@ -101,6 +102,8 @@ func (m model) browse(key string) (tea.Model, tea.Cmd) {
 		m.showHidden = !m.showHidden
 		m = m.withRoster(m.roster)
 		return m, m.capture()
+	case at < 0 && (key == "p" || key == "n" || key == "i"):
+		m.notice, m.words.ignored = lang.Text("No agent is selected."), true
 	case at < 0:
 	case steps[key] != 0:
 		m = m.selecting(at + steps[key])
@@ -108,12 +111,15 @@ func (m model) browse(key string) (tea.Model, tea.Cmd) {
 	case key == "enter":
 		return m, m.jump(panes[at])
 	case key == "r":
+		m.expectWords() // there may be no dialog for them
 		return m, m.readPrompt(panes[at])
 	case key == "n":
 		m.subject = panes[at]
 		m = m.withLine(naming, "  "+lang.Text("Name: "), core.SanitizeLine(panes[at].Label))
 	case key == "p":
 		m = m.withText(prompting, panes[at])
+	case key == "i":
+		return m.startPassing(panes[at])
 	case key == "a":
 		return m, m.toggleAuto(panes[at])
 	case key == "x":
@@ -131,27 +137,6 @@ func (m model) browse(key string) (tea.Model, tea.Cmd) {
 	return m, nil
 }
 
-// choose takes only a digit for an answer: no option is the default, so a stray Enter approves nothing.
-func (m model) choose(key string) (tea.Model, tea.Cmd) {
-	number, _ := strconv.Atoi(key)
-	switch {
-	case key == "esc" || key == "q":
-		m.mode = browsing
-	case key == "enter" && m.mode == replying:
-		m.mode = browsing
-		return m, m.jump(m.prompt.Pane)
-	case key == "t":
-		m.mode = picking
-	case number < 1 || number > len(m.prompt.Options) || !m.optionsFit():
-	case m.mode == picking || m.prompt.Options[number-1].Field:
-		m.option = number
-		m = m.withText(explaining, m.prompt.Pane)
-	default:
-		return m.answering(m.answer(number))
-	}
-	return m, nil
-}
-
 // point handles the mouse. It only ever selects and scrolls.
 func (m model) point(msg tea.MouseMsg) (tea.Model, tea.Cmd) {
 	panes, at := m.shown()
@@ -160,6 +145,11 @@ func (m model) point(msg tea.MouseMsg) (tea.Model, tea.Cmd) {
 	_, click := msg.(tea.MouseClickMsg)
 	step := map[tea.MouseButton]int{tea.MouseWheelDown: 1, tea.MouseWheelUp: -1}[mouse.Button]
 	switch {
+	case m.reviewing():
+		m.review.top += step * wheelLines
+		return m, nil
+	case m.mode == passing:
+		return m, nil
 	case step != 0 && row >= rows:
 		m = m.scrolled(-step * wheelLines)
 	case m.mode != browsing && m.mode != filtering:

@@ -44,6 +44,7 @@ const (
 	sending    // an answer to a dialog
 	helping
 	resuming
+	passing // keys to a pane
 )
 
 type model struct {
@@ -68,7 +69,10 @@ type model struct {
 	line   textinput.Model
 	text   textarea.Model
 	prompt input.Prompt
+	review review
 	option int
+	pass   *pass
+	words  words
 	// drafts are the texts that no agent has taken yet.
 	drafts map[draftKey]*draft
 	// typing counts the actions that type into a pane. The board outlives them all.
@@ -116,12 +120,31 @@ func (m model) Init() tea.Cmd {
 }
 
 func (m model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	updated, cmd := m.update(msg)
+	next := updated.(model)
+	if next.reviewing() {
+		next.fitReview()
+	}
+	if m.mode != browsing && next.mode == browsing {
+		next.expectWords()
+	}
+	return next, cmd
+}
+
+func (m model) update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	switch msg := msg.(type) {
 	case tea.WindowSizeMsg:
 		m.width, m.height = msg.Width, msg.Height
 		m.fitField()
+		if m.reviewing() {
+			m.review.rows = requestRows(m.prompt.Request, m.width)
+		}
 	case tea.KeyPressMsg:
-		return m.press(msg)
+		return m.sift(msg)
+	case *heldKey:
+		if msg == m.words.held {
+			return m.release(msg)
+		}
 	case tea.PasteMsg:
 		return m.paste(msg.Content)
 	case tea.MouseMsg:
@@ -132,6 +155,7 @@ func (m model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		selected := m.selected
 		msg.App, msg.Marks = m.app(), m.roster.Marks // these may have changed while it was awaited
 		m = m.withRoster(msg)
+		m.checkOutdated()
 		if m.selected == selected { // its preview has a timer of its own
 			return m, m.awaitRoster
 		}
@@ -157,14 +181,28 @@ func (m model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 			m = m.scrolled(0)
 		}
 	case input.Prompt:
-		if m.mode == browsing && msg.Pane.ID == m.selected {
-			m.mode, m.prompt = replying, msg
+		asked := m.mode == browsing && msg.Pane.ID == m.selected
+		askedAgain := m.mode == replying && m.review.outdated && msg.Pane.ID == m.prompt.Pane.ID
+		if (asked || askedAgain) && !m.words.ignored {
+			return m.withPrompt(msg)
 		}
+	case nextQuestion:
+		next, cmd := m.withPrompt(input.Prompt(msg))
+		next.review.followed = true
+		return next, cmd
+	case noticed:
+		m.review.fresh = m.review.fresh && !m.review.freshSince.Equal(time.Time(msg))
+	case watchDue:
+		return m, m.watch(msg.pass)
+	case watched:
+		return m, afterWatch(msg)
+	case passed:
+		return m, m.afterPass(msg)
 	case sent:
 		return m.afterSend(draftKey(msg))
 	case answered:
 		m.mode = browsing
-		return m.Update(msg.Msg)
+		return m.update(msg.Msg)
 	case notice:
 		m.notice = string(msg)
 	case lost:

@@ -19,6 +19,12 @@ var (
 	faint = lipgloss.NewStyle().Faint(true)
 	red   = bold.Foreground(lipgloss.Red)
 	field = lipgloss.NewStyle().Reverse(true)
+
+	unstyled = lipgloss.NewStyle()
+	added    = unstyled.Foreground(lipgloss.Green)
+	removed  = unstyled.Foreground(lipgloss.Red)
+	cyan     = unstyled.Foreground(lipgloss.Cyan)
+	yellow   = unstyled.Foreground(lipgloss.Yellow)
 )
 
 // plainMarks stand in where agents.conf has not been read.

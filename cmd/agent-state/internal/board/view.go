@@ -28,6 +28,7 @@ const (
 
 func (m model) View() tea.View {
 	var lines []string
+	var cursor *tea.Cursor
 	foot := m.foot()
 	switch {
 	case m.mode == helping:
@@ -35,8 +36,10 @@ func (m model) View() tea.View {
 		for _, key := range allKeys() {
 			lines = append(lines, "  "+bold.Width(9).Render(key[0])+key[1])
 		}
-	case m.mode == replying || m.mode == picking || m.mode == explaining || m.mode == sending:
+	case m.reviewing():
 		lines = m.dialog()
+	case m.mode == passing:
+		lines, cursor = m.passedPane()
 	case m.mode == resuming:
 		lines = m.endedList(max(1, m.height-frameLines))
 	case len(m.roster.Agents) == 0:
@@ -49,13 +52,15 @@ func (m model) View() tea.View {
 			lines = append(lines, m.preview.lines[max(0, end-height):end]...)
 		}
 	}
-	room := max(0, m.height-len(foot))
+	foot = foot[max(0, len(foot)-m.height):] // the keys matter most
+	room := m.height - len(foot)
 	lines = append(append(lines, make([]string, room)...)[:room], foot...)
 	for i, line := range lines {
 		lines[i] = format.Cut(line, m.width)
 	}
 	view := tea.NewView(strings.Join(lines, "\n"))
 	view.AltScreen, view.MouseMode = true, tea.MouseModeCellMotion
+	view.Cursor = cursor
 	return view
 }
 
@@ -192,30 +197,6 @@ func (m model) rule(items ...string) string {
 	return faint.Render(title + strings.Repeat("─", max(0, m.width-lipgloss.Width(title))))
 }
 
-// dialog returns the prompt being answered. The options come first for room, and it says so if text is left out.
-func (m model) dialog() []string {
-	pane := m.prompt.Pane
-	lines := []string{m.rule(pane.Name(), pane.Who(), m.app().Path(pane.Dir))}
-	if !m.optionsFit() {
-		return append(lines, m.wrap([]string{lang.Text("The options do not fit here. Enter goes to the pane.")})...)
-	}
-	text, options := strings.Split(m.prompt.Request, "\n"), m.prompt.Labels()
-	text, options = m.wrap(text), m.wrap(options)
-	if room := max(1, m.height-frameLines-len(options)-len(m.foot())+1); len(text) > room {
-		text = append(text[:room-1], red.Render("  … "+lang.Textf("%d more lines: Enter goes to the pane", len(text)-room+1)))
-	}
-	for i, option := range options {
-		options[i] = bold.Render(option)
-	}
-	return slices.Concat(lines, text, []string{""}, options)
-}
-
-// optionsFit reports whether every option can be read in full. None may be chosen otherwise.
-func (m model) optionsFit() bool {
-	options := m.prompt.Labels()
-	return len(m.wrap(options))+frameLines < m.height
-}
-
 // wrap breaks lines to the width, with a margin that is deeper where a line goes on.
 func (m model) wrap(lines []string) []string {
 	const margin, deeper = "  ", "     "
@@ -235,7 +216,10 @@ func (m model) foot() []string {
 			lines = append(lines, bold.Render(line))
 		}
 	}
-	switch digits := fmt.Sprint("1-", min(9, len(m.prompt.Options))); {
+	switch {
+	case m.words.ignored:
+		lines = append(lines, m.warning(lang.Text("No field is open, so what you type is ignored."))...)
+		return append(lines, help("esc", lang.Text("use the keys again")))
 	case m.mode == filtering:
 		return append(lines, m.line.View()+help("enter", lang.Text("done"), "esc", lang.Text("clear")))
 	case m.mode == naming:
@@ -247,10 +231,10 @@ func (m model) foot() []string {
 		}
 		return slices.Concat(lines, []string{m.rule(title)}, strings.Split(m.text.View(), "\n"),
 			[]string{help("enter", lang.Text("send"), "ctrl+j", lang.Text("new line"), "esc", lang.Text("back"))})
-	case m.mode == replying:
-		return append(lines, help(digits, lang.Text("answer"), "t", lang.Text("with words"), "enter", lang.Text("jump"), "esc", lang.Text("back")))
-	case m.mode == picking:
-		return append(lines, help(digits, lang.Text("the option that gets your words"), "esc", lang.Text("back")))
+	case m.mode == replying || m.mode == picking:
+		return append(lines, m.reviewFoot()...)
+	case m.mode == passing:
+		return append(lines, m.passFoot()...)
 	case m.mode == resuming:
 		return append(lines, help("enter", lang.Text("resume"), "esc", lang.Text("back")))
 	case m.mode == helping:
@@ -261,7 +245,7 @@ func (m model) foot() []string {
 		return append(lines, help("q", lang.Text("quit")))
 	}
 	return append(lines, help("enter", lang.Text("jump"), "p", lang.Text("prompt"), "r", lang.Text("reply"),
-		"x", lang.Text("interrupt"), "/", lang.Text("filter"), "?", lang.Text("keys"), "q", lang.Text("quit")))
+		"i", lang.Text("type"), "x", lang.Text("interrupt"), "/", lang.Text("filter"), "?", lang.Text("keys"), "q", lang.Text("quit")))
 }
 
 // help takes keys and what they do, in turn.
