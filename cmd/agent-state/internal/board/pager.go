@@ -16,16 +16,15 @@ const (
 
 // row is what one line of the screen shows of a text. It gets its style only when it is drawn.
 type row struct {
-	text      string
-	style     *lipgloss.Style
-	continued bool
+	margin, text string
+	style        *lipgloss.Style
 }
 
 func (r row) String() string {
-	if r.continued {
+	if r.margin == goesOn {
 		return faint.Render(goesOn) + r.style.Render(r.text)
 	}
-	return newLine + r.style.Render(r.text)
+	return r.style.Render(r.margin + r.text)
 }
 
 func drawRows(rows []row) []string {
@@ -67,12 +66,12 @@ func hasAnyPrefix(line string, prefixes ...string) bool {
 // appendRows adds a line's rows. Unlike lipgloss.Wrap it drops no space, since a space can change a command.
 func appendRows(rows []row, line string, style *lipgloss.Style, width int) []row {
 	line = strings.ReplaceAll(line, "\t", tabSpaces)
-	for continued := false; !continued || line != ""; continued = true {
+	for margin := newLine; margin == newLine || line != ""; margin = goesOn {
 		end := fittingBytes(line, width-len(newLine))
 		if space := strings.LastIndexByte(line[:end], ' '); end < len(line) && space > end/2 {
 			end = space + 1
 		}
-		rows = append(rows, row{line[:end], style, continued})
+		rows = append(rows, row{margin, line[:end], style})
 		line = line[end:]
 	}
 	return rows

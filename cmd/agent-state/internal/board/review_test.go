@@ -54,7 +54,7 @@ func TestApprovingNeedsTheEndOfTheRequest(t *testing.T) {
 	s.notices()
 	s.want(t, "rows 1-18 of 204 · more below")
 	s.want(t, "! 2. Always")
-	if !strings.Contains(s.View().Content, removed.Render("-old")) || !strings.Contains(s.View().Content, added.Render("+new line 1")) {
+	if !strings.Contains(s.View().Content, removed.Render("  -old")) || !strings.Contains(s.View().Content, added.Render("  +new line 1")) {
 		t.Errorf("the diff has no colours: %q", s.View().Content)
 	}
 	s.wantRefusal(t, 1, "read to the end first")
@@ -133,7 +133,7 @@ func TestRowsLoseNothingAndFit(t *testing.T) {
 		request, width := strings.Join(rapid.SliceOf(pieces).Draw(t, "request"), ""), rapid.IntRange(6, 30).Draw(t, "width")
 		var joined strings.Builder
 		for _, row := range requestRows(request, width) {
-			if !row.continued {
+			if row.margin == newLine {
 				joined.WriteString("\n")
 			}
 			joined.WriteString(row.text)

@@ -31,16 +31,21 @@ func (m model) page() page {
 
 // optionRows dims what cannot be chosen now. An option that grants more than this request has a sign and a colour.
 func (m model) optionRows() (rows []row) {
+	const pastNumber = "   "
 	for i, label := range m.prompt.Labels() {
-		style := &bold
+		style, margin := &bold, newLine
 		if m.prompt.Options[i].Kind == core.Always {
-			style, label = &yellow, "! "+label
+			style, margin = &yellow, "! "
 		}
 		if m.refusal(i+1) != "" {
 			dimmed := style.Bold(false).Faint(true)
 			style = &dimmed
 		}
-		rows = appendRows(rows, label, style, m.width)
+		for _, row := range appendRows(nil, label, style, m.width-len(pastNumber)) {
+			row.margin = margin
+			rows = append(rows, row)
+			margin = newLine + pastNumber
+		}
 	}
 	return rows
 }

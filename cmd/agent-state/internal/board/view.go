@@ -244,8 +244,20 @@ func (m model) foot() []string {
 	case len(m.roster.Agents) == 0:
 		return append(lines, help("q", lang.Text("quit")))
 	}
-	return append(lines, help("enter", lang.Text("jump"), "p", lang.Text("prompt"), "r", lang.Text("reply"),
-		"i", lang.Text("type"), "x", lang.Text("interrupt"), "/", lang.Text("filter"), "?", lang.Text("keys"), "q", lang.Text("quit")))
+	return append(lines, m.listKeys())
+}
+
+// listKeys leaves out the keys that do not fit, but never the one that shows them all.
+func (m model) listKeys() string {
+	keys := []string{
+		"enter", lang.Text("jump"), "p", lang.Text("prompt"), "r", lang.Text("reply"),
+		"x", lang.Text("interrupt"), "/", lang.Text("filter"), "i", lang.Text("type"),
+	}
+	last := help("?", lang.Text("keys"), "q", lang.Text("quit"))
+	for len(keys) > 0 && lipgloss.Width(help(keys...)+last) > m.width {
+		keys = keys[:len(keys)-2]
+	}
+	return help(keys...) + last
 }
 
 // help takes keys and what they do, in turn.
