@@ -53,7 +53,7 @@ func (t typist) proveHint(ctx context.Context, before Sight) error {
 		return t.Press(ctx, seen, "BSpace")
 	}
 	if letters(box) == letters(words) { // else the person is typing, and the key would erase a letter of theirs
-		_ = t.Press(ctx, seen, "BSpace")
+		_, _ = t.edit(ctx, seen, "BSpace")
 	}
 	return errDraft
 }
@@ -70,6 +70,7 @@ func (t typist) holdsOther(seen Sight, words string) bool {
 
 // takeBack erases our text a line at a time, as long as the box holds nothing else. It reports whether the box is empty again.
 func (t typist) takeBack(ctx context.Context, before Sight, ours pasted) bool {
+	forwards := false
 	seen, err := t.Capture(ctx)
 	for err == nil && seen.Owner == before.Owner && seen.Turn == before.Turn {
 		box, unfit := t.box(seen)
@@ -79,18 +80,35 @@ func (t typist) takeBack(ctx context.Context, before Sight, ours pasted) bool {
 		case !errors.Is(unfit, core.ErrBlankBox) && (unfit != nil || !ours.covers(box)):
 			return false
 		}
-		key := "C-u"
-		if lastRow := box[strings.LastIndex(box, "\n")+1:]; strings.TrimSpace(lastRow) == "" {
-			key = "BSpace"
+		seen, err = t.edit(ctx, seen, eraser(box, forwards))
+		if errors.Is(err, errNotInTime) && !forwards { // Codex puts its cursor before a text that it has rejected
+			forwards, err = true, nil
 		}
-		if t.Press(ctx, seen, key) != nil {
-			return false
-		}
-		was := seen.Screen
-		seen, err = t.poll(ctx, reactsIn, twice(func(now Sight) bool {
-			after, _ := t.box(now)
-			return after != box || now.Screen.CursorX != was.CursorX || now.Screen.CursorY != was.CursorY || box == "" && now.Screen != was
-		}))
 	}
 	return false
+}
+
+// eraser is the key that erases the next part of a box.
+func eraser(box string, forwards bool) string {
+	lastRow := box[strings.LastIndex(box, "\n")+1:]
+	switch {
+	case forwards:
+		return "C-k"
+	case strings.TrimSpace(lastRow) == "":
+		return "BSpace"
+	}
+	return "C-u"
+}
+
+// edit presses a key, and waits for it to change the box or to move the cursor.
+func (t typist) edit(ctx context.Context, seen Sight, key string) (Sight, error) {
+	if err := t.Press(ctx, seen, key); err != nil {
+		return seen, err
+	}
+	box, _ := t.box(seen)
+	return t.poll(ctx, reactsIn, twice(func(now Sight) bool {
+		after, _ := t.box(now)
+		moved := now.Screen.CursorX != seen.Screen.CursorX || now.Screen.CursorY != seen.Screen.CursorY
+		return after != box || moved || box == "" && now.Screen != seen.Screen // of a blank box, only the height tells
+	}))
 }

@@ -154,3 +154,16 @@ func TestThePersonsOwnKeySubmitsWhereEnterMakesALine(t *testing.T) {
 		}
 	})
 }
+
+func TestARejectedCommandIsTakenOutFromBehindTheCursor(t *testing.T) {
+	withAgent(t, func(t *testing.T, agent *fakeAgent, hands typist) {
+		hands.agents[0].Typing.UnknownCommand = core.NewPattern("█")
+		agent.onKey = func(key string) bool {
+			agent.box = map[string]string{"Enter": agent.box + "█", "C-u": agent.box, "C-k": ""}[key]
+			return true
+		}
+		if _, err := hands.send(t.Context(), "/tmp", anyPane); !errors.Is(err, errUnknownCommand) || agent.box != "" {
+			t.Errorf("%v, with the box %q", err, agent.box)
+		}
+	})
+}

@@ -17,7 +17,7 @@ const (
 	// commandStartsIn is how long a slash command that has left the box may take to begin a turn. Many begin none.
 	commandStartsIn = 2 * time.Second
 	// leavesIn is how long a text may stay in the box after Enter before we test whether the agent has ignored the key.
-	leavesIn = 5 * time.Second
+	leavesIn = 15 * time.Second
 )
 
 // Why a prompt was not sent. Only after ErrUnconfirmed can any of it have been taken, or be left in the box.
@@ -134,11 +134,7 @@ func (t typist) eraseLineBreak(ctx context.Context, before Sight, ours pasted) e
 	if err != nil {
 		return err
 	}
-	if err := t.Press(ctx, seen, "BSpace"); err != nil {
-		return err
-	}
-	broken, _ := t.box(seen)
-	_, err = t.poll(ctx, reactsIn, once(func(now Sight) bool { return t.holdsOther(now, broken) }))
+	_, err = t.edit(ctx, seen, "BSpace")
 	return err
 }
 
