@@ -213,7 +213,7 @@ func BenchmarkLongRequest(b *testing.B) {
 	var pagers [2]model
 	for i, lines := range []int{100, 70000} {
 		start := model{width: 80, height: 24}
-		start.roster.App.Now = time.Now
+		start.roster.App.Now, start.roster.App.Getenv = time.Now, func(string) string { return "" }
 		began := time.Now()
 		pagers[i], _ = start.withPrompt(input.Prompt{Request: longDiff(lines)})
 		b.Logf("%d bytes opened in %v", len(pagers[i].prompt.Request), time.Since(began))
