@@ -36,7 +36,8 @@ func drawRows(rows []row) []string {
 }
 
 // requestRows breaks a request into rows for a screen of this width, and colours it from where a diff begins.
-func requestRows(request string, width int) (rows []row) {
+func requestRows(request string, width int) []row {
+	rows := make([]row, 0, strings.Count(request, "\n")+1)
 	inDiff := false
 	for line := range strings.SplitSeq(request, "\n") {
 		heading := hasAnyPrefix(line, "--- /", "+++ ", "@@", "*** ")
