@@ -26,6 +26,8 @@ var (
 	ErrNotWhole = errors.New("agent-state cannot be sure that this is the whole request, so it can only be denied from here")
 )
 
+var errNoDialog = errors.New("shows no dialog that agent-state recognises")
+
 // Prompt is a dialog that is open in a pane.
 type Prompt struct {
 	core.Dialog
@@ -103,7 +105,7 @@ func (t typist) read(seen Sight) (Prompt, error) {
 		prompt.Dialog, found = read(seen.Screen.Text)
 	}
 	if !found {
-		return prompt, fmt.Errorf("%s shows no dialog that agent-state recognises", seen.Name())
+		return prompt, fmt.Errorf("%s %w", seen.Name(), errNoDialog)
 	}
 	return prompt, nil
 }

@@ -36,7 +36,26 @@ func (t typist) choose(ctx context.Context, shown Prompt, numbers ...int) (*Prom
 	if err != nil {
 		return nil, fmt.Errorf("no answer was sent: %w", err)
 	}
-	return t.awaitAnswered(ctx, shown)
+	next, err := t.awaitAnswered(ctx, shown)
+	if next == nil && err == nil {
+		err = t.takeBackStrayKey(ctx, shown.Options[numbers[0]-1])
+	}
+	return next, err
+}
+
+// takeBackStrayKey finds an option's key in the input box, where it lands if the person has just answered in the pane.
+func (t typist) takeBackStrayKey(ctx context.Context, option core.Option) error {
+	seen, _ := t.Capture(ctx) // the answer may have closed the pane
+	read := t.agents.Of(seen.Pane).Typing.Box
+	if read == nil || len(option.Keys) == 0 || t.unreachable(seen) != nil {
+		return nil
+	}
+	key := option.Keys[len(option.Keys)-1]
+	if box, _ := read(seen.Screen); len(key) != 1 || box != key {
+		return nil
+	}
+	_ = t.Press(ctx, seen, "BSpace")
+	return errors.New("the answer came too late: the dialog had just been answered in the pane")
 }
 
 // awaitAnswered waits for a dialog to go after its last key, and returns the one that follows at once, if one does.
@@ -65,7 +84,7 @@ func (t typist) awaitAnswered(ctx context.Context, answered Prompt) (*Prompt, er
 // lookAgain returns the prompt that was shown as it is now, or says why it is no longer there.
 func (t typist) lookAgain(ctx context.Context, shown Prompt) (Prompt, error) {
 	now, err := t.look(ctx)
-	if err == nil && !now.same(shown) {
+	if err == nil && !now.same(shown) || errors.Is(err, errNoDialog) {
 		err = ErrChanged
 	}
 	return now, err

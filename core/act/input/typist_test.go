@@ -158,3 +158,25 @@ func TestAnAnswerUsesUpTheIDEvenIfTheDialogLooksTheSameAfterwards(t *testing.T) 
 		}
 	})
 }
+
+func TestAKeyThatComesJustAfterThePersonsAnswerIsTakenBack(t *testing.T) {
+	withAgent(t, func(t *testing.T, agent *fakeAgent, hands typist) {
+		hands.agents[0].Dialog = func(screen string) (core.Dialog, bool) {
+			dialog, found := readFakeDialog(screen)
+			if found {
+				dialog.Options[0].Keys = []string{"1"}
+			}
+			return dialog, found
+		}
+		agent.ask("Run make?")
+		shown, _ := hands.dialog(t.Context())
+		agent.onKey = func(key string) bool {
+			agent.question, agent.box = "", strings.TrimPrefix(key, "BSpace")
+			agent.enter(core.PhaseWorking)
+			return true
+		}
+		if _, err := hands.choose(t.Context(), shown, 1); err == nil || !strings.Contains(err.Error(), "too late") || agent.box != "" {
+			t.Errorf("%v, and the box holds %q", err, agent.box)
+		}
+	})
+}
