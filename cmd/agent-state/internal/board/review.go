@@ -217,6 +217,6 @@ func (m model) answer(numbers []int) tea.Cmd {
 		for _, number := range numbers {
 			labels = append(labels, m.prompt.Options[number-1].Label)
 		}
-		return notice(lang.Textf("Answered %s: %s", m.prompt.Pane.Name(), strings.Join(labels, lang.Text(", ")))), err
+		return notice(lang.Textf("Answered %s: %s", m.prompt.Name(), strings.Join(labels, lang.Text(", ")))), err
 	})
 }
