@@ -185,7 +185,12 @@ func (a *Arbiter) holds(record core.Record, signal core.Signal, now core.UnixMic
 // about asks each source about the conversation that those before it have named.
 func about(record core.Record, sources []core.Source, view core.View) core.About {
 	// A start screen also shows for a moment after a hook has named the conversation that replaces it.
-	mayLeave := record.Phase == core.PhaseIdle && !record.HookActive() && !record.Report.At.Within(timing.LeaveLasts, view.Now)
+	// One that has an outcome was named no later than when that turn began.
+	named := record.Report.At
+	if record.Outcome != "" {
+		named = min(named, record.Began)
+	}
+	mayLeave := record.Phase == core.PhaseIdle && !record.HookActive() && !named.Within(timing.LeaveLasts, view.Now)
 	var all core.About
 	for _, source := range sources {
 		told := source.About(view)
