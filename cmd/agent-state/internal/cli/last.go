@@ -18,8 +18,8 @@ func (c *commands) lastCommand() *cobra.Command {
 		Example: "  agent-state last api\n  agent-state last %3 > review.md",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			return c.withAgent(args[0], func(_ context.Context, agents roster.Roster, pane core.Pane) error {
-				answer, err := agents.LastAnswer(pane)
+			return c.withAgent(args[0], func(ctx context.Context, agents roster.Roster, pane core.Pane) error {
+				answer, err := agents.LastAnswer(agents.InConversation(ctx, pane))
 				if err == nil {
 					_, err = fmt.Fprintln(command.OutOrStdout(), answer)
 				}

@@ -1,14 +1,17 @@
 package roster
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"strings"
 	"time"
 
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/decide/state"
 	"tmux-agent-state/core/observe/proc"
 	"tmux-agent-state/core/observe/tail"
+	"tmux-agent-state/core/observe/watch"
 )
 
 const (
@@ -49,6 +52,19 @@ func (r Roster) LastAnswer(pane core.Pane) (string, error) {
 		return "", errors.New(pane.Name() + " has reported no answer, and has no transcript that can be read")
 	}
 	return "", noAnswer(pane, "it ended without words")
+}
+
+// InConversation returns a pane with the conversation that its idle agent has open now. The record may be a moment behind.
+func (r Roster) InConversation(ctx context.Context, pane core.Pane) core.Pane {
+	if !pane.TakesPrompt() || pane.Reporter != core.FromAgent || pane.Remote() || pane.Conversation.ID == "" {
+		return pane
+	}
+	seen := watch.Once(ctx, r.Server, r.App.Agents, pane)
+	now := state.Reconcile(pane, seen, state.Moment{Now: core.At(r.App.Now())}).Pane()
+	if now.Owner != pane.Owner || now.Conversation.ID == pane.Conversation.ID {
+		return pane
+	}
+	return now
 }
 
 func noAnswer(pane core.Pane, why string) error {
