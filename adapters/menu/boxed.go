@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"tmux-agent-state/adapters/tool"
 	"tmux-agent-state/core"
@@ -131,31 +132,25 @@ func Boxed(screen string) (core.Dialog, bool) {
 	return box.Dialog, true
 }
 
+// readQuestion leaves the boxes of a lone question without a Submit, because the option that ends it is scrolled away.
 func (b *Box) readQuestion() {
-	const several = "(Select all that apply)"
+	const tickHint = "(Select all that apply)"
+	question := slices.DeleteFunc(Uncut(b.Text[1:]), func(line string) bool { return line == tickHint })
 	b.Question = true
 	if !b.Whole || b.Scrolls {
-		b.Whole = false
-		b.Excerpt = Words(slices.DeleteFunc(Uncut(b.Text[1:]), func(line string) bool { return line == several }))
+		b.Whole, b.Excerpt = false, Pieces(strings.FieldsFunc(Join(question), isSign))
 	}
-	for i := range b.Options {
-		option := &b.Options[i]
-		label, _, done := strings.Cut(option.Label, "  Done") // it has no number, but takes the next digit
-		switch {
-		case option.Kind != core.Check:
-		case strings.HasPrefix(label, "All of the above"): // it would tick and clear the others
-			option.Kind, option.Keys = core.Choice, nil
-		case done:
-			option.Label = label
-			if b.Marked <= i && i+2 <= maxDigit {
-				b.Submit = strconv.Itoa(i + 2)
-			}
+	if strings.Contains(b.Hints, "←/→ to switch") {
+		b.Submit, b.Notes = "Right", []string{"These options answer: " + Join(question)}
+	}
+	for i, option := range b.Options {
+		if option.Kind == core.Check && strings.HasPrefix(option.Label, "All of the above") { // it ticks and clears the others
+			b.Options[i].Kind, b.Options[i].Keys = core.Choice, nil
 		}
 	}
-	if b.Submit == "" && strings.Contains(b.Hints, "←/→ to switch") {
-		b.Submit = "Right"
-	}
 }
+
+func isSign(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 
 func (b *Box) readPlan() {
 	b.Excerpt, b.Notes = Words(Uncut(b.Text[1:])), b.Text[:1]
