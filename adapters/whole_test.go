@@ -98,6 +98,15 @@ func TestTickingMakesNoOtherDialogOfSeveralQuestions(t *testing.T) {
 	}
 }
 
+func TestAnAnswersTickMakesNoOtherDialog(t *testing.T) {
+	blocked, _ := recordedScreens(t, "opencode/ask-question")
+	read := adapterOf("opencode/").Dialog
+	before, _ := read(blocked[0])
+	if after, found := read(strings.Replace(blocked[0], "1. Red", "1. Red ✓", 1)); !found || !before.Same(after) {
+		t.Errorf("%+v becomes %+v", before, after)
+	}
+}
+
 func TestGeminisPlanComesFromItsFile(t *testing.T) {
 	project, plan := t.TempDir(), "# The **plan**\n"
 	for n := range 45 {

@@ -61,6 +61,7 @@ func continued(label, line string) string {
 func item(line, mark string, number int) (label string, marked, ok bool) {
 	rest, marked := strings.CutPrefix(strings.TrimLeft(line, " "), mark)
 	label, ok = strings.CutPrefix(strings.TrimLeft(rest, " "), strconv.Itoa(number)+". ")
+	label = strings.TrimSuffix(label, " ✓") // an answer gets a tick while its question is still on the screen
 	return strings.TrimSpace(label), marked && mark != "", ok
 }
 
