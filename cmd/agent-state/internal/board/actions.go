@@ -76,10 +76,12 @@ func (m model) awaitRoster() tea.Msg {
 	return m.roster.With(next.list)
 }
 
+const actionLimit = 15 * time.Second
+
 // action runs work beside the board, so that a slow tmux holds up no key. An error becomes a notice.
 func action(work func(context.Context) (tea.Msg, error)) tea.Cmd {
 	return func() tea.Msg {
-		ctx, cancel := context.WithTimeout(context.Background(), 15*time.Second)
+		ctx, cancel := context.WithTimeout(context.Background(), actionLimit)
 		defer cancel()
 		msg, err := work(ctx)
 		if err != nil {
@@ -187,6 +189,9 @@ func (m model) toTheEnd(work tea.Cmd) tea.Cmd {
 }
 
 func (m model) interrupt(pane core.Pane) tea.Cmd {
+	if waiting := m.drafts[draftKey{pane: pane.ID}]; waiting != nil && waiting.cancel != nil {
+		waiting.urgedUntil = m.app().Now().Add(actionLimit)
+	}
 	return m.toTheEnd(action(func(ctx context.Context) (tea.Msg, error) {
 		return notice(lang.Textf("Interrupted %s.", pane.Name())), m.roster.Target(pane).Interrupt(ctx)
 	}))

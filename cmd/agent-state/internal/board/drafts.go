@@ -11,6 +11,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/act/input"
 	"tmux-agent-state/core/keep/store"
 	"tmux-agent-state/core/plumbing/lang"
 	"tmux-agent-state/tmux"
@@ -39,6 +40,8 @@ type draft struct {
 	// more has been written while the text was being taken back, and sendMore says that Enter has been pressed on it.
 	more     string
 	sendMore bool
+	// urgedUntil is set when the turn is interrupted from the board, which makes way for the prompt that waits.
+	urgedUntil time.Time
 }
 
 // untaken returns what the agent has not got. A send must have ended.
@@ -111,6 +114,8 @@ func (m model) afterSend(key draftKey) (tea.Model, tea.Cmd) {
 	was.cancel()
 	left := &draft{name: was.name, text: was.untaken()}
 	switch {
+	case errors.Is(was.err, input.ErrInterrupted) && m.app().Now().Before(was.urgedUntil):
+		return m, m.sendPrompt(key)
 	case was.err == nil:
 		m.notice = lang.Textf("Sent to %s.", was.name)
 	case errors.Is(was.err, context.Canceled):

@@ -2,6 +2,7 @@ package board
 
 import (
 	"strings"
+	"time"
 
 	"charm.land/bubbles/v2/textarea"
 	"charm.land/bubbles/v2/textinput"
@@ -44,7 +45,7 @@ func (m model) withText(mode mode, pane core.Pane) model {
 	case kept == nil:
 	case kept.cancel != nil:
 		kept.cancel()
-		text, kept.sendMore = kept.more, false
+		text, kept.sendMore, kept.urgedUntil = kept.more, false, time.Time{}
 	default:
 		text = kept.text
 	}
