@@ -60,6 +60,9 @@ func Dialog(screen string) (core.Dialog, bool) {
 	if mark != "" {
 		last := &options[len(options)-1]
 		placeholder, _, _ := strings.Cut(last.Label, "  ")
+		if last.Kind == core.Check { // the button that goes on stands below it
+			last.Label = strings.TrimSuffix(strings.TrimSuffix(last.Label, "  Next"), "  Submit")
+		}
 		dialog.Marked, last.Field = list.Marked(), last.Kind != core.Check && placeholder == "Type something else" || placeholder == "Tell Claude what to change"
 	}
 	return dialog, true
