@@ -75,7 +75,11 @@ func (a *Arbiter) Look(pane core.Pane, now core.UnixMicro, screen func() core.Sc
 	if a.holds(pane.Record, signal, now) {
 		evidence.Claim, evidence.Settling = core.Claim{}, true
 	}
+	readScreen = false
 	evidence.About = about(pane.Record, sources, view)
+	if readScreen && pane.Conversation.ID != "" { // a start screen may be drawn after the title that announces it
+		evidence.Polled = true
+	}
 	asks := evidence.State == core.Blocked || pane.Phase.HasDialog() && signal.State == core.None
 	if asks && a.agent.Dialog != nil {
 		if dialog, open := a.agent.Dialog(screen().Text); open {
