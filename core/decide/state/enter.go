@@ -63,31 +63,41 @@ func (d *draft) stoppedByUs() bool {
 func (d *draft) enter(event event, claim core.Claim, cause core.Cause) {
 	from, was := d.Phase, d.Was
 	d.Phase = step(from, was.Phase, event)
-	news := false
-	switch {
-	case d.Phase == core.PhaseAbsent:
+	if d.Phase == core.PhaseAbsent {
 		d.Record = core.Record{}
 		return
-	case event == dismissed:
-		d.Dismissed, d.Unseen = true, false
-	case d.Phase == core.PhaseCrashed:
-		news = d.crash(from)
-	case event == suspended || event == continued:
-		d.pause(from)
-	case event == rested || event == restedAsking:
-		news = d.rest(from, claim)
-	default:
-		d.work(from, claim)
 	}
+	news := d.noteEvent(event, from, claim)
 	if d.Phase != core.PhaseSuspended && from != core.PhaseSuspended {
 		d.noteDialog(from)
 		d.UntilSeen = d.Phase == core.PhaseAsked || d.awaitsVisit()
 	}
 	if news || d.State() != from.State() || from == core.PhaseAsked && d.Phase != from {
 		d.noteChange(cause, claim.Quiet, news)
-		stillUnseen := event == continued && was.Unseen || event == rested && from == core.PhaseAsked
-		d.Unseen = d.Unseen || stillUnseen && !d.watched
+		d.Unseen = d.Unseen || !d.watched && staysUnseen(event, from, was)
 	}
+}
+
+// noteEvent changes what goes with the new phase, and reports whether that is news to the person.
+func (d *draft) noteEvent(event event, from core.Phase, claim core.Claim) (news bool) {
+	switch {
+	case event == dismissed:
+		d.Dismissed, d.Unseen = true, false
+	case d.Phase == core.PhaseCrashed:
+		return d.crash(from)
+	case event == suspended || event == continued:
+		d.pause(from)
+	case event == rested || event == restedAsking:
+		return d.rest(from, claim)
+	default:
+		d.work(from, claim)
+	}
+	return false
+}
+
+// staysUnseen reports whether an event leaves an end of a turn that nobody has looked at.
+func staysUnseen(event event, from core.Phase, was core.Was) bool {
+	return event == continued && was.Unseen || event == rested && from == core.PhaseAsked
 }
 
 // crash keeps only what tells which agent it was. It reports whether the crash is new.
