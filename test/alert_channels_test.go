@@ -88,6 +88,7 @@ func TestNtfyTheWebhookAndTheCommandGetTheAlert(t *testing.T) {
 		"agent": "=?UTF-8?B?Cg==?=", "label": "", "state": "blocked", "message": awkwardLine, "since": since,
 		"pane": pane, "session": "main", "window": "日本", "window_index": 1.0, "name": "日本", "directory": r.home, "branch": "",
 		"outcome": "", "resets_at": 0.0, "task": "", "answer": "", "session_id": "", "turn": 1.0, "host": "", "auto": false,
+		"dialog": r.format(pane, "#{@agent_dialog}"),
 	}}}
 	if !reflect.DeepEqual(body, want) {
 		t.Errorf("the body is %v, want %v", body, want)

@@ -85,7 +85,7 @@ func TestTheHistoryKeepsTheTaskAndTheStartOfTheAnswer(t *testing.T) {
 		r.ok("env", `AGENT_STATE_HANDOVER={"Version":2,"Pane":"%0","Agent":"job","Conversation":{"ID":"s1","Prompt":"Mend it"},`+claim+`}`, "agent-report")
 	}
 	r.wantHistory("working unseen")
-	wantJSON(t, r.read(historyFile), "..1.[outcome,resets_at,task,session_id,answer]", `["limited",2000000000,"Mend it","s1","`+long[:200]+`"]`)
+	wantJSON(t, r.read(historyFile), "..1.[outcome,resets_at,task,session_id,answer]", `["limited",2000000000,"Mend it","s1","`+long[:199]+`…"]`)
 	mentions(t, r.ok("agent-state", "digest"), "task: Mend it", "limited until ")
 }
 

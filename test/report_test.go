@@ -129,7 +129,7 @@ func TestAMessageStaysText(t *testing.T) {
 		"make;": "", ";": "", `a\;`: "", "-t": "", "~/x": "", `"q" 'q' \n \`: "", "{ a } %if 100%": "", "日本語 é 🙂": "",
 		"#(touch " + r.root + "/ran) #{pane_id} #[fg=red] ##": "", "$HOME ${HOME} `id`": "",
 		"two\nlines\tand\x1b]2;x\amore\xff": "two lines and ]2;x more\uFFFD",
-		strings.Repeat("é", 30000):          strings.Repeat("é", 200),
+		strings.Repeat("é", 30000):          strings.Repeat("é", 199) + "…",
 	} {
 		if want == "" {
 			want = sent

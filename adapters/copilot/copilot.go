@@ -28,7 +28,7 @@ func Extend(described *source.Described) {
 	agent.Hook = func(call core.Call) (core.Report, bool) {
 		report, ok := hook(call)
 		report.SourceDecides = report.State == core.Blocked // a busy machine draws the dialog a second later, so the screen must tell
-		if report.State == core.Blocked { // the notification lacks the request, and the log gets it only afterwards
+		if report.State == core.Blocked {                   // the notification lacks the request, and the log gets it only afterwards
 			session := gjson.Get(call.Payload, "sessionId").Str
 			report.Payload = filepath.Join(agent.Folder(call.Getenv), "session-state", session, "events.jsonl")
 		}

@@ -107,7 +107,9 @@ func Edit(path, from, to string, everywhere bool) string {
 var diffIndex = core.NewPattern(`(?m)^Index: .*\n=+\n`)
 
 // Diff returns an agent's own unified diff as a request shows it.
-func Diff(diff string) string { return strings.TrimSuffix(diffIndex().ReplaceAllString(diff, ""), "\n") }
+func Diff(diff string) string {
+	return strings.TrimSuffix(diffIndex().ReplaceAllString(diff, ""), "\n")
+}
 
 // Plan returns the text of a plan's file, or "" if that cannot be read.
 func Plan(path string) string {

@@ -157,7 +157,7 @@ func (h *heartbeat) beat() {
 	ctx, cancel := context.WithTimeout(context.Background(), stallLimit)
 	defer cancel()
 	due := h.take()
-	if due.check {
+	if due.check || due.read { // if our lock was removed, another heartbeat may be deciding the same alerts
 		h.exit = h.system.Check()
 		if h.exit != nil {
 			return
