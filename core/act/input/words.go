@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 	"unicode/utf8"
 
 	"tmux-agent-state/core"
@@ -96,8 +95,7 @@ func (t typist) fillField(ctx context.Context, shown Prompt, number int, text st
 	if _, seen := t.await(ctx, filled); !seen {
 		return shown, errors.New("the text was pasted but did not show in the field, so Enter was not pressed")
 	}
-	time.Sleep(t.agents.Of(shown.Pane).Typing.EnterDelay)
-	now, err := t.look(ctx)
+	now, err := t.dialog(ctx) // the text gives it a new id, and the wait for that outlasts any EnterDelay
 	if err != nil || !filled(&now) {
 		return now, errors.New("the dialog changed after the text was pasted, so Enter was not pressed")
 	}
