@@ -27,6 +27,7 @@ func (r *rig) waiter(session, name, status string, minutes int, message ...strin
 	r.ok("env", "AGENT_STATE_HANDOVER="+`{"Version":2,"Pane":"`+pane+`","Agent":"job","Reporter":"agent","At":`+strconv.FormatInt(time.Now().UnixMicro(), 10)+
 		`,"State":`+map[string]string{"idle": "1", "working": "2", "blocked": "3"}[status]+`,"Message":`+strconv.Quote(strings.Join(message, ""))+`}`, "agent-report")
 	r.tmux("set", "-p", "-t", pane, "@agent_since", strconv.FormatInt(time.Now().Unix()-int64(60*minutes), 10))
+	r.ok("agent-heartbeat", "--look") // it has not heard of that, and the board knows only what it does
 	return pane
 }
 
