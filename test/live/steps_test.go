@@ -79,8 +79,9 @@ func (p *pane) accept() {
 	p.resume()
 }
 
-// reply chooses an option through the plugin.
+// reply reads the dialog and chooses an option, through the plugin.
 func (p *pane) reply(option string) {
+	p.agentState(0, "reply", p.id)
 	p.note(event{Type: "keys", Keys: []string{option}})
 	p.agentState(0, "reply", p.id, option)
 	p.resume()
