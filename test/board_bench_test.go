@@ -31,7 +31,6 @@ func (r *rig) untilShown(text, program string, args ...string) time.Duration {
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
 	command := r.command(ctx, program, args...)
-	command.Path, command.Args = program, command.Args[1:] // without env in front
 	began := time.Now()
 	terminal, err := pty.StartWithSize(command, &pty.Winsize{Cols: 80, Rows: 24})
 	must(r.t, err)
@@ -54,7 +53,6 @@ func (r *rig) untilShown(text, program string, args ...string) time.Duration {
 // timed runs a program with its output to a pipe, and checks that it prints a text.
 func (r *rig) timed(text, program string, args ...string) time.Duration {
 	command := r.command(context.Background(), program, args...)
-	command.Path, command.Args = program, command.Args[1:]
 	began := time.Now()
 	printed, _ := command.Output()
 	took := time.Since(began)

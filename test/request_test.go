@@ -105,7 +105,7 @@ func BenchmarkReply(b *testing.B) {
 	}
 	times := medians(map[string]func() time.Duration{
 		"display": func() time.Duration { return r.timed("x", tmuxPath, "display", "-p", "x") },
-		"reply":   func() time.Duration { return r.timed("", "agent-state", "reply", agent.pane) },
+		"reply":   func() time.Duration { return r.timed("To answer", "agent-state", "reply", agent.pane) },
 	})
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(times["reply"], "ms")
