@@ -84,3 +84,12 @@ func TestTickingABoxMakesNoOtherDialog(t *testing.T) {
 		t.Errorf("%+v becomes %+v", before, after)
 	}
 }
+
+func TestTheButtonBelowTheBoxesIsADialogOfItsOwn(t *testing.T) {
+	screen, _ := os.ReadFile("../testdata/claude/dialogs/multi1.txt")
+	moved := strings.NewReplacer("❯ 1.", "  1.", "       Next", "  ❯    Submit", "space to toggle", "enter to confirm").Replace(string(screen))
+	dialog, _ := adapterOf("claude/").Dialog(moved)
+	if got := outline(dialog); got != "Which do you want? | Submit <Enter>" || !dialog.Whole || !strings.Contains(strings.Join(dialog.Text, " "), "✔ Plum") {
+		t.Errorf("%s: %+v", got, dialog)
+	}
+}

@@ -15,6 +15,8 @@ const inputMark = "❯\u00a0"
 var (
 	// scrolled stands below the options of a dialog that is taller than the pane.
 	scrolled = core.NewPattern(`\A [↑↓] .*\d+ more lines?`)
+	// markedButton is the row below a list of boxes, with the mark on it.
+	markedButton = core.NewPattern(`\A +❯ +(Submit|Next)\z`)
 	// tabs heads a question, and shows which of several have an answer.
 	tabs = core.NewPattern(`\A +Ask( · |  )`)
 	// gutter is what stands left of a file's line. Its group is the sign of a diff.
@@ -40,6 +42,9 @@ func Dialog(screen string) (core.Dialog, bool) {
 		return core.Dialog{}, false
 	}
 	list, ok := menu.Numbered(lines, mark)
+	if button := menu.Last(lines, markedButton.Match); !ok && button >= 0 {
+		return lastStep(lines[:button], lines[button], hints)
+	}
 	if !ok {
 		return firstQuestion(lines, hints)
 	}
@@ -66,6 +71,26 @@ func Dialog(screen string) (core.Dialog, bool) {
 		dialog.Marked, last.Field = list.Marked(), last.Kind != core.Check && placeholder == "Type something else" || placeholder == "Tell Claude what to change"
 	}
 	return dialog, true
+}
+
+// lastStep reads boxes whose mark has moved on to the button below them, as a dialog with that one option.
+func lastStep(lines []string, button, hints string) (core.Dialog, bool) {
+	list, ok := menu.Numbered(lines, "")
+	if !ok {
+		return core.Dialog{}, false
+	}
+	dialog := readRequest(lines[:list.Top], false)
+	for _, box := range list.Options() {
+		if box.Checked {
+			dialog.Text = append(dialog.Text, "✔ "+box.Label)
+		}
+	}
+	marked := -1
+	if menu.Enters(hints) {
+		marked = 0
+	}
+	dialog.Options = menu.Arrowed([]string{strings.Trim(button, " ❯")}, marked, "Up", "Down")
+	return dialog, len(dialog.Text) > 0
 }
 
 // firstQuestion reads a list with no numbers, such as the one that asks whether to trust a folder.
