@@ -75,6 +75,9 @@ func (f *followers) send(message stream.Message, to []*follower) {
 func (f *followers) publish(change core.Change) {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
+	if change.Number <= f.latest { // a follower passes over a number that it has, as when an option was set by hand
+		f.layout = nil
+	}
 	f.latest = max(f.latest, change.Number)
 	f.send(stream.Message{Change: &change}, slices.Clone(f.all))
 }
