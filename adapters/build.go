@@ -13,6 +13,8 @@ import (
 	"tmux-agent-state/adapters/copilot"
 	"tmux-agent-state/adapters/describe"
 	"tmux-agent-state/adapters/gemini"
+	"tmux-agent-state/adapters/grok"
+	"tmux-agent-state/adapters/kimi"
 	"tmux-agent-state/adapters/menu"
 	"tmux-agent-state/adapters/opencode"
 	"tmux-agent-state/adapters/pi"
@@ -29,11 +31,11 @@ import (
 var (
 	code = map[string]func(*source.Described){
 		"claude": claude.Extend, "cline": cline.Extend, "codex": codex.Extend, "gemini": gemini.Extend, "opencode": opencode.Extend, "pi": pi.Extend,
-		"copilot": copilot.Extend, "qwen": qwen.Extend, "omp": pi.ExtendOMP,
+		"copilot": copilot.Extend, "qwen": qwen.Extend, "omp": pi.ExtendOMP, "kimi": kimi.Extend, "grok": grok.Extend,
 	}
 	dialogs = map[string]func(string) (core.Dialog, bool){
 		"boxed": menu.Boxed, "claude": claude.Dialog, "codex": codex.Dialog, "opencode": opencode.Dialog, "pi": pi.Dialog,
-		"copilot": copilot.Dialog, "qwen": qwen.Dialog, "omp": pi.OMPDialog,
+		"copilot": copilot.Dialog, "qwen": qwen.Dialog, "omp": pi.OMPDialog, "kimi": kimi.Dialog, "grok": grok.Dialog,
 	}
 	boxes = map[string]func(core.Capture) (string, error){
 		"claude": box.Claude, "cline": box.Cline, "crush": box.Crush, "codex": box.Codex, "gemini": box.Gemini, "opencode": box.Opencode, "pi": box.Pi,
