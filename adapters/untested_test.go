@@ -83,31 +83,6 @@ var untested = map[string]struct {
 			{want: core.Blocked, screen: "◆  Goose would like to call the above tool, do you allow?\n│  ● Allow\n│  ○ Deny\n└  "},
 		},
 	},
-	"grok": {
-		is:    []string{"grok", "/opt/.grok/bin/grok-1.0.6 --resume"},
-		isNot: []string{"grok agent stdio", "grok -p hi", "ngrok http 80", "grok-exporter"},
-		sights: []sight{
-			{want: core.None, title: "host"},
-			{want: core.Idle, title: "Fix it - grok"},
-			{want: core.Working, title: "⠙ - Thinking - Fix it - grok"},
-			{want: core.Blocked, title: "⚠ Action Required - ⠙ - Running tool - grok", screen: "  ┃  1 (●) Yes\n  ┃  2 (○) No, reject"},
-			{want: core.Blocked, title: "⠙ - Running tool - grok", screen: "  ┃  1 (●) Yes\n  ┃  2 (○) No, reject"},
-			{want: core.Blocked, title: "⠙ - Waiting - grok", screen: "  ┃  z [ ] Type your answer here"},
-		},
-	},
-	"kimi": {
-		is:    []string{"kimi", "kimi-code", "kimi-co", "node /lib/kimi-code/dist/main.mjs"},
-		isNot: []string{"kimi-proxy", "node /lib/dist/main.mjs"},
-		sights: []sight{
-			{want: core.Idle, screen: " ● The moon is 🌕 tonight."},
-			{want: core.Working, screen: "  🌓"},
-			{want: core.Working, screen: "  ⠹ Working…"},
-			{want: core.Working, screen: " ● Compacting context…"},
-			{want: core.Blocked, screen: "   ↑/↓ select · 1/2/3/4 choose · ↵ confirm"},
-			{want: core.Blocked, screen: "   ↑↓ select  1-3 / ↵ choose  esc cancel"},
-			{want: core.Blocked, screen: " Trust this folder?\n  ❯ Trust this folder\n────"},
-		},
-	},
 	"openclaude": {
 		is:    []string{"openclaude", "node --max-old-space-size=8192 --expose-gc /opt/bin/openclaude"},
 		isNot: []string{"claude", "node /lib/other/dist/cli.mjs"},
