@@ -22,6 +22,41 @@ var untested = map[string]struct {
 	is, isNot []string
 	sights    []sight
 }{
+	"agy": {
+		is:    []string{"agy", "/opt/bin/agy --conversation 1", "agy -i hi"},
+		isNot: []string{"agy -p hi", "agy --print=hi", "agy update", "antigravity chat", "agyx"},
+		sights: []sight{
+			{want: core.Idle, screen: "Press\nesc to cancel it.\n────\n>\n────\n? for shortcuts    A model"},
+			{want: core.Working, screen: ">\n────\nesc to cancel    A model"},
+			{want: core.Blocked, screen: "> 1. Yes\n  2. No\n  ↑/↓ Navigate · tab Amend · f full diff\nesc to cancel    A model"},
+			{want: core.Blocked, screen: "Do you trust the contents of this project?\n> Yes\n  No\n  ↑/↓ Navigate · enter Confirm"},
+		},
+	},
+	"cursor": {
+		is: []string{
+			"cursor-agent", "/opt/bin/agent --use-system-ca /opt/cursor-agent/versions/1/index.js --resume 1", "node /opt/cursor-agent/versions/1/index.js",
+		},
+		isNot: []string{"cursor .", "agent", "ssh-agent", "cursor-agent -p hi", "/opt/bin/agent --use-system-ca /opt/cursor-agent/versions/1/index.js login"},
+		sights: []sight{
+			{want: core.Idle, screen: "Press ctrl+c to stop the server.\n  → Add a follow-up\n  A model · 14%"},
+			{want: core.Working, screen: "  → Add a follow-up      ctrl+c to stop\n  A model · 14%\n  ~/a · main"},
+			{want: core.Working, screen: " ⬢ Reading\n  → a draft\n  A model · 14%"},
+			{want: core.Blocked, screen: " Run this command?\n  → Run (once) (y)\n    Skip & tell the agent what to do instead (esc or n)"},
+			{want: core.Blocked, screen: " Write to this file?\n  → Proceed (y)\n    Reject & propose changes (esc or n or p)\n    Add Write(a) (tab)"},
+			{want: core.Blocked, screen: "│ ▶ [a] Trust this workspace │\n│   [q] Quit │\n╰───╯"},
+		},
+	},
+	"kiro": {
+		is:    []string{"kiro-cli", "kiro-cli chat --resume", "kiro-cli --agent a", "kiro-cli-chat chat"},
+		isNot: []string{"kiro .", "kiro-cli login", "kiro-cli acp", "kiro-cli chat --no-interactive hi", "kiro-cli-term"},
+		sights: []sight{
+			{want: core.Idle, screen: "Press Esc while Kiro is working to stop it.\n›  ask a question or describe a task ↵"},
+			{want: core.Idle, screen: " Models\n esc to close · ↑↓ to navigate"},
+			{want: core.Working, screen: "›  Kiro is working · 5s · Type to steer"},
+			{want: core.Blocked, screen: " shell requires approval\n ❯ Yes, single permission\n esc to close · ↑↓ to navigate"},
+			{want: core.Blocked, screen: " ❯ Approve all pending\n   Exit (cancel subagents)"},
+		},
+	},
 	"aider": {
 		is:    []string{"aider", "python3.12 /opt/bin/aider --model x", "python -m aider"},
 		isNot: []string{"aider --message hi", "aider -m hi", "aider --browser", "aider-install"},

@@ -9,6 +9,8 @@ import "tmux-agent-state/core/plumbing/config"
 func Find(file string) config.Agent {
 	var description func() config.Agent
 	switch file {
+	case "agents/agy.toml":
+		description = Agy
 	case "agents/aider.toml":
 		description = Aider
 	case "agents/amp.toml":
@@ -25,6 +27,8 @@ func Find(file string) config.Agent {
 		description = Copilot
 	case "agents/crush.toml":
 		description = Crush
+	case "agents/cursor.toml":
+		description = Cursor
 	case "agents/droid.toml":
 		description = Droid
 	case "agents/gemini.toml":
@@ -37,6 +41,8 @@ func Find(file string) config.Agent {
 		description = Kilo
 	case "agents/kimi.toml":
 		description = Kimi
+	case "agents/kiro.toml":
+		description = Kiro
 	case "agents/llama-cli.toml":
 		description = LlamaCli
 	case "agents/ollama.toml":
@@ -61,6 +67,11 @@ func Find(file string) config.Agent {
 		return config.Agent{}
 	}
 	return description()
+}
+
+// Agy returns agents/agy.toml.
+func Agy() config.Agent {
+	return config.Agent{Name: "agy", Product: "Antigravity", Process: "agy", Except: "^agy (agentapi|changelog|help|install|models|plugins?|update)( |$)| (-p|--?print|--?prompt|--?output-format)([ =]|$)", Folder: []string{"~/.gemini/antigravity-cli"}, BlockedScreen: "^ *↑/↓ Navigate.*(?i:tab amend|esc skip).*(\\n.*){0,3}\\z|Do you trust the contents of this project\\?(?s:.*)↑/↓ Navigate.*(\\n.*)?\\z", WorkingScreen: "^ *esc to cancel.*(\\n.*)?\\z"}
 }
 
 // Aider returns agents/aider.toml.
@@ -103,6 +114,11 @@ func Crush() config.Agent {
 	return config.Agent{Name: "crush", Product: "Crush", Tried: "0.46.1", Process: "crush", Except: "\\Acrush (completion|dirs|help|login|logs|models|projects|run|stats|update-providers)\\b", Folder: []string{"$XDG_CONFIG_HOME/crush", "~/.config/crush"}, StartTitle: "^crush ", WorkingScreen: "^ esc .*(\\n  .*)*\\z|^(   >|  ! | :::) (Working!|(Working|Thinking|Processing|Br+|Pr+)\\.\\.\\.)(\\n :::)+\\n +[A-Z].*\\z", IdleScreen: "^ (tab |/ or|ctrl).*(\\n  .*)*\\z|^(   >|  ! | :::) Ready(!|\\?|\\.\\.\\.| for instructions)(\\n :::)+\\n.*\\z", Otherwise: "unchanged", Dialogs: []config.Dialog{{Screen: "(│ +Permission Required(?s:.*?))\\n.*│ +Allow  (?s:.*)(?:\\n esc .*(?:\\n  .*)*|\\n +[A-Z]{4}.*|[│╯])\\z", Subject: "^Tool (.+)\\n(?:Path .*\\n?)?(?:(?:File|URL) (.+)|Desc (.+)\\z|(?:Desc .*\\n)?((?s:.*)))", Options: []config.Option{{Label: "Allow", Key: "a"}, {Label: "Allow for Session", Key: "s"}, {Label: "Deny", Key: "d"}}}, {Screen: "^(  Would you like to initialize this(?s:.*))\\n +Yep! +Nope\\n ctrl.*\\z", Subject: "\\A.*", Options: []config.Option{{Label: "Yep!", Key: "y"}, {Label: "Nope", Key: "n"}}}}, StartQuestion: "^Would you like to initialize", Typing: config.Typing{Box: "crush", Escape: " ", Interrupt: []string{"Escape", "Escape"}}, Turn: config.Turn{Input: "^(   >|  ! | :::).*(\\n :::.*)+", Prompt: "(?:\\A|^(?: [^│\\n].*)?\\n) │ (\\S+(?: \\S+)*)", Answer: "((?:^(?:   [^ ✓×●◇].*| {20}.*)?\\n)+)   ◇ .*\\ds ─", Running: "^ │ ", Ended: "^ [ ▌] ◇ .*\\ds ─", Interrupted: "^ [ ▌] (Canceled(  |$)| ERROR  ([Uu]ser denied permission|Tool execution canceled))", Failed: "^ [ ▌]  ERROR  \\S+(?: \\S+)*(?:.*\\n.*\\n [ ▌] (\\S+(?: \\S+)*))?"}}
 }
 
+// Cursor returns agents/cursor.toml.
+func Cursor() config.Agent {
+	return config.Agent{Name: "cursor", Product: "Cursor CLI", Process: "cursor-agent|agent (--\\S+ )*/.*/cursor-(agent|cli)/.*index\\.js", Path: "/cursor-(agent|cli)/.*index\\.js$", Except: "(^cursor-agent|index(\\.js)?) (about|acp|create-chat|login|logout|mcp|models|status|update|upgrade|whoami|worker\\S*)( |$)| (-p|--print|--list-models)([ =]|$)", BlockedScreen: "^ *(→ )?(Skip|Reject|Keep)\\b.* \\((esc or )?n( or p)?\\)(\\n.*){0,2}\\z|\\[a\\] Trust this workspace(?s:.*)╯\\z", WorkingScreen: "^ *→ .* ctrl\\+c to stop(\\n.*){0,5}\\z|^ *[⬡⬢⠁-⣿]+ +\\pL+ing\\b.*(\\n.*){0,7}\\z"}
+}
+
 // Droid returns agents/droid.toml.
 func Droid() config.Agent {
 	return config.Agent{Name: "droid", Product: "Droid", Path: "(^|/)droid$", Except: "^droid (exec|daemon)( |$)", BlockedScreen: "(Waiting for tool|Pending) confirmation\\.\\.\\. +\\(|Yes, allow.*\\n(.*\\n){0,3}.*No, cancel|No, keep iterating on spec|• ESC stop agent|Exit without trusting(?s:.*)Esc to exit\\W*\\z", WorkingScreen: " \\(Press ESC to stop\\)$|\\.\\.\\. +\\(Please wait\\)$"}
@@ -131,6 +147,11 @@ func Kilo() config.Agent {
 // Kimi returns agents/kimi.toml.
 func Kimi() config.Agent {
 	return config.Agent{Name: "kimi", Product: "Kimi Code", Process: "kimi(-c?o?d?e?)?", Path: "/kimi-code/dist/main\\.mjs$", BlockedScreen: "^ *(↑/↓ select · .* choose · ↵ confirm|Type feedback · ↵ submit|↑↓ select  .*↵ (choose|toggle|confirm)|type answer  ↵ save)|^ *Trust this folder\\?(?s:.*)─\\z", WorkingScreen: "^ *([🌑-🌘]( |$)|[⠀-⣿] ([Tt]hinking|Working)…|(● )?Compacting context…)"}
+}
+
+// Kiro returns agents/kiro.toml.
+func Kiro() config.Agent {
+	return config.Agent{Name: "kiro", Product: "Kiro CLI", Process: "kiro-cli(-chat)?(\\z| -\\S+| chat)", Except: " (--no-interactive|--list-sessions|--list-models)([ =]|$)", BlockedScreen: "(?i)requires approval(?s:.*)^ *esc to close.*(\\n.*){0,2}\\z|^.*exit \\(cancel subagents\\).*(\\n.*){0,3}\\z", WorkingScreen: "^[ ›]*Kiro is working\\b.*(\\n.*){0,4}\\z|^ *[◔◑◕●] +\\pL.*(\\n.*)?esc to cancel.*(\\n.*){0,6}\\z"}
 }
 
 // LlamaCli returns agents/llama-cli.toml.
