@@ -22,7 +22,6 @@ import (
 	"tmux-agent-state/adapters/source"
 	"tmux-agent-state/adapters/tool"
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/observe/proc"
 	"tmux-agent-state/core/plumbing/config"
 	"tmux-agent-state/core/plumbing/paths"
 )
@@ -55,7 +54,7 @@ type described struct {
 func build(description config.Agent) core.Agent {
 	agent := describe.Agent(description)
 	d := &described{description, agent.Folder}
-	agent.Setup = d.setup()
+	agent.Setup, agent.Tried = d.setup(), d.Tried
 	agent.StartQuestion, agent.StartTitle = core.NewPattern(d.StartQuestion), core.NewPattern(d.StartTitle)
 	agent.Titles = []string{d.WorkingTitle, d.BlockedTitle, d.IdleTitle, d.StartTitle}
 	agent.Typing = core.Typing{
@@ -103,12 +102,7 @@ func (d *described) addSources(agent *core.Agent) {
 		extend(sources)
 	}
 	if !agent.Hookless && agent.RemoteSources != nil {
-		agent.StandIns = func(process core.Process, _ core.Getenv) []core.Source {
-			if proc.Sandboxed(process.PID) {
-				return sources.Sandboxed()
-			}
-			return nil
-		}
+		agent.StandIns = sources.InPlaceOfPlugin
 	}
 }
 

@@ -13,6 +13,8 @@ type Agent struct {
 	Name string
 	// Own marks the user's own description, and Untested a shipped one that has never met the real agent.
 	Own, Untested bool
+	// Tried is the version of the real agent that a shipped description was last tried with.
+	Tried string
 	// Runs reports whether a process is this agent.
 	Runs func(Process) bool
 	// Folder returns the folder of the agent's own settings and files.
@@ -21,7 +23,7 @@ type Agent struct {
 	Hook func(Call) (Report, bool)
 	// Stream returns a reader of the agent's events, given in order. It answers with the state so far.
 	Stream func(Process) func(event string) (Report, bool)
-	// Sources are where a running agent shows what it does, the most trusted first. StandIns come before them, until it has reported.
+	// Sources are where a running agent shows what it does, the most trusted first. StandIns come before them, while its reports are silent.
 	Sources, StandIns Opener
 	// Hookless means that those tell its state with no hook or plugin.
 	Hookless bool

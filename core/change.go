@@ -36,6 +36,17 @@ func (c Change) Dirty() bool { return c.After != c.Before.Record }
 // StateChanged reports whether the pane has another state afterwards.
 func (c Change) StateChanged() bool { return c.After.State() != c.Before.State() }
 
+// FinishesTurn reports whether a turn of an agent on this machine has come to its ordinary end.
+func (c Change) FinishesTurn() bool {
+	return c.Before.Phase.InTurn() && c.After.Phase.TakesPrompt() && c.After.Outcome.IsFinish() && c.After.Reporter == FromAgent && !c.Before.Remote()
+}
+
+// HooksWereSilent reports, of a change that FinishesTurn, whether a hook or plugin should have been heard and was not.
+// One that has reported before counts only if the screen had to stand in: a file or title also shows commands that fire no hook.
+func (c Change) HooksWereSilent() bool {
+	return c.Before.TurnUnreported() && c.After.TurnUnreported() && (!c.After.Reported() || c.After.Cause == ByScreen)
+}
+
 // Alerts reports whether the change is due an alert.
 func (c Change) Alerts() bool {
 	return c.After.Changed != c.Before.Changed && c.After.DueAlert()

@@ -83,6 +83,9 @@ func (r Record) Reported() bool { return r.Report.At != 0 }
 // HookActive reports whether a hook has said that this turn is running, and nothing that it has ended.
 func (r Record) HookActive() bool { return r.Report.State.Active() }
 
+// TurnUnreported reports whether a source has told of the latest turn, and no hook or plugin has said anything since it began.
+func (r Record) TurnUnreported() bool { return r.Began > r.Report.At && !r.HookActive() }
+
 // EndReported reports whether a hook has told of an end that is not shown yet.
 func (r Record) EndReported() bool {
 	return r.Reporter == FromAgent && r.Phase.InTurn() && r.Report.State == Idle && r.Report.At > r.Changed

@@ -14,8 +14,9 @@ func (d *Described) Remote(recorded bool) []core.Source {
 	return []core.Source{remoteDialogs{far: far}, far}
 }
 
-// Sandboxed returns the stand-ins of an agent that only its plugin tells of, since a sandbox may hide tmux from that.
-func (d *Described) Sandboxed() []core.Source {
+// InPlaceOfPlugin is the core.Opener of the stand-ins of an agent that only its plugin tells of.
+// A sandbox may hide tmux from the plugin, and a new version of the agent may refuse it.
+func (d *Described) InPlaceOfPlugin(core.Process, core.Getenv) []core.Source {
 	far := &remote{Described: d, local: true}
 	return []core.Source{remoteDialogs{far: far}, far}
 }

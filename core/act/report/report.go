@@ -9,6 +9,7 @@ import (
 
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/decide/state"
+	"tmux-agent-state/core/keep/errlog"
 	"tmux-agent-state/core/keep/history"
 	"tmux-agent-state/core/keep/store"
 	"tmux-agent-state/core/observe/proc"
@@ -72,8 +73,13 @@ func commit(ctx context.Context, server tmux.Server, request store.Request, deci
 	}
 }
 
-// Record adds the changes that were made to the history, if the user wants one.
+// Record leaves word for doctor of each finished turn, and adds the changes to the history if the user wants one.
 func Record(result store.Result, settings config.Config) {
+	for _, change := range result.Made {
+		if change.FinishesTurn() && core.PlainName(change.After.Agent) {
+			errlog.TurnFinished(change.After.Agent, change.HooksWereSilent())
+		}
+	}
 	if settings.History {
 		history.Add(result.PID, result.Made, core.At(time.Now()))
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/decide/timing"
@@ -27,7 +28,7 @@ type Evidence struct {
 type Arbiter struct {
 	agent   core.Agent
 	process core.ProcessID
-	// standIns are asked before the sources, until the agent has reported.
+	// standIns are asked before the sources, while the agent's reports are silent.
 	sources, standIns []core.Source
 
 	// found is the time of the first look. started means that no question before the first prompt can come any more.
@@ -62,12 +63,17 @@ func (a *Arbiter) Look(pane core.Pane, now core.UnixMicro, screen func() core.Sc
 	if pane.Owner == a.process { // else the record is about another agent
 		view.Conversation, view.Usage, view.Began = pane.Conversation, pane.Usage, pane.Began
 	}
-	sources := a.sources
-	if !pane.Reported() {
+	sources, hold := a.sources, time.Duration(0)
+	if !pane.Reported() || pane.TurnUnreported() {
 		sources = slices.Concat(a.standIns, sources)
+	} else if a.showsUnreportedTurn(pane.Record, view) {
+		sources, hold = slices.Concat(a.standIns, sources), timing.Doubt
+	} else if pane.Began != 0 { // its reports have told of a turn, so the screen is not worth polling
+		readScreen = false
 	}
 
 	signal := a.pick(pane.Record, sources, view)
+	signal.Hold = max(signal.Hold, hold)
 	if signal.State == core.Idle && pane.Phase.InTurn() {
 		signal = judge(pane.Record, signal, sources, view)
 	}
@@ -87,6 +93,16 @@ func (a *Arbiter) Look(pane core.Pane, now core.UnixMicro, screen func() core.Sc
 		}
 	}
 	return evidence
+}
+
+// showsUnreportedTurn reports whether the stand-ins see work although the agent has reported that it rests.
+// A new version of the agent may have renamed its events. Just after a turn, the screen may only be lagging.
+func (a *Arbiter) showsUnreportedTurn(record core.Record, view core.View) bool {
+	justEnded := record.Began != 0 && record.Report.At.Within(timing.ScreenLags, view.Now)
+	if a.agent.Untested || record.Phase != core.PhaseIdle || record.HookActive() || justEnded {
+		return false
+	}
+	return FirstSignal(record, a.standIns, view).State == core.Working
 }
 
 // pick returns the signal that tells the state: a question at the start, else a source's, else a hook's word of an end.

@@ -53,6 +53,8 @@ const (
 const (
 	// ReasonLasts is how long a report's reason waits for a source to show the same state.
 	ReasonLasts = 5 * time.Second
+	// ScreenLags is how long a screen may go on showing a turn whose end has been reported.
+	ScreenLags = 3 * time.Second
 	// InterruptLasts is how long after our interrupt the end of a turn is put down to it.
 	InterruptLasts = 15 * time.Second
 	// StartLasts is how long after an agent is found it may still put its first question, or make its log.

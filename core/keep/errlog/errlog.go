@@ -56,23 +56,3 @@ func Payload(source, payload string) {
 func write(path string, limit int64, source, text string) {
 	_ = disk.Append(path, fmt.Appendf(nil, "%s %s: %s\n", time.Now().Format(time.RFC3339), source, text), limit)
 }
-
-// Reported notes that an agent's hook has just reported.
-func Reported(agent string) {
-	now := time.Now()
-	if os.Chtimes(stamp(agent), now, now) != nil {
-		_ = os.MkdirAll(filepath.Dir(stamp(agent)), 0o700)
-		_ = os.WriteFile(stamp(agent), nil, 0o600)
-	}
-}
-
-// LastReported returns when an agent's hook last reported, if it ever has.
-func LastReported(agent string) (time.Time, bool) {
-	info, err := os.Stat(stamp(agent))
-	if err != nil {
-		return time.Time{}, false
-	}
-	return info.ModTime(), true
-}
-
-func stamp(agent string) string { return filepath.Join(paths.State(), "reported", agent) }

@@ -25,6 +25,8 @@ type Agent struct {
 	// Trusted is nil unless the agent is hooked and asks for trust.
 	Trusted    *bool      `json:"trusted"`
 	LastReport *time.Time `json:"last_report"`
+	// TriedWith is the version that our description was last tried with, or "".
+	TriedWith string `json:"tried_with"`
 }
 
 // checkAgents has a line for each of the first five and of the user's hooked ones, and for any other that is on this machine.
@@ -44,8 +46,11 @@ func (r *Report) checkAgents(all core.Registry, discover bool) {
 		default:
 			continue
 		}
-		if agent.Untested {
-			r.Checks[len(r.Checks)-1].Detail += "; untested: its description follows its documentation or source"
+		switch check := &r.Checks[len(r.Checks)-1]; {
+		case agent.Untested:
+			check.Detail += "; untested: its description follows its documentation or source"
+		case agent.Tried != "":
+			check.Detail += "; last tried with " + agent.Tried
 		}
 	}
 }
@@ -54,7 +59,7 @@ func (r *Report) checkAgents(all core.Registry, discover bool) {
 func (r *Report) checkAgent(agent core.Agent, discover, anyHooked bool) {
 	status, err := install.Inspect(agent)
 	_, notOnPath := exec.LookPath(agent.Name)
-	found := Agent{Name: agent.Name, File: status.File, Installed: notOnPath == nil, Hooked: status.Hooked}
+	found := Agent{Name: agent.Name, File: status.File, Installed: notOnPath == nil, Hooked: status.Hooked, TriedWith: agent.Tried}
 	if at, ever := errlog.LastReported(agent.Name); ever {
 		found.LastReport = new(at.Truncate(time.Second))
 	}
@@ -76,7 +81,7 @@ func (r *Report) checkAgent(agent core.Agent, discover, anyHooked bool) {
 	case !found.Hooked && agent.Hookless && discover:
 		r.ok(agent.Name, found.String()+"; it is found without hooks")
 	case !found.Hooked:
-		r.warn(agent.Name, found.String()+", so it has no dots", hookIt)
+		r.warn(agent.Name, found.String()+", so "+withoutHooks(agent, discover), hookIt)
 	case noProgram != nil && install.Linked(agent):
 		r.fail(agent.Name, found.String()+"; the link to the hook's program is missing", hookIt)
 	case noProgram != nil:
@@ -89,6 +94,8 @@ func (r *Report) checkAgent(agent core.Agent, discover, anyHooked bool) {
 		r.warn(agent.Name, found.String()+"; your hooks are forbidden by "+ban, "ask your administrator to allow them")
 	case found.Trusted != nil && !*found.Trusted && found.Installed:
 		r.warn(agent.Name, found.String(), agent.Setup.Note)
+	case wasSilent(agent.Name, found.File):
+		r.warnOfSilence(agent, found)
 	default:
 		r.ok(agent.Name, found.String())
 	}
@@ -101,6 +108,13 @@ func (r *Report) checkAgent(agent core.Agent, discover, anyHooked bool) {
 	case !found.Hooked:
 		r.checkStartSignal(agent, "run "+hookIt)
 	}
+}
+
+func withoutHooks(agent core.Agent, discover bool) string {
+	if discover && agent.StandIns != nil {
+		return "its dot comes only from its screen, and its conversation is not known"
+	}
+	return "it has no dots"
 }
 
 // checkStartSignal is for an agent whose hooks do not run. Only a new title or window name then tells tmux that it has started.
