@@ -42,15 +42,12 @@ func (r *Report) checkAgents(all core.Registry, discover bool) {
 		case agent.Hookable() && (notOnPath == nil || !install.Linked(agent) || agent.Own || hooked(agent)):
 			r.checkAgent(agent, discover, anyHooked)
 		case !agent.Hookable() && (notOnPath == nil || agent.Untested && install.Present(agent, all)):
-			r.ok(agent.Name, "installed; it needs no hook")
+			r.ok(agent.Name, "installed"+triedWith(agent.Tried)+"; it needs no hook")
 		default:
 			continue
 		}
-		switch check := &r.Checks[len(r.Checks)-1]; {
-		case agent.Untested:
-			check.Detail += "; untested: its description follows its documentation or source"
-		case agent.Tried != "":
-			check.Detail += "; last tried with " + agent.Tried
+		if agent.Untested {
+			r.Checks[len(r.Checks)-1].Detail += "; untested: its description follows its documentation or source"
 		}
 	}
 }
@@ -143,7 +140,14 @@ func (a Agent) String() string {
 	} else if a.Hooked {
 		facts = append(facts, "no report yet")
 	}
-	return strings.Join(facts, ", ")
+	return strings.Join(facts, ", ") + triedWith(a.TriedWith)
+}
+
+func triedWith(version string) string {
+	if version == "" {
+		return ""
+	}
+	return " (last tried with " + version + ")"
 }
 
 func trusted(agent core.Agent, hooks []core.Hook) bool {

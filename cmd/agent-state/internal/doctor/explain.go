@@ -92,7 +92,7 @@ func whyNoAgent(pane core.Pane, agents []core.Agent, settings config.Config) str
 	case !found:
 		return "no agent that we know runs in it, and nothing has reported"
 	case !agent.Hookless:
-		return runs + "but its plugin has not reported; see agent-state doctor, and restart it if it began before the install"
+		return runs + "but its plugin has not reported and its screen shows no state; see agent-state doctor, and restart it if it began before the install"
 	case !settings.Discover:
 		return runs + "but no hook has reported and discover is false"
 	}
