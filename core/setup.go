@@ -1,6 +1,6 @@
 package core
 
-// Setup says how an agent is made to call its hook: by entries in a JSON file, or by a plugin file.
+// Setup says how an agent is made to call its hook: by entries in a JSON or TOML file, or by a plugin file.
 type Setup struct {
 	// Product is the agent's name for people.
 	Product string
@@ -43,7 +43,7 @@ type Event struct {
 	Matcher string
 }
 
-// Hook is an entry in an agent's JSON file: the Index-th hook of an event's Group-th group.
+// Hook is an entry in an agent's JSON file: the Index-th hook of an event's Group-th group. TOML has one list and no groups.
 type Hook struct {
 	Event
 	Group, Index int

@@ -1,6 +1,7 @@
-// Package hookfile adds hooks to an agent's JSON settings and takes them out again, touching no other byte.
+// Package hookfile adds hooks to an agent's settings and takes them out again, touching no other byte.
 //
-// The settings have the form {"hooks": {EVENT: [{"matcher": …, "hooks": [{"command": …}]}]}}.
+// In JSON they have the form {"hooks": {EVENT: [{"matcher": …, "hooks": [{"command": …}]}]}}.
+// In TOML each is a [[hooks]] table with an event and a command.
 package hookfile
 
 import (

@@ -21,7 +21,7 @@ type HookStatus struct {
 	File string
 	// Hooked means that the file has something of ours, and Current that it has all that is needed.
 	Hooked, Current bool
-	// Hooks are our entries in a JSON file.
+	// Hooks are our entries in its settings.
 	Hooks []core.Hook
 }
 
@@ -31,7 +31,7 @@ func Inspect(agent core.Agent) (HookStatus, error) {
 	file, err := dotfile.Read(p.path)
 	status := HookStatus{File: p.path, Hooked: strings.Contains(file.Text, p.clue)}
 	if err == nil && !p.whole {
-		status.Hooks, err = hookfile.Find(file.Text, ownsHook(agent))
+		status.Hooks, err = hookfile.For(p.path).Find(file.Text, ownsHook(agent))
 		if err == nil {
 			status.Hooked = len(status.Hooks) > 0
 		}
@@ -50,11 +50,12 @@ func agentPart(agent core.Agent, path string) part {
 		return pluginPart(agent, path)
 	}
 	command, owns := hookCommand(Program(hookProgram(agent))), ownsHook(agent)
+	format := hookfile.For(path)
 	return part{
 		kind: agent.Name, path: path, clue: "/agent-state/bin/" + hookProgram(agent), mode: 0o600,
-		snippet: hookfile.Snippet(agent.Setup, command),
-		add:     func(text string) (string, error) { return hookfile.Add(text, agent.Setup, command, owns) },
-		remove:  func(text, original string) (string, error) { return hookfile.Remove(text, original, owns) },
+		snippet: format.Snippet(agent.Setup, command),
+		add:     func(text string) (string, error) { return format.Add(text, agent.Setup, command, owns) },
+		remove:  func(text, original string) (string, error) { return format.Remove(text, original, owns) },
 	}
 }
 

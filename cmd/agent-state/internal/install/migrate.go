@@ -43,7 +43,7 @@ func OldTraces(known []core.Agent) []string {
 	}
 	for _, agent := range known {
 		file, _ := dotfile.Read(agentFile(agent))
-		if hooks, _ := hookfile.Find(file.Text, oldHook.MatchString); len(hooks) > 0 {
+		if hooks, _ := hookfile.For(file.Path).Find(file.Text, oldHook.MatchString); len(hooks) > 0 {
 			traces = append(traces, file.Path)
 		}
 		traces = append(traces, oldPlugins(agent)...)
@@ -82,7 +82,7 @@ func (j *job) mentionOldVersion() {
 func withoutOldHooks(agent core.Agent, p part) part {
 	if add := p.add; agent.Setup.Plugin == "" {
 		p.add = func(text string) (string, error) {
-			text, err := hookfile.Remove(text, text, oldHook.MatchString)
+			text, err := hookfile.For(p.path).Remove(text, text, oldHook.MatchString)
 			if err != nil {
 				return "", err
 			}

@@ -1,4 +1,4 @@
-// Package tomledit sets or unsets one key in a TOML text, and keeps every other byte.
+// Package tomledit sets or unsets one key in a TOML text, or adds or deletes one table of a list, and keeps every other byte.
 package tomledit
 
 import (
