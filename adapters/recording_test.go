@@ -156,6 +156,9 @@ func (r recording) epoch() time.Time {
 		if err != nil {
 			at, err = time.Parse(time.RFC1123, e.Get("payload.event.headers.date").Str)
 		}
+		if ms := gjson.Get(e.Get("line").Str, "time"); err != nil && ms.Type == gjson.Number {
+			at, err = time.UnixMilli(ms.Int()), nil
+		}
 		if err == nil && gjson.Get(e.Get("line").Str, "type").Str != "session_meta" { // that one is written late
 			return at.Add(-time.Duration(e.ms) * time.Millisecond)
 		}

@@ -55,6 +55,9 @@ type Agent struct {
 	Restore Restore
 	// Restriction returns the flags for a restriction that the person chose after the launch, as a transcript tells it.
 	Restriction func(transcript string) []string
+	// Remembered is for an agent whose conversation keeps its model and its rights, so that it can come back though its command line
+	// could not be read. It returns the flags that lift permission checks and that the conversation is as good as started with.
+	Remembered func(transcript, folder string) []string
 }
 
 // Opener returns the sources of one running agent. The nil Opener has none.

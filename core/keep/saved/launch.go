@@ -99,7 +99,7 @@ func (j job) readLaunch(kind core.Agent, pane core.Pane, server int, salt string
 		launch.Unrepeatable = append(launch.Unrepeatable, "the flag "+flag)
 	}
 	overwritten := len(started.Args) == 1 && !strings.Contains(started.Args[0], "/") && launch.NodeDir != ""
-	if overwritten || slices.Equal(started.Command()[1:], []string{"…"}) {
+	if overwritten && kind.Remembered == nil || slices.Equal(started.Command()[1:], []string{"…"}) {
 		launch.Unrepeatable = append(launch.Unrepeatable, "flags that could not be read")
 	}
 	if env == nil {

@@ -43,7 +43,7 @@ func PlanFor(world app.App, agent saved.Agent, keepPermissions bool) Plan {
 	args, restriction := plan.kind.Restore.Sort(agent.Flags), plan.restriction()
 	plan.args = args.Safe
 	switch lifted := words(args.Lifted); {
-	case lifted == "":
+	case lifted == "", agent.Prompted && plan.kind.Remembered != nil: // the conversation's own mode counts
 	case restriction != nil:
 		plan.note("%s is left out, because you had since taken those permissions back.", lifted)
 	case keepPermissions:
@@ -68,9 +68,21 @@ func (p Plan) restriction() []string {
 	if p.kind.Restriction == nil || p.kind.Transcript == nil {
 		return nil
 	}
+	return p.kind.Restriction(p.transcript())
+}
+
+// remembered returns the flags whose rights the conversation would bring back by itself, unless those may be kept.
+func (p Plan) remembered() []string {
+	if p.kind.Remembered == nil || p.kind.Transcript == nil || !p.Prompted || p.keepPermissions {
+		return nil
+	}
+	return p.kind.Remembered(p.transcript(), p.kind.Folder(p.getenv))
+}
+
+func (p Plan) transcript() string {
 	var pane core.Pane
 	pane.Conversation.ID = p.SessionID
-	return p.kind.Restriction(p.kind.Transcript(pane, p.getenv))
+	return p.kind.Transcript(pane, p.getenv)
 }
 
 // obstacle is given the stored flags that the agent's description no longer knows.
@@ -95,6 +107,9 @@ func (p Plan) obstacle(unknown []string) error {
 	case p.Lifted != nil && !p.keepPermissions:
 		return HeldBack(fmt.Sprintf("its launcher %s adds %s, which lifts permission checks; restore --keep-permissions allows that",
 			p.app.Path(p.Program), words(p.Lifted)))
+	}
+	if flags := p.remembered(); flags != nil {
+		return HeldBack(fmt.Sprintf("its conversation remembers %s, which lifts permission checks; restore --keep-permissions allows that", words(flags)))
 	}
 	if pid := p.openElsewhere(); pid != 0 {
 		return fmt.Errorf("its conversation is open in process %d", pid)
