@@ -34,10 +34,10 @@ func TestKimisScreens(t *testing.T) {
 		"shell":    {state: core.Idle, box: refused},
 		"subagent": {state: core.Working},
 		"trust":    {core.Blocked, refused, "Trust this folder? | Trust this folder <Enter> | Don't trust <Down Enter>", "always deny", true},
-		"write":    {core.Blocked, refused, "Write this file: /home/user/project/new.txt" + approval, kinds, false},
-		"edit":     {core.Blocked, refused, "Apply these edits: +1 -1 /home/user/project/new.txt" + approval, kinds, false},
+		"write":    {core.Blocked, refused, "Write: /home/user/project/new.txt" + approval, kinds, false},
+		"edit":     {core.Blocked, refused, "Edit: +1 -1 /home/user/project/new.txt" + approval, kinds, false},
 		"command":  {core.Blocked, refused, "Bash: touch a · echo word", kinds, true},
-		"feedback": {core.Blocked, refused, "Apply these edits: +1 -1 /home/user/project/new.txt | Approve once <Up Up Up 1>", kinds, false},
+		"feedback": {core.Blocked, refused, "Edit: +1 -1 /home/user/project/new.txt | Approve once <Up Up Up 1>", kinds, false},
 		"boxes":    {core.Blocked, refused, "Which fruits? | Apple  crisp <1> | Pear  soft <2> | Other <>", "check check check", true},
 		"other":    {core.Blocked, refused, "Which one?", "choice choice text", true},
 	} {

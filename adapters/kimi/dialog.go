@@ -12,6 +12,9 @@ import (
 
 const planTool = "ExitPlanMode"
 
+// fileTools are the tools that change a file, by the title of their approval.
+var fileTools = map[string]string{"Write this file?": "Write", "Apply these edits?": "Edit"}
+
 var (
 	rule = core.NewPattern(`\A ─+\z`)
 	// choiceRow and boxRow begin an option of a question.
@@ -72,8 +75,9 @@ func approval(body []string, hasTop bool) (core.Dialog, bool) {
 	case title == "Run this command?", !hasTop:
 		command, _ := menu.Command(text)
 		subject, dialog.Excerpt, dialog.Whole = tool.Label("Bash", command), excerpt, uncut
-	case title == "Write this file?", title == "Apply these edits?": // the screen shows neither what is overwritten nor whether every match is replaced
-		subject, dialog.Excerpt = tool.Label(strings.TrimSuffix(title, "?"), menu.Join(text[:min(1, len(text))])), menu.Pieces(excerpt)
+	case fileTools[title] != "": // the screen shows neither what is overwritten nor whether every match is replaced
+		subject = tool.Label(fileTools[title], menu.Join(text[:min(1, len(text))]))
+		dialog.Excerpt = append(menu.Pieces(excerpt), fileTools[title])
 	case title == "Ready to build with this plan?":
 		dialog.Excerpt = []string{planTool}
 		planKinds(dialog.Options)
