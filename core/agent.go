@@ -25,6 +25,8 @@ type Agent struct {
 	Stream func(Process) func(event string) (Report, bool)
 	// Sources are where a running agent shows what it does, the most trusted first. StandIns come before them, while its reports are silent.
 	Sources, StandIns Opener
+	// Outside returns the sessions in one of its Folders that run with no pane. Sources tell their state.
+	Outside func(folder string) []Background
 	// Hookless means that those tell its state with no hook or plugin.
 	Hookless bool
 	// RemoteSources are for one that is known only by its title and screen. recorded says that its pane shows it already.

@@ -23,6 +23,7 @@ func Extend(described *source.Described) {
 		return a.sources(described, process, getenv)
 	}
 	agent.Restriction, agent.Finishes = restriction, finishes
+	addBackground(agent)
 }
 
 // runs also knows Claude Code by its session file, whatever its program is called.

@@ -55,6 +55,8 @@ func runOnce(agent core.Agent) {
 		payload, err := readObject(os.Stdin)
 		late.Stop()
 		switch {
+		case !inside && err == nil && agent.Outside != nil:
+			return handleOutside(ctx, agent, payload, began)
 		case !inside:
 			return nil
 		case err != nil:

@@ -8,6 +8,7 @@ import (
 	"io"
 	"maps"
 	"os/exec"
+	"slices"
 	"strings"
 	"time"
 
@@ -56,13 +57,16 @@ func newAlerts() alerts {
 }
 
 // decideAlerts returns a plan, and the lines that store it and show its message.
-func (a *alerts) decideAlerts(snapshot store.Snapshot, settings config.Config, unsettled map[string]bool) (alert.Plan, [][]tmux.Command) {
+func (a *alerts) decideAlerts(
+	snapshot store.Snapshot, outside []core.Pane, settings config.Config, unsettled map[string]bool,
+) (alert.Plan, [][]tmux.Command) {
+	all := store.Snapshot{Panes: slices.Concat(snapshot.Panes, outside)}
 	var lastKey int64
 	for _, client := range snapshot.Viewers {
 		lastKey = max(lastKey, client.LastKey)
 	}
 	plan := alert.Decide(alert.Situation{
-		Panes: snapshot.Panes, Ledger: alert.ParseLedger(snapshot.Ledger), Quiet: alert.Quiet(snapshot.Quiet),
+		Panes: all.Panes, Ledger: alert.ParseLedger(snapshot.Ledger), Quiet: alert.Quiet(snapshot.Quiet),
 		Contradicted: unsettled, Announced: a.announced, LastKey: core.At(time.Unix(lastKey, 0)),
 	}, settings.Alerts, core.At(time.Now()))
 	var lines [][]tmux.Command
@@ -97,7 +101,7 @@ func (a *alerts) decideAlerts(snapshot store.Snapshot, settings config.Config, u
 		plan.Wait = wait
 	}
 	maps.DeleteFunc(a.clickable, func(id string, sent delivery) bool {
-		pane, _ := snapshot.Pane(id)
+		pane, _ := all.Pane(id)
 		stale := pane.Changed != sent.panes[0].Changed || pane.Unseen != sent.panes[0].Unseen
 		if stale {
 			sent.expire()

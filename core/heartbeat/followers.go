@@ -93,7 +93,7 @@ func (f *followers) publishSnapshot(snapshot stream.Snapshot, began time.Time) {
 	if len(snapshot.Panes) == 0 { // a server with no session tells no number
 		snapshot.Number = max(snapshot.Number, f.latest)
 	}
-	layout := layoutOf(snapshot.Panes)
+	layout := append(layoutOf(snapshot.Panes), snapshot.Outside...)
 	moved := !slices.Equal(layout, f.layout)
 	f.layout = layout
 	var due []*follower

@@ -28,9 +28,12 @@ type System interface {
 	// Needed reports whether the heartbeat must stay even with no agent, as for a program that follows it.
 	Needed() bool
 	Settings() (_ config.Config, changed bool)
+	Agents() core.Registry
 	// Update is store.Update for every pane.
 	Update(context.Context, func(store.Snapshot) store.Edit) (store.Result, error)
 	Publish(core.Change)
+	// ShowOutside gives the Update that is under way the sessions with no pane, for the followers and the summary.
+	ShowOutside([]core.Pane)
 	Relay(RelayJob)
 	// Deliver sends an alert, and returns a sentence on how that went. A click on it works until ctx ends.
 	Deliver(ctx context.Context, job alert.Job, sounds []string) string
@@ -51,6 +54,7 @@ type heartbeat struct {
 	schedule
 	alerts
 	autos
+	background
 
 	// panes are as last read, with the changes that were heard of since. numbers holds each one's latest, by id.
 	panes   []core.Pane
@@ -104,7 +108,7 @@ func (h *heartbeat) serve(notices <-chan string) error {
 
 func (h *heartbeat) busy() bool {
 	underWay := h.pending() || h.deliveries > 0 || len(h.typing) > 0
-	return underWay || h.system.Needed() || slices.ContainsFunc(h.panes, h.watchers.Has)
+	return underWay || !h.outside.Empty() || h.system.Needed() || slices.ContainsFunc(h.panes, h.watchers.Has)
 }
 
 func (h *heartbeat) handleCall(call stream.Call) {
@@ -121,6 +125,9 @@ func (h *heartbeat) handleCall(call stream.Call) {
 		h.readAt = time.Now()
 	case stream.Discover:
 		h.requested[call.Agent] = true
+		if call.Outside != nil {
+			h.outside.Hear(*call.Outside)
+		}
 		h.discoverSoon()
 	case stream.Exit:
 		h.exit = errExit
@@ -168,7 +175,7 @@ func (h *heartbeat) beat() {
 	case due.read, due.discover && h.settings.Relay: // a new client takes a moment to learn that its terminal is a tmux
 		h.read(ctx, due.discover)
 	case due.discover, h.anyLookDue():
-		if len(h.look(ctx, due.discover, false).changes) > 0 {
+		if found := h.look(ctx, due.discover, false); len(found.changes) > 0 || found.outside {
 			h.read(ctx, due.discover)
 		}
 	}

@@ -24,9 +24,11 @@ func (h *heartbeat) read(ctx context.Context, discover bool) {
 	result, err := h.system.Update(ctx, func(snapshot store.Snapshot) store.Edit {
 		h.loadSettings()
 		closed := h.catchUp(snapshot)
+		h.adoptOutside(snapshot)
 		found := h.look(ctx, discover, true)
 		edit := store.Edit{Changes: append(found.changes, closed...)}
-		plan, edit.Lines = h.decideAlerts(snapshot, h.settings, found.unsettled)
+		plan, edit.Lines = h.decideAlerts(snapshot, h.outside.All(), h.settings, found.unsettled)
+		edit.Lines = append(edit.Lines, h.storeOutside(snapshot)...)
 		var lines [][]tmux.Command
 		toType, lines = h.decideAuto(core.After(snapshot.Panes, found.changes), snapshot.Viewers, found.unsettled)
 		edit.Lines = append(lines, edit.Lines...)
@@ -38,14 +40,14 @@ func (h *heartbeat) read(ctx context.Context, discover bool) {
 	}
 	h.failures = 0
 	if !result.Done { // the server has no session
-		h.panes = nil
+		h.panes, h.background = nil, background{}
 		h.keepAwake(false)
 	}
 	clear(h.announced)
 	for _, change := range result.Made {
 		h.noteCommitted(change)
 	}
-	h.relayed = h.relayed.next(result.Clients, h.panes, plan.Alerts())
+	h.relayed = h.relayed.next(result.Clients, slices.Concat(h.panes, h.outside.Listed()), plan.Alerts())
 	if !h.settings.Relay {
 		h.relayed = RelayJob{}
 	}
@@ -127,6 +129,8 @@ type findings struct {
 	changes []core.Change
 	// unsettled holds the panes whose record is about to change, or may be.
 	unsettled map[string]bool
+	// outside means that a session with no pane has changed.
+	outside bool
 }
 
 // look observes the panes that are due a look, or all of them.
@@ -162,6 +166,9 @@ func (h *heartbeat) look(ctx context.Context, discover, all bool) findings {
 		default:
 			h.lookEvery(pane.ID, timing.IdlePoll)
 		}
+	}
+	if discover || !h.outside.Empty() && (all || due[outsideLook]) {
+		h.lookOutside(&found, now)
 	}
 	return found
 }

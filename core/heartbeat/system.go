@@ -73,6 +73,7 @@ type realSystem struct {
 	// titles tells tmux of the agents' titles, with the next update.
 	titles      tmux.Command
 	transcripts *transcript.Keeper
+	outside     []core.Pane
 }
 
 func (s *realSystem) Check() error {
@@ -84,6 +85,10 @@ func (s *realSystem) Check() error {
 }
 
 func (s *realSystem) Needed() bool { return s.hasFollowers() || s.keeper.Pending() }
+
+func (s *realSystem) Agents() core.Registry { return s.registry }
+
+func (s *realSystem) ShowOutside(sessions []core.Pane) { s.outside = sessions }
 
 func (*realSystem) Log(err error) { errlog.Error("agent-heartbeat", err) }
 
@@ -104,9 +109,9 @@ func (s *realSystem) Update(ctx context.Context, decide func(store.Snapshot) sto
 		snapshot.AdoptFolders()
 		s.adopted = true
 		edit := decide(snapshot)
-		s.publishSnapshot(stream.Snapshot{Number: snapshot.Number, Panes: snapshot.Panes}, began)
+		s.publishSnapshot(stream.Snapshot{Number: snapshot.Number, Panes: snapshot.Panes, Outside: s.outside}, began)
 		s.keepTranscripts(snapshot.Panes)
-		panes := core.After(snapshot.Panes, edit.Changes)
+		panes := append(core.After(snapshot.Panes, edit.Changes), s.outside...)
 		edit.Lines = append(edit.Lines, display.Refresh(snapshot.Printed, panes)...)
 		edit.Lines = append(edit.Lines, s.keeper.Announce(snapshot)...)
 		if s.titles != nil {

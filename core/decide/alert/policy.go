@@ -114,7 +114,7 @@ func (p Plan) Alerts() []Alert {
 // arrange puts the most urgent pane first.
 func (d *decision) arrange(alert *Alert) {
 	slices.SortStableFunc(alert.Panes, func(a, b core.Pane) int { return slices.Index(Events, EventOf(a)) - slices.Index(Events, EventOf(b)) })
-	alert.Sessions = slices.ContainsFunc(d.Panes, func(p core.Pane) bool { return p.Session != d.Panes[0].Session })
+	alert.Sessions = slices.ContainsFunc(d.Panes, func(p core.Pane) bool { return !p.Outside() && p.Session != d.Panes[0].Session })
 }
 
 // goesOn reports whether a turn has ended well that auto-continue began, and will follow with another.

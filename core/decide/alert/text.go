@@ -194,6 +194,9 @@ func (a Alert) detail(pane core.Pane, room int) string {
 
 // place is the window's index and the agent's name, or for an agent with a label the window's name.
 func (a Alert) place(pane core.Pane) string {
+	if pane.Outside() {
+		return a.Lang.Textf("background session %s", name(pane.Name()))
+	}
 	called := pane.Name()
 	if pane.Label != "" {
 		called = pane.Window

@@ -30,6 +30,10 @@ func (server) AutoType(core.Pane, auto.Action) func() (int, error) {
 	return func() (int, error) { return 0, errors.New("the agent shows no input box") }
 }
 
+func (s server) Agents() core.Registry { return s.setup.Agents }
+
+func (s server) ShowOutside(sessions []core.Pane) { s.locked(func() { s.trace.Outside = sessions }) }
+
 func (s server) Log(err error) { s.locked(func() { s.trace.Log = append(s.trace.Log, err) }) }
 
 func (s server) Publish(change core.Change) {
@@ -76,6 +80,7 @@ func (s server) read() (store.Snapshot, error) {
 	}
 	var snapshot store.Snapshot
 	snapshot.Number, snapshot.Ledger, snapshot.Quiet = s.number, s.options[store.LedgerOption], s.options[store.QuietOption]
+	snapshot.Background = s.options[store.OutsideOption]
 	for _, pane := range s.panes {
 		snapshot.Panes = append(snapshot.Panes, pane.read())
 	}

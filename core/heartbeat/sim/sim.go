@@ -46,6 +46,8 @@ type Trace struct {
 	Stored, Published []Timed[core.Change]
 	Alerts            []Timed[alert.Job]
 	Log               []error
+	// Outside are the sessions with no pane that were last shown.
+	Outside []core.Pane
 	// Runs counts the heartbeat's runs of tmux, and Races those of its changes that another writer came before.
 	Runs, Races int
 	// Inspections counts the reads of a process.

@@ -48,6 +48,8 @@ type Globals struct {
 	Number int    `tmux:"@agent_changes"`
 	Quiet  string `tmux:"@agent_quiet"`
 	Ledger string `tmux:"@agent_ledger"`
+	// Background is the value of OutsideOption.
+	Background string `tmux:"@agent_outside"`
 	tmux.Messenger
 	// Announced means that the person has been told of the lost agents.
 	Announced bool `tmux:"@agent_lost_told"`

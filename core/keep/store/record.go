@@ -19,9 +19,11 @@ const (
 	ShownOption  = "@agent_listed"
 	QuietOption  = "@agent_quiet"
 	LedgerOption = "@agent_ledger"
-	numberOption = "@agent_changes"
-	tabOption    = "@win_agent_state"
-	markOption   = "@agent_mark"
+	// OutsideOption holds the sessions that have no pane.
+	OutsideOption = "@agent_outside"
+	numberOption  = "@agent_changes"
+	tabOption     = "@win_agent_state"
+	markOption    = "@agent_mark"
 
 	AnnouncedOption = "@agent_lost_told"
 	// WasOption names the window of an earlier server for which restore has made a window.
@@ -56,7 +58,7 @@ type private struct {
 
 // Options returns the names of all the options that the store sets, by scope.
 func Options() (global, window, pane []string) {
-	return []string{QuietOption, LedgerOption, numberOption}, []string{tabOption, markOption, WasOption},
+	return []string{QuietOption, LedgerOption, OutsideOption, numberOption}, []string{tabOption, markOption, WasOption},
 		append(tmux.Variables[options](), AutoOption, autoOrderOption, autoStateOption, autoTextOption,
 			MutedOption, LabelOption, HiddenOption, aliasOption, HeldNameOption, AlertOption, ShownOption)
 }

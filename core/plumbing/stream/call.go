@@ -58,6 +58,8 @@ type Call struct {
 	Sounds []string `json:",omitzero"`
 	// Agent is one whose hook could not tell its pane. It is looked for even if the user has turned discovery off.
 	Agent string `json:",omitzero"`
+	// Outside goes with Discover, and tells of sessions that have no pane.
+	Outside *core.OutsideNews `json:",omitzero"`
 }
 
 // SoundVariables name the user's own sound files.

@@ -17,6 +17,8 @@ type Message struct {
 type Snapshot struct {
 	Number int
 	Panes  []core.Pane
+	// Outside are the sessions that have no pane. Their changes have no number, and each brings a snapshot.
+	Outside []core.Pane `json:",omitzero"`
 }
 
 // List is a server's panes after a snapshot or a change. A follower may keep it, but must not write to it.
@@ -25,6 +27,8 @@ type List struct {
 	Number int
 	// Panes include those with no agent, on which the agents' names depend.
 	Panes []core.Pane
+	// Outside are the sessions that have no pane.
+	Outside []core.Pane
 	// Changed is the id of the pane that the change is about. After a snapshot it is empty, and any pane may differ.
 	Changed string
 }
@@ -44,7 +48,7 @@ func index(panes []core.Pane, id string) int {
 // merger makes lists of what one heartbeat sends. A change may come before or after a snapshot that is older or newer
 // than it, so the numbers decide.
 type merger struct {
-	panes []core.Pane
+	panes, outside []core.Pane
 	// floor is the number of the latest snapshot, and numbers holds each pane's latest change.
 	floor   int
 	numbers map[string]int
@@ -89,8 +93,8 @@ func (m *merger) replace(snapshot Snapshot) List {
 			latest, newer[id] = max(latest, number), number
 		}
 	}
-	m.numbers = newer
-	return List{Number: latest, Panes: m.panes}
+	m.numbers, m.outside = newer, snapshot.Outside
+	return List{Number: latest, Panes: m.panes, Outside: m.outside}
 }
 
 func (m *merger) apply(change core.Change) List {
@@ -99,7 +103,7 @@ func (m *merger) apply(change core.Change) List {
 	m.panes = slices.Clone(m.panes)
 	m.put(pane)
 	m.numbers[pane.ID] = change.Number
-	return List{Number: change.Number, Panes: m.panes, Changed: pane.ID}
+	return List{Number: change.Number, Panes: m.panes, Outside: m.outside, Changed: pane.ID}
 }
 
 // put stores a pane. An agent that is listed keeps its place, since a writer may see a linked window in another session.

@@ -73,7 +73,7 @@ func (m model) awaitRoster() tea.Msg {
 	if next.err != nil {
 		return lost{next.err}
 	}
-	return m.roster.With(next.list)
+	return m.roster.With(next.list).Joined()
 }
 
 const actionLimit = 15 * time.Second
@@ -123,6 +123,11 @@ func (m model) capture() tea.Cmd {
 	if m.selected == "" || history && m.preview.history && m.preview.pane == m.selected {
 		return nil
 	}
+	if (core.Pane{ID: m.selected}).Outside() {
+		return func() tea.Msg {
+			return preview{pane: m.selected, lines: []string{"", "  " + outsideAdvice()}}
+		}
+	}
 	return action(func(ctx context.Context) (tea.Msg, error) {
 		start := "0"
 		if history {
@@ -133,6 +138,10 @@ func (m model) capture() tea.Cmd {
 	})
 }
 
+func outsideAdvice() string {
+	return lang.Text("This session has no pane. Enter attaches it in a new window.")
+}
+
 // jump leaves the board, unless that has a terminal of its own outside tmux.
 func (m model) jump(pane core.Pane) tea.Cmd {
 	return action(func(ctx context.Context) (tea.Msg, error) {
@@ -141,7 +150,7 @@ func (m model) jump(pane core.Pane) tea.Cmd {
 			err = jump.To(ctx, m.roster, client, pane)
 		}
 		if errors.Is(err, jump.ErrNoClient) {
-			return nil, fmt.Errorf("%w; run: tmux attach -t %s", err, pane.ID)
+			return nil, fmt.Errorf("%w; run: %s", err, jump.ClientCommand(pane))
 		}
 		if m.app().InTmux {
 			return tea.QuitMsg{}, err

@@ -110,6 +110,8 @@ func (m model) browse(key string) (tea.Model, tea.Cmd) {
 		return m, m.capture()
 	case key == "enter":
 		return m, m.jump(panes[at])
+	case panes[at].Outside():
+		m.notice, m.words.ignored = outsideAdvice(), key == "p" || key == "n" || key == "i"
 	case key == "r":
 		m.expectWords() // there may be no dialog for them
 		return m, m.readPrompt(panes[at])

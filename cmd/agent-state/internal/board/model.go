@@ -95,7 +95,7 @@ func Run(out io.Writer, agents roster.Roster) error {
 	// A popup that is closed from outside hangs up, which must not cut a send short.
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGHUP)
 	defer stop()
-	start := newModel(agents, follow(ctx, agents.Server))
+	start := newModel(agents.WithOutside().Joined(), follow(ctx, agents.Server))
 	// Left to itself, Bubble Tea would run tmux to ask about colours, and draw its first frame 16 ms late.
 	options := []tea.ProgramOption{tea.WithContext(ctx), tea.WithColorProfile(colorprofile.Env(agents.App.Environ())), tea.WithFPS(120)}
 	if term.IsTerminal(agents.App.In.Fd()) { // else Bubble Tea opens the terminal by itself
@@ -250,7 +250,7 @@ func (m model) searchable(pane core.Pane) string {
 	detail := m.details[pane.ID]
 	return strings.ToLower(strings.Join([]string{
 		pane.ID, pane.Name(), pane.Agent, string(pane.Mark()), lang.Text(string(pane.Mark())), roster.State(pane),
-		pane.Place(), pane.Window, m.app().Path(pane.Dir),
+		roster.Place(pane), pane.Window, m.app().Path(pane.Dir),
 		detail.Branch, detail.Model, roster.Task(pane), roster.Message(pane, m.app().Now()),
 	}, " "))
 }

@@ -152,7 +152,7 @@ func (m model) row(pane core.Pane, name string) []string {
 	}
 	return []string{
 		cursor + " " + lipgloss.PlaceHorizontal(m.markWidth(), lipgloss.Left, m.mark(pane.Mark())) + " " + name, roster.State(pane), roster.Age(pane, m.app().Now()),
-		format.Cut(pane.Who(), maxDetail), format.Cut(pane.Place(), maxDetail), format.Cut(detail.Branch, maxDetail),
+		format.Cut(pane.Who(), maxDetail), format.Cut(roster.Place(pane), maxDetail), format.Cut(detail.Branch, maxDetail),
 		detail.Model, context, task, message,
 	}
 }
@@ -168,7 +168,7 @@ func (m model) abovePreview() []string {
 	if m.scroll > 0 {
 		scrolled = fmt.Sprint("↑ ", m.scroll, " (esc)")
 	}
-	lines = append(lines, m.rule(scrolled, pane.ID, pane.Who(), pane.Place(), m.app().Path(pane.Dir), detail.Branch, detail.Model))
+	lines = append(lines, m.rule(scrolled, pane.ID, pane.Who(), roster.Place(pane), m.app().Path(pane.Dir), detail.Branch, detail.Model))
 	if about := m.about(pane); len(about) > 0 && len(about)+leastPreview < m.height-len(m.foot())-len(lines) {
 		lines = slices.Concat(lines, about, []string{faint.Render(strings.Repeat("─", m.width))})
 	}
@@ -183,7 +183,7 @@ func (m model) about(pane core.Pane) []string {
 	if task := roster.Task(pane); task != "" {
 		lines = append(lines, "  "+bold.Render(task))
 	}
-	if message := roster.Message(pane, m.app().Now()); message != "" && pane.State() != core.Blocked {
+	if message := roster.Message(pane, m.app().Now()); message != "" && (pane.State() != core.Blocked || pane.Outside()) {
 		lines = append(lines, m.wrap([]string{message})...)
 	}
 	if draft := m.drafts[draftKey{pane: pane.ID}]; draft != nil && draft.refusal != "" {

@@ -66,7 +66,7 @@ func (c *commands) withClient(out io.Writer, move func(context.Context, roster.R
 		if err != nil {
 			return err
 		}
-		target, err := move(ctx, agents, client)
+		target, err := move(ctx, agents.WithOutside().Joined(), client)
 		if byKey := c.Getenv("TMUX") != "" && c.Pane() == ""; err != nil && byKey {
 			_ = agents.Server.Exec(ctx, agents.Show(client.Name, "agent-state: "+err.Error())) // a key has no terminal to print on
 		}
@@ -74,7 +74,7 @@ func (c *commands) withClient(out io.Writer, move func(context.Context, roster.R
 		case errors.Is(err, jump.ErrNobodyWaits):
 			fmt.Fprintln(out, "No other agent is waiting.")
 		case errors.Is(err, jump.ErrNoClient):
-			fmt.Fprintf(out, "No client is attached. To see %s, run: tmux attach -t %s\n", target.Name(), target.ID)
+			fmt.Fprintf(out, "No client is attached. To see %s, run: %s\n", target.Name(), jump.ClientCommand(target))
 		default:
 			return err
 		}

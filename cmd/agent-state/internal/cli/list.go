@@ -40,7 +40,7 @@ func (c *commands) listCommand() *cobra.Command {
 				}
 				agents.Ended = append([]saved.Agent{}, ended...)
 			}
-			return printList(command.OutOrStdout(), agents, format)
+			return printList(command.OutOrStdout(), agents.WithOutside(), format)
 		},
 	}
 	addFormatFlag(command, &format, "table", "oneline", "json", "waybar")
@@ -49,9 +49,11 @@ func (c *commands) listCommand() *cobra.Command {
 }
 
 func printList(out io.Writer, agents roster.Roster, format string) error {
-	switch {
-	case format == "json":
+	if format == "json" {
 		return agents.WriteJSON(out)
+	}
+	agents = agents.Joined()
+	switch {
 	case format == "waybar":
 		return agents.WriteWaybar(out)
 	case format == "oneline":

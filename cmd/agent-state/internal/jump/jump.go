@@ -16,6 +16,14 @@ var ErrNobodyWaits = errors.New("no other agent is waiting")
 // ErrNoClient means that the pane was selected, but that nobody can see it yet.
 var ErrNoClient = errors.New("no client is attached")
 
+// ClientCommand returns the command that shows a target after ErrNoClient.
+func ClientCommand(target core.Pane) string {
+	if target.Outside() { // its new window is the current one
+		return "tmux attach"
+	}
+	return "tmux attach -t " + target.ID
+}
+
 // Next goes to the next agent that waits, or with none back to where the person was.
 func Next(ctx context.Context, agents roster.Roster, client Client) (core.Pane, error) {
 	last := parseTour(client.tour)
@@ -32,6 +40,13 @@ func Next(ctx context.Context, agents roster.Roster, client Client) (core.Pane, 
 
 // To goes to one agent, and into its buffer if it runs in Neovim.
 func To(ctx context.Context, agents roster.Roster, client Client, target core.Pane) error {
+	if target.Outside() {
+		var err error
+		target, err = attach(ctx, agents, client, target)
+		if err != nil {
+			return err
+		}
+	}
 	client = client.showing(target)
 	client.tour = parseTour(client.tour).from(client.Pane, client.Session).to(target, waiting(agents)).note()
 	if err := show(ctx, agents.Server, client, target, ""); err != nil {

@@ -36,7 +36,7 @@ func (r Roster) Table(width int) []string {
 			below[len(rows)], message, task = message, task, ""
 		}
 		rows = append(rows, []string{
-			pane.ID, state, Age(pane, now), pane.Who(), name, pane.Place(),
+			pane.ID, state, Age(pane, now), pane.Who(), name, Place(pane),
 			r.App.Path(pane.Dir), detail.Branch, detail.Model, detail.Context(), task, message,
 		})
 	}
@@ -111,10 +111,11 @@ func (r Roster) WriteJSON(out io.Writer) error {
 		agents = append(agents, List(pane, details[pane.ID]))
 	}
 	return format.JSON(out, struct {
-		Counts map[core.Status]int `json:"counts"`
-		Agents []Listed            `json:"agents"`
-		Ended  []listedEnded       `json:"ended,omitzero"`
-	}{counts, agents, r.listEnded()})
+		Counts  map[core.Status]int `json:"counts"`
+		Agents  []Listed            `json:"agents"`
+		Outside []listedOutside     `json:"outside"`
+		Ended   []listedEnded       `json:"ended,omitzero"`
+	}{counts, agents, r.listOutside(), r.listEnded()})
 }
 
 // List returns an agent as the JSON has it.

@@ -41,6 +41,8 @@ type Roster struct {
 	// Agents are in the order of core.Ranked.
 	Agents []core.Pane
 	Marks  map[core.Status]display.MarkStyle
+	// Outside are the sessions that have no pane, once WithOutside or With has found them. Only Joined puts them among the Agents.
+	Outside []core.Pane
 	// Ended is nil unless the caller sets it.
 	Ended []saved.Agent
 	// Snapshot has the other panes too.
@@ -65,7 +67,7 @@ func Read(ctx context.Context, world app.App) (Roster, error) {
 // With returns the roster with the panes of a list in place of its own. It reads git's files for the names.
 func (r Roster) With(list stream.List) Roster {
 	r.Number, r.Panes = list.Number, store.Named(list.Panes)
-	r.Agents = core.Ranked(r.Panes)
+	r.Agents, r.Outside = core.Ranked(r.Panes), list.Outside
 	return r
 }
 
