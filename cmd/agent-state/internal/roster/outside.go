@@ -70,8 +70,7 @@ type listedOutside struct {
 	core.TurnFields
 }
 
-func (r Roster) listOutside() []listedOutside {
-	all := []listedOutside{}
+func (r Roster) listOutside() (all []listedOutside) {
 	for _, pane := range core.Ranked(r.Outside) {
 		all = append(all, listedOutside{
 			ID: pane.ID, Agent: pane.Agent, Name: pane.Name(), State: pane.State().String(), Unseen: pane.Unseen,

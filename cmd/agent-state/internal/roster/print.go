@@ -113,7 +113,7 @@ func (r Roster) WriteJSON(out io.Writer) error {
 	return format.JSON(out, struct {
 		Counts  map[core.Status]int `json:"counts"`
 		Agents  []Listed            `json:"agents"`
-		Outside []listedOutside     `json:"outside"`
+		Outside []listedOutside     `json:"outside,omitempty"`
 		Ended   []listedEnded       `json:"ended,omitzero"`
 	}{counts, agents, r.listOutside(), r.listEnded()})
 }
