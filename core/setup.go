@@ -14,6 +14,8 @@ type Setup struct {
 	// Plugin is the file's JavaScript, with HOOK_PATH for an expression that gives the hook's path.
 	// Its first line names tmux-agent-state, by which the installer knows the file again.
 	Plugin string
+	// Beside are further files like Plugin, by their paths from the folder of File.
+	Beside map[string]string
 	// OldPlugins are the files that the shell version of this tool put beside File.
 	OldPlugins []string
 	// Note is what the person must know after the install.

@@ -16,7 +16,7 @@ import (
 
 // hosts load our JavaScript as each agent does, and define emit for the code that is typed to them.
 var hosts = map[string]string{
-	"opencode": screenRequests + `const hooks = await Object.values(plugin)[0]({ client })
+	"opencode": screenRequests + `const hooks = await (plugin.default?.server ?? Object.values(plugin)[0])({ client })
 const emit = (type, properties) => hooks.event({ event: { type, properties } })`,
 	"pi": `const on = {}; plugin.default({ on: (type, handler) => (on[type] = handler) })
 const emit = (type, more) => on[type]?.({ type, ...more }, { mode: "tui", hasUI: true, isIdle: () => false })`,

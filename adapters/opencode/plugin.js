@@ -2,24 +2,15 @@ const EVENTS = /^(session\.(status|idle|error|created|updated|deleted)|message\.
 
 const isText = (part) => part?.type === "text" && !part.synthetic && !part.ignored && typeof part.text === "string"
 
-/** Returns a line of the transcript that the adapter keeps, which takes events of up to 1 MiB. */
-function said(role, part, time) {
-  const text = Buffer.byteLength(JSON.stringify(part.text)) > 1e6 ? part.text.slice(0, 160000) + "…" : part.text
-  return { id: part.id, timestamp: new Date(Number(time) || Date.now()).toISOString(), role, text }
-}
-
-/** Passes on a resumed session's first prompt, and what it has said before as far back as one event can hold. */
+/** Passes on a resumed session's first prompt, and what it has said before. */
 async function recall(client, session) {
   const { data } = await client.session.messages({ path: { id: session } })
   const first = data.find(({ info }) => info.role === "user")?.parts.find(isText)
   if (first) feed({ hook: "chat.message", input: { sessionID: session }, output: { parts: [{ text: first.text }] } })
-  let room = 1e6
   const lines = data
     .filter(({ info }) => info.role === "user" || (info.time.completed && !info.summary))
     .flatMap(({ info, parts }) => parts.filter(isText).map((part) => said(info.role, part, part.time?.end ?? info.time.created)))
-    .reverse()
-    .filter((line) => (room -= Buffer.byteLength(JSON.stringify(line)) + 1) > 0)
-  feed({ session, said: lines.reverse() }, true)
+  feedLatest(session, lines)
 }
 
 /**
@@ -67,7 +58,7 @@ function ask({ type, properties }, input, worktree) {
   feed({ hook: "event", event: line.event })
 }
 
-export const TmuxAgentState = async (context) => {
+async function server(context) {
   const known = new Set() // the sessions that need no recall
   const aside = new Set() // subagents' sessions, and the messages that hold a compaction's summary
   const inputs = new Map() // of the latest tool calls that have not ended
@@ -116,3 +107,6 @@ export const TmuxAgentState = async (context) => {
     "chat.params": async (input) => feed({ hook: "chat.params", input: { model: { id: input?.model?.id, limit: input?.model?.limit } } }),
   }
 }
+
+// opencode 2 rejects a file with no setup. It would run that in a server which all panes share, so it has a plugin of its own.
+export default { id: "tmux-agent-state", server, setup() {} }

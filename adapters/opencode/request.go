@@ -36,21 +36,28 @@ func payloads(open []request) string {
 func requestOf(payload string) string {
 	line := gjson.Parse(payload)
 	asked, input := line.Get("event.properties"), line.Get("input")
-	name, about := asked.Get("permission").Str, asked.Get("metadata")
+	name, patterns := asked.Get("permission").Str, asked.Get("patterns")
+	if !asked.Exists() { // opencode 2
+		asked = line.Get("event.data")
+		name, patterns = asked.Get("action").Str, asked.Get("resources")
+	}
+	about, shell := asked.Get("metadata"), name == "bash" || name == "shell"
 	switch {
 	case name == "":
 		return plan(asked.Get("questions.0.question").Str, line.Get("worktree").Str)
+	case about.Get("files.0.file").Exists():
+		return patches(about.Get("files").Array())
 	case about.Get("diff").Exists():
 		return edit(about)
-	case name == "bash" && input.Get("command").Exists():
+	case shell && input.Get("command").Exists():
 		return tool.Call(name, input, "")
-	case name == "bash" && about.Get("command").Exists():
+	case shell && about.Get("command").Exists():
 		return tool.Call(name, about, "")
 	case !input.IsObject():
 		return ""
 	}
 	lines := []string{name}
-	for _, pattern := range asked.Get("patterns").Array() {
+	for _, pattern := range patterns.Array() {
 		lines = append(lines, "- "+pattern.Str)
 	}
 	return strings.Join(append(lines, tool.Call("The call that needs it:", input, "")), "\n")
@@ -67,6 +74,19 @@ func edit(about gjson.Result) string {
 		}
 	}
 	return strings.Join(append(lines, tool.Diff(about.Get("diff").Str)), "\n")
+}
+
+// patches is edit for opencode 2, which has a diff for each file. That of a file which moves has only its old name.
+func patches(files []gjson.Result) string {
+	var lines []string
+	for _, file := range files {
+		lines = append(lines, "Edit "+file.Get("file").Str)
+		if file.Get("status").Str == "deleted" {
+			lines = append(lines, "It deletes "+file.Get("file").Str)
+		}
+		lines = append(lines, tool.Diff(file.Get("patch").Str))
+	}
+	return strings.Join(lines, "\n")
 }
 
 func plan(question, worktree string) string {

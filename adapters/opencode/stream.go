@@ -37,12 +37,14 @@ type sessions struct {
 	tasks    map[string]core.Conversation // by session
 	usage    core.Usage
 	windows  map[string]int64 // by model
+	tabs
 }
 
 func stream(process core.Process) func(string) (core.Report, bool) {
 	s := &sessions{
 		process: process, busy: map[string]bool{}, children: map[string]bool{}, windows: map[string]int64{},
 		tasks: map[string]core.Conversation{}, ending: core.Claim{Quiet: true},
+		tabs: tabs{roots: map[string]string{}, prompted: map[string]bool{}},
 	}
 	return s.read
 }
@@ -50,16 +52,23 @@ func stream(process core.Process) func(string) (core.Report, bool) {
 func (s *sessions) read(line string) (core.Report, bool) {
 	switch payload := gjson.Parse(line); payload.Get("hook").Str {
 	case "event":
+		if payload.Get("event.data").Exists() {
+			if !s.routed { // a replay may begin after the route, and the plugin then tells it again
+				return core.Report{}, false
+			}
+			s.takeShared(payload)
+			break
+		}
 		s.take(payload.Get("event.type").Str, payload.Get("event.properties"))
 		if last := len(s.requests) - 1; last >= 0 && payload.Get("whole").Bool() {
 			s.requests[last].payload = line
 		}
+	case "route":
+		s.route(payload.Get("route.sessionID").Str, payload.Get("title").Str)
 	case "opened":
 		s.open(payload.Get("session").Str, payload.Get("title").Str)
 	case "left":
-		if s.current != "" {
-			s.open(core.NoConversation, "")
-		}
+		s.leave()
 	case "chat.message":
 		session := payload.Get("input.sessionID").Str
 		s.tasks[session] = s.tasks[session].With(core.Conversation{Prompt: payload.Get("output.parts.0.text").Str})
@@ -83,6 +92,13 @@ func (s *sessions) open(session, title string) {
 	}
 	s.current, s.openedAt = session, core.At(time.Now())
 	s.name(session, title)
+}
+
+// leave takes note that the screen shows no session. At the start it may be about to resume one.
+func (s *sessions) leave() {
+	if s.current != "" {
+		s.open(core.NoConversation, "")
+	}
 }
 
 // guess takes an active session for the one on the screen, unless that is known.
@@ -191,12 +207,16 @@ func (s *sessions) takeEnding(kind string, event gjson.Result) {
 		s.summary = event.Get("info.id").Str
 	case kind == "message.part.updated" && event.Get("part.type").Str == "text" && event.Get("part.time.end").Exists() && !event.Get("part.synthetic").Bool():
 		if text := event.Get("part.text").Str; s.summary == "" || event.Get("part.messageID").Str != s.summary {
-			s.ending = core.Claim{Question: core.TrailingQuestion(text), Ending: core.Ending{Answer: core.SanitizeLine(text)}}
+			s.ending = answered(text)
 		}
 	}
 	if info := event.Get("info"); kind == "message.updated" && info.Get("role").Str == "assistant" && info.Get("finish").Exists() {
 		s.usage = s.usage.With(core.Usage{Model: info.Get("modelID").Str, Used: info.Get("tokens.total").Int()})
 	}
+}
+
+func answered(text string) core.Claim {
+	return core.Claim{Question: core.TrailingQuestion(text), Ending: core.Ending{Answer: core.SanitizeLine(text)}}
 }
 
 func failure(err gjson.Result) core.Claim {

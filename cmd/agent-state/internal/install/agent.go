@@ -37,7 +37,7 @@ func Inspect(agent core.Agent) (HookStatus, error) {
 		}
 	}
 	text, _ := p.add(file.Text)
-	status.Current = status.Hooked && text == file.Text
+	status.Current = status.Hooked && text == file.Text && besideIsCurrent(agent)
 	return status, err
 }
 

@@ -106,7 +106,7 @@ func (j *job) hook(agent core.Agent) {
 	if j.Migrate {
 		part = withoutOldHooks(agent, part)
 	}
-	if !j.add(part) {
+	if !j.add(part) || !j.addBeside(agent) {
 		return
 	}
 	j.hooked = append(j.hooked, agent.Setup.Product)

@@ -84,6 +84,9 @@ func (j *job) parts() []part {
 	}
 	for _, agent := range j.Known {
 		kinds[agentFile(agent)] = agent.Name
+		for _, part := range besideParts(agent) {
+			kinds[part.path] = agent.Name
+		}
 	}
 	for path, edit := range j.receipt.Edits {
 		kinds[path] = edit.Kind
