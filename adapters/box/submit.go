@@ -24,11 +24,11 @@ func ClaudeSubmit(folder string) string {
 	return firstKey(bound)
 }
 
-// OpencodeSubmit is the same for opencode's tui.json.
+// OpencodeSubmit is the same for opencode's tui.json, and for the cli.json of opencode 2.
 func OpencodeSubmit(folder string) string {
 	var bound []string
-	for _, name := range []string{"tui.jsonc", "tui.json"} {
-		for _, keys := range settings(folder, name).Get("keybinds.input_submit").Array() {
+	for _, name := range []string{"cli.json", "tui.jsonc", "tui.json"} {
+		for _, keys := range settings(folder, name).Get(`keybinds.[input\.submit,input_submit].@flatten`).Array() {
 			bound = append(bound, strings.Split(keys.Str, ",")...)
 		}
 	}

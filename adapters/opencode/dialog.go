@@ -14,6 +14,8 @@ import (
 const (
 	bar       = "┃"
 	ownAnswer = "Type your own answer"
+	// formTitle stands above the model's questions in opencode 2.
+	formTitle = "Questions"
 	// fullHeight is the height at which a permission's panel stops growing, and cuts its text with no sign.
 	fullHeight = 15
 	// roomAbove is how many rows above a panel prove that the pane has not squeezed it.
@@ -97,9 +99,12 @@ func permission(screen string, lines []string) core.Dialog {
 
 // question reads one of the model's questions, or the review of the answers that follows several.
 func question(body []string, hints string) core.Dialog {
+	if top := slices.IndexFunc(body, isText); top >= 0 && strings.TrimSpace(body[top]) == formTitle {
+		body = body[top+1:]
+	}
 	dialog := core.Dialog{Question: true, Whole: true, Text: menu.Text(body)}
 	if !strings.Contains(hints, " select") {
-		if len(dialog.Text) > 1 && dialog.Text[1] == "Review" && menu.Enters(hints) {
+		if len(dialog.Text) > 1 && (dialog.Text[1] == "Review" || strings.Contains(hints, "⇆ tab  enter submit")) && menu.Enters(hints) {
 			dialog.Subject = menu.Join(dialog.Text[1:])
 			dialog.Options = []core.Option{{Label: "submit", Keys: []string{"Enter"}}, {Label: "dismiss", Keys: []string{"Escape"}}}
 		}

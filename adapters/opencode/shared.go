@@ -87,15 +87,15 @@ func (s *sessions) takeShared(line gjson.Result) {
 		s.requests = slices.DeleteFunc(s.requests, same)
 	}
 	if s.busy[session] && !s.children[session] {
-		s.takeSharedEnding(kind, event)
+		s.takeSharedEnding(kind, event, line.Get("event.created").Int())
 	}
 	if kind == "session.execution.succeeded" || kind == "session.execution.failed" || kind == "session.execution.interrupted" {
 		s.setStatus(session, "idle")
 	}
 }
 
-// takeSharedEnding is takeEnding for opencode 2.
-func (s *sessions) takeSharedEnding(kind string, event gjson.Result) {
+// takeSharedEnding is takeEnding for opencode 2. at is the event's time in milliseconds.
+func (s *sessions) takeSharedEnding(kind string, event gjson.Result, at int64) {
 	switch kind {
 	case "session.text.ended":
 		s.ending = answered(event.Get("text").Str)
@@ -105,6 +105,9 @@ func (s *sessions) takeSharedEnding(kind string, event gjson.Result) {
 		}
 	case "session.execution.failed":
 		s.ending = tool.Failure(cmp.Or(event.Get("error.message").Str, event.Get("error.type").Str))
+		if wait := event.Get("error.retryAfterMs").Int(); wait > 0 && s.ending.Outcome == core.Limited {
+			s.ending.ResetsAt = (at + wait) / 1000
+		}
 	case "session.execution.interrupted": // by the person, who may also have rejected a request
 		s.ending = core.Claim{Quiet: true}
 	case "session.step.started":

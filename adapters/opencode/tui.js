@@ -1,6 +1,6 @@
 // This part is for opencode 2, which runs it in each pane's own process. The screen's store tells what is open, which holds
 // after a lost connection too. Events tell how a turn has ended.
-const EVENTS = /^session\.(inbox\.(enqueued|delivered)|execution\.|text\.ended|step\.|retry\.|renamed)/
+const EVENTS = /^session\.(inbox\.(enqueued|delivered)|execution\.|text\.ended|step\.|renamed)/
 
 /** Returns the transcript's lines for one message. */
 function linesOf({ id, type, text, content, time }) {
@@ -101,7 +101,7 @@ function setup(context) {
     if (lines.length > 0) feedLatest(sessionID, lines)
   }
 
-  const pass = ({ type, data }) => {
+  const pass = ({ type, created, data }) => {
     if (!shown.has(data.sessionID)) return
     keep(data.sessionID)
     if (type === "session.step.started") {
@@ -109,9 +109,10 @@ function setup(context) {
       const limit = location.model.list(here())?.find((model) => model.id === id && model.providerID === providerID)?.limit
       feed({ hook: "chat.params", input: { model: { id, limit } } })
     }
-    const { sessionID, item, text, title, model, tokens, error, at } = data
+    const { sessionID, item, text, title, model, tokens, error } = data
     const prompt = item && { type: item.type, payload: { text: item.payload?.text } }
-    tell(type, { sessionID, item: prompt, text, title, model, tokens, at, error: error && { type: error.type, message: error.message } })
+    const told = { sessionID, item: prompt, text, title, model, tokens, error: error && { ...error, response: undefined } }
+    feed({ hook: "event", event: { type, created, data: told } })
   }
 
   const look = (event) => {
