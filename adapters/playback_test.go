@@ -86,10 +86,7 @@ func play(t *testing.T, agent core.Agent, events recording, hooks bool) played {
 		if file, _ := events.session(); file.Get("startedAt").Exists() {
 			p.process.ProcessID = core.ProcessID{PID: int(file.Get("pid").Int()), Start: file.Get("procStart").Uint()}
 		}
-		if agent.Stream != nil {
-			p.stream = agent.Stream(p.process)
-		}
-		pane.Start(p.process.ProcessID, p.process.Args...)
+		p.start()
 		return p.do
 	})
 }
@@ -109,8 +106,21 @@ type playback struct {
 	gone      bool
 }
 
+func (p *playback) start() {
+	if p.agent.Stream != nil {
+		p.stream = p.agent.Stream(p.process)
+	}
+	p.gone = false
+	p.pane.Start(p.process.ProcessID, p.process.Args...)
+}
+
 func (p *playback) do(e event) {
 	switch e.kind {
+	case "keys":
+		if p.gone && strings.HasPrefix(e.Get("keys.0").Str, p.agent.Name+" ") { // the person starts it again
+			p.process.PID++
+			p.start()
+		}
 	case "title":
 		p.pane.SetTitle(e.Get("value").Str)
 	case "screen":
@@ -211,6 +221,12 @@ func (p *playback) runHook(e event) {
 
 // registered reports whether an install has the agent call our hook with a payload.
 func (p *playback) registered(payload gjson.Result) bool {
+	if pane := payload.Get("pane"); p.stream != nil && pane.Exists() && pane.Str != "%1" { // another pane's plugin got it
+		return false
+	}
+	if p.stream != nil && (payload.Get("route").Exists() || payload.Get("event.data").Exists()) { // opencode 2's reader picks its own
+		return true
+	}
 	if p.stream != nil { // the plugin names the events that it passes on
 		name := cmp.Or(payload.Get("event.type").Str, payload.Get("hook").Str)
 		if pattern := regexp.MustCompile(`EVENTS = /(.*)/`).FindStringSubmatch(p.agent.Setup.Plugin); pattern != nil {

@@ -2,6 +2,7 @@ package adapters_test
 
 import (
 	"cmp"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -19,7 +20,10 @@ import (
 
 var shipped = adapters.Load(config.Default())
 
-func adapterOf(recording string) core.Agent { return shipped.Find(filepath.Dir(recording)) }
+// adapterOf returns a recording's agent. The folder of a later major version has its number after the agent's name.
+func adapterOf(recording string) core.Agent {
+	return shipped.Find(strings.TrimRight(filepath.Dir(recording), "0123456789"))
+}
 
 // expectation is what a recording must show beyond its truth. testdata/README.md has the keys.
 type expectation struct {
@@ -40,19 +44,29 @@ func recordings(t testing.TB) map[string]expectation {
 		if len(paths) == 0 && agent.Hookable() && !agent.Untested {
 			t.Fatalf("no recordings of %s", agent.Name)
 		}
-		var expected map[string]expectation
-		text, _ := os.ReadFile("../testdata/" + agent.Name + "/expect.toml")
-		if err := toml.NewDecoder(strings.NewReader(string(text))).DisallowUnknownFields().Decode(&expected); err != nil {
-			t.Fatalf("%s: %v", agent.Name, err)
+		later, _ := filepath.Glob("../testdata/" + agent.Name + "[0-9]")
+		for _, folder := range append(later, "../testdata/"+agent.Name) {
+			maps.Copy(all, recordingsIn(t, folder))
 		}
-		for _, path := range paths {
-			name := strings.TrimSuffix(filepath.Base(path), ".jsonl")
-			all[agent.Name+"/"+name] = expected[name]
-			delete(expected, name)
-		}
-		if len(expected) > 0 {
-			t.Fatalf("%s has no recordings for %v", agent.Name, expected)
-		}
+	}
+	return all
+}
+
+func recordingsIn(t testing.TB, folder string) map[string]expectation {
+	var expected map[string]expectation
+	text, _ := os.ReadFile(folder + "/expect.toml")
+	if err := toml.NewDecoder(strings.NewReader(string(text))).DisallowUnknownFields().Decode(&expected); err != nil {
+		t.Fatalf("%s: %v", folder, err)
+	}
+	all := map[string]expectation{}
+	paths, _ := filepath.Glob(folder + "/*.jsonl")
+	for _, path := range paths {
+		name := strings.TrimSuffix(filepath.Base(path), ".jsonl")
+		all[filepath.Base(folder)+"/"+name] = expected[name]
+		delete(expected, name)
+	}
+	if len(expected) > 0 {
+		t.Fatalf("%s has no recordings for %v", folder, expected)
 	}
 	return all
 }

@@ -92,7 +92,7 @@ func follow(stdin io.Reader, agent core.Agent, read func(string) (core.Report, b
 		if mark := gjson.Get(line, "replay"); mark.IsBool() {
 			replay = mark.Bool()
 		} else if said := gjson.Get(line, "said"); said.IsArray() && gjson.Valid(line) { // it is on disk before a later event is reported
-			if err := kept.keep(gjson.Get(line, "session").Str, said.Array()); err != nil {
+			if err := kept.keep(gjson.Get(line, "session").Str, said.Array(), gjson.Get(line, "gapless").Bool()); err != nil {
 				errlog.Error(agent.Name+" hook", err)
 			}
 		} else if line != "" && gjson.Valid(line) {

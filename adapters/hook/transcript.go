@@ -37,7 +37,8 @@ func (t transcripts) find(session string) string {
 }
 
 // keep adds messages by their time and once each: a resumed session's earlier ones come late, and a replay repeats some.
-func (t transcripts) keep(session string, said []gjson.Result) error {
+// Gapless ones replace all from their span of time, which another version of the agent may have told under other ids.
+func (t transcripts) keep(session string, said []gjson.Result, gapless bool) error {
 	if t.file(session) == "" || t.server.PID == 0 {
 		return nil
 	}
@@ -45,11 +46,15 @@ func (t transcripts) keep(session string, said []gjson.Result) error {
 	if err != nil {
 		return err
 	}
+	spanned := func(at string) bool {
+		return gapless && len(said) > 0 && said[0].Get("timestamp").Str <= at && at <= said[len(said)-1].Get("timestamp").Str
+	}
 	old, _ := os.ReadFile(path)
 	var all []gjson.Result
 	for line := range strings.Lines(string(old)) {
 		id := gjson.Get(line, "id").Str
-		if !slices.ContainsFunc(said, func(message gjson.Result) bool { return message.Get("id").Str == id }) {
+		again := slices.ContainsFunc(said, func(message gjson.Result) bool { return message.Get("id").Str == id })
+		if !again && !spanned(gjson.Get(line, "timestamp").Str) {
 			all = append(all, gjson.Parse(strings.TrimSpace(line)))
 		}
 	}

@@ -34,6 +34,9 @@ var foreground = core.NewPattern(`\x1b\[(3[0-9]|9[0-7])(;[0-9;]+)?m`)
 // version is the last line of the sidebar, in opencode and in its forks.
 var version = core.NewPattern(`  • (OpenCode |\w+ \d+\.\d)`)
 
+// besidePanel is the panel's blank last row in opencode 2, up to the sidebar's last line.
+var besidePanel = core.NewPattern(`\A  ` + bar + ` {60,}`)
+
 // Dialog reads a permission prompt, its second step, or a question.
 func Dialog(screen string) (core.Dialog, bool) {
 	lines, top := panel(menu.Lines(screen))
@@ -148,13 +151,16 @@ func panel(lines []string) (_ []string, top int) {
 	return lines, top
 }
 
-// sidebarEdge returns the column at which the sidebar begins, which the version at its foot gives away.
+// sidebarEdge returns the column at which the sidebar begins, which the line at its foot gives away.
 func sidebarEdge(lines []string) int {
 	const footLines, leastEdge = 3, 60
 	for _, line := range lines[max(0, len(lines)-footLines):] {
 		if at := version().FindStringIndex(line); at != nil && utf8.RuneCountInString(line[:at[0]]) > leastEdge {
 			return utf8.RuneCountInString(line[:at[0]])
 		}
+	}
+	if last := menu.Last(lines, isText); last >= 0 && besidePanel.Match(lines[last]) {
+		return utf8.RuneCountInString(besidePanel().FindString(lines[last]))
 	}
 	return math.MaxInt
 }

@@ -4,10 +4,13 @@ function said(role, part, time) {
   return { id: part.id, timestamp: new Date(Number(time) || Date.now()).toISOString(), role, text }
 }
 
-/** Passes on what a session has said, as far back as one event can hold. */
-function feedLatest(session, lines) {
+/**
+ * Passes on what a session has said, as far back as one event can hold.
+ * @param {boolean} [gapless] Nothing else was said between the first line and the last.
+ */
+function feedLatest(session, lines, gapless) {
   let room = 1e6
   const latest = [...lines].reverse().filter((line) => (room -= Buffer.byteLength(JSON.stringify(line)) + 1) > 0)
-  feed({ session, said: latest.reverse() }, true)
+  feed({ session, said: latest.reverse(), gapless }, true)
 }
 

@@ -20,7 +20,7 @@ async function recall(client, sessionID) {
     messages.push(...data)
     page = data.length > 0 && cursor.next && { cursor: cursor.next }
   }
-  if (messages.length > 0) feedLatest(sessionID, messages.reverse().flatMap(linesOf))
+  if (messages.length > 0) feedLatest(sessionID, messages.reverse().flatMap(linesOf), true)
 }
 
 /** Passes on a permission or a form with the input of its tool call. Of one that is too large, only the start goes. */
