@@ -18,6 +18,7 @@ import (
 var hosts = map[string]string{
 	"opencode": screenRequests + `const hooks = await (plugin.default?.server ?? Object.values(plugin)[0])({ client })
 const emit = (type, properties) => hooks.event({ event: { type, properties } })`,
+	"opencode2": opencode2Screen,
 	"pi": `const on = {}; plugin.default({ on: (type, handler) => (on[type] = handler) })
 const emit = (type, more) => on[type]?.({ type, ...more }, { mode: "tui", hasUI: true, isIdle: () => false })`,
 	"omp": `const on = {}; plugin.default({ pi: {}, on: (type, handler) => (on[type] = handler) })

@@ -29,7 +29,10 @@ var (
 	caption = core.NewPattern(`\A(\w+: |Patterns\z)`)
 )
 
-var foreground = core.NewPattern(`\x1b\[(3[0-9]|9[0-7])(;[0-9;]+)?m`)
+var (
+	foreground = core.NewPattern(`\x1b\[(3[0-9]|9[0-7])(;[0-9;]+)?m`)
+	background = core.NewPattern(`\x1b\[(4[0-9]|10[0-7])(;[0-9;]+)?m`)
+)
 
 // version is the last line of the sidebar, in opencode and in its forks.
 var version = core.NewPattern(`  • (OpenCode |\w+ \d+\.\d)`)
@@ -75,7 +78,10 @@ func permission(screen string, lines []string) core.Dialog {
 		foot = max(0, menu.Last(lines[:foot], isText))
 	}
 	labels := buttons(lines[foot])
-	marked := highlighted(screen, labels, hints)
+	marked := highlighted(screen, labels, hints, foreground)
+	if marked < 0 { // opencode 2 does not dim the other buttons
+		marked = highlighted(screen, labels, hints, background)
+	}
 	if strings.Contains(hints, " confirm") && !menu.Enters(hints) {
 		marked = -1
 	}
@@ -177,17 +183,17 @@ func buttons(line string) []string {
 	return labels
 }
 
-// highlighted returns the index of the marked button, or -1. Only colour tells it: the others are as dim as the key hints.
-func highlighted(screen string, labels []string, hints string) int {
+// highlighted returns the index of the marked button, or -1. Only colour tells it: the others have that of the key hints.
+func highlighted(screen string, labels []string, hints string, colours core.Pattern) int {
 	colour := func(word string) string {
-		return foreground.LastMatch(screen[:max(0, strings.LastIndex(screen, word))])
+		return colours.LastMatch(screen[:max(0, strings.LastIndex(screen, word))])
 	}
 	hint := "select"
 	if !strings.Contains(hints, hint) {
 		hint = "fullscreen"
 	}
 	screen = screen[:strings.LastIndex(screen, hint)+1]
-	dim := foreground.LastMatch(screen)
+	dim := colours.LastMatch(screen)
 	bright := func(label string) bool { return colour(label) != dim }
 	marked := slices.IndexFunc(labels, bright)
 	if slices.ContainsFunc(labels[marked+1:], bright) {
