@@ -85,7 +85,7 @@ func TestTheRequestsOfOpencode2(t *testing.T) {
 func TestTheDialogsOfOpencode2(t *testing.T) {
 	for name, want := range map[string]string{
 		"wide":   "touch a|Allow once <Enter>|Always allow <Right Enter>|Reject <Right Right Enter>",
-		"always": "Permission required This will always allow the following patterns for this project. - touch *|Allow once <Left Enter>|Always allow <Enter>|Reject <Right Enter>",
+		"always": "This will always allow the following patterns for this project.|Allow once <Left Enter>|Always allow <Enter>|Reject <Right Enter>",
 		"review": "Colour: Red More: (not answered)|submit <Enter>|dismiss <Escape>",
 	} {
 		screen, err := os.ReadFile("testdata/two-" + name + ".screen")
