@@ -96,7 +96,7 @@ func TestEnterOnTheBoardAttachesASessionThatThenShowsOnce(t *testing.T) {
 
 	v.keys("Enter")
 	v.wantScreen(`opened attach a1 in .*/work/.claude`)
-	r.wantListed("[agents.#.name,agents.#.state,outside]", `[["job-a1"],["blocked"]]`)
+	r.wantListed("[agents.#.session_id,agents.#.state,outside]", fmt.Sprintf(`[["s%d"],["blocked"]]`, job.pid))
 	job.write("busy", nil)
 	r.wantState("main:", "working")
 
