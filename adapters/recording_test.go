@@ -166,7 +166,7 @@ func (r recording) epoch() time.Time {
 		return time.UnixMilli(file.Get("startedAt").Int() - seen + sampledEveryMS)
 	}
 	for _, e := range r {
-		at, err := time.Parse(time.RFC3339, gjson.Get(e.Get("line").Str, "timestamp").Str)
+		at, err := time.Parse(time.RFC3339, cmp.Or(gjson.Get(e.Get("line").Str, "timestamp").Str, gjson.Get(e.Get("line").Str, "ts").Str))
 		if err != nil {
 			at, err = time.Parse(time.RFC1123, e.Get("payload.event.headers.date").Str)
 		}

@@ -38,7 +38,8 @@ func (a adapter) calls(ancestors []core.Process) bool {
 }
 
 func (a adapter) hook(call core.Call) (core.Report, bool) {
-	if call.Getenv("COPILOT_CLI") != "" && !a.calls(call.Ancestors()) { // Copilot CLI runs a project's Claude Code hooks too
+	borrowed := call.Getenv("COPILOT_CLI") != "" || call.Getenv("GROK_HOOK_EVENT") != "" // those two run Claude Code's hooks too
+	if borrowed && !a.calls(call.Ancestors()) {
 		return core.Report{}, false
 	}
 	hasFile := func(pid int) bool {

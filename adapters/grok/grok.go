@@ -1,7 +1,77 @@
-// Package grok is what the description of grok cannot say as data.
+// Package grok is what a description cannot say of Grok: its session's files and its dialogs.
 package grok
 
-import "tmux-agent-state/adapters/source"
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
 
-// Extend adds the agent's own sources.
-func Extend(*source.Described) {}
+	"github.com/tidwall/gjson"
+
+	"tmux-agent-state/adapters/box"
+	"tmux-agent-state/adapters/source"
+	"tmux-agent-state/adapters/tool"
+	"tmux-agent-state/core"
+	"tmux-agent-state/core/observe/tail"
+)
+
+// Extend adds the session's files to a described agent.
+func Extend(described *source.Described) {
+	agent := described.Agent
+	hook, message := agent.Hook, agent.Message
+	agent.Hook = func(call core.Call) (core.Report, bool) {
+		report, ok := hook(call)
+		report.SourceDecides = report.State == core.Blocked // only the screen has the words for the alert
+		return report, ok
+	}
+	agent.Message = func(line string) (core.Message, bool) {
+		said, ok := message(line)
+		if ok {
+			said.At = core.At(time.UnixMilli(gjson.Get(line, "params._meta.agentTimestampMs").Int()))
+		}
+		return said, ok
+	}
+	agent.Usage = func(pane core.Pane, getenv core.Getenv) core.Usage {
+		counts := readJSON(beside(agent.Transcript(pane, getenv), "signals.json"))
+		return pane.Usage.With(core.Usage{
+			Model:  counts.Get("primaryModelId").Str,
+			Used:   counts.Get("contextTokensUsed").Int(),
+			Window: counts.Get("contextWindowTokens").Int(),
+		})
+	}
+	agent.Request, agent.Typing.Box, agent.StartQuestion = requestOf, box.Grok, startQuestion
+	agent.Sources = func(process core.Process, getenv core.Getenv) []core.Source {
+		words := described.Transcript(process, getenv)
+		log := &sessionLog{agent: agent, process: process.ProcessID, getenv: getenv, words: words}
+		return []core.Source{described.Dialogs(), log, described.Screen(), words}
+	}
+}
+
+// requestOf is core.Agent.Request for a notification, which names only the transcript.
+// Grok logs a call and asks about it before it turns to the next, so the request is the last call there.
+func requestOf(payload string) string {
+	const requestTail = 32 << 20
+	for line := range tail.Lines(gjson.Get(payload, "transcript_path").Str, requestTail) {
+		switch update := gjson.Get(line, "params.update"); {
+		case !gjson.Valid(line), update.Get("status").Str == "failed", update.Get("sessionUpdate").Str == "turn_completed":
+			return ""
+		case update.Get("sessionUpdate").Str == "tool_call":
+			return tool.Call(update.Get("title").Str, update.Get("rawInput"), gjson.Get(payload, "cwd").Str)
+		}
+	}
+	return ""
+}
+
+// beside returns the path of another file of a transcript's session, or "" if there is no transcript.
+func beside(transcript, name string) string {
+	if transcript == "" {
+		return ""
+	}
+	return filepath.Join(filepath.Dir(transcript), name)
+}
+
+func readJSON(path string) gjson.Result {
+	const maxSize = 1 << 20
+	return gjson.Parse(strings.Join(slices.Collect(tail.Head(path, maxSize)), ""))
+}

@@ -8,7 +8,7 @@ import (
 
 // An option that says yes in any other words than these is taken to grant more than the request.
 var (
-	allowsOnce = core.NewPattern(`(?i)\A(yes|(yes, )?(allow|approve|proceed)( once)?|yes, (manually (approve|accept) edits|implement this plan))( \(\w+\))?(  .*)?\z`)
+	allowsOnce = core.NewPattern(`(?i)\A(yes|(yes, )?(allow|approve|proceed)( once)?|yes, (manually (approve|accept) edits|implement this plan|send once))( \(\w+\))?(  .*)?\z`)
 	allows     = core.NewPattern(`(?i)\A(yes|allow|approve|accept|always|trust|confirm)\b`)
 	denies     = core.NewPattern(`(?i)\A(no|deny|reject|decline|cancel)([,.]|\z|  | \()`)
 	remembers  = core.NewPattern(`(?i)always|again|session|forever|remember`)

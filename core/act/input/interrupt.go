@@ -33,6 +33,8 @@ func (t Target) Interrupt(ctx context.Context) error {
 		return ErrIdle
 	case len(keys) == 0 || seen.Reporter != core.FromAgent || seen.Headless:
 		return fmt.Errorf("agent-state knows no key that would interrupt %s", seen.Name())
+	case erasesDraft(t.Agents.Of(seen.Pane).Typing, seen.Screen):
+		return fmt.Errorf("%s has a draft in its input box, which Ctrl+C would erase; send or clear that first", seen.Name())
 	}
 	err = t.noteStop(ctx, seen.Pane, core.At(time.Now()))
 	if err != nil {
@@ -43,6 +45,15 @@ func (t Target) Interrupt(ctx context.Context) error {
 		_ = t.noteStop(ctx, seen.Pane, 0) // the note lapses by itself too
 	}
 	return err
+}
+
+// erasesDraft reports whether the first key would empty the input box, and leave the turn running.
+func erasesDraft(typing core.Typing, screen core.Capture) bool {
+	if typing.Interrupt[0] != "C-c" || typing.Box == nil {
+		return false
+	}
+	draft, _ := typing.Box(screen)
+	return draft != ""
 }
 
 // noteStop comes before the keys, so that the turn's end is recorded as an interrupt however the agent shows it.
