@@ -55,6 +55,8 @@ type Agent struct {
 	Typing Typing
 
 	Restore Restore
+	// SpawnFlag marks a launch by another agent. It is not kept, since it cannot be reopened without that one.
+	SpawnFlag string
 	// Restriction returns the flags for a restriction that the person chose after the launch, as a transcript tells it.
 	Restriction func(transcript string) []string
 	// Remembered is for an agent whose conversation keeps its model and its rights, so that it can come back though its command line

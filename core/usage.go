@@ -8,6 +8,8 @@ type Usage struct {
 	Model      string `json:",omitzero"`
 	Used       int64  `json:",omitzero"`
 	Window     int64  `json:",omitzero"`
+	// ShellRuns means that an idle agent has left a shell running. It is true only as it is read, so With and the record drop it.
+	ShellRuns bool `json:"-"`
 }
 
 // NearlyFull reports whether 90% of the context window is in use.

@@ -24,6 +24,7 @@ func Extend(described *source.Described) {
 	}
 	agent.Restriction, agent.Finishes = restriction, finishes
 	addBackground(agent)
+	agent.SpawnFlag = teammateFlag
 }
 
 // runs also knows Claude Code by its session file, whatever its program is called.

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"tmux-agent-state/adapters/source"
 	"tmux-agent-state/core"
@@ -15,11 +16,17 @@ import (
 // two sandboxes often give their agents the same pid, and then both write to one file.
 func (a adapter) sources(described *source.Described, process core.Process, getenv core.Getenv) []core.Source {
 	folder := a.Folder(getenv)
-	own := &status{folder: folder, file: fileOf(process.ProcessID, folder)}
+	own := &status{
+		folder: folder, file: fileOf(process.ProcessID, folder),
+		team: newTeam(process.ProcessID, folder), teammate: teammateID(process.Args), screen: described.Screen(),
+	}
 	sharesFolder := func(other core.Process) bool { return a.sharesFolder(other, own.file.path) }
 	switch {
+	case own.teammate != "":
+		_, own.team.name, _ = strings.Cut(own.teammate, "@")
+		return []core.Source{described.Dialogs(), own, described.Start(), own.screen, described.Transcript(process, getenv)}
 	case proc.InnerPID(process.PID) == process.PID:
-		return []core.Source{own, described.Transcript(process, getenv)}
+		return []core.Source{own, described.Start(), described.Transcript(process, getenv)}
 	case slices.ContainsFunc(proc.Namesakes(process.PID), sharesFolder):
 		return described.All(process, getenv)
 	}
@@ -43,10 +50,24 @@ type status struct {
 	rested  bool
 	notices notices
 	titles  titles
+
+	// teammate is its id in the team, unless it is a lead or alone.
+	team     *team
+	teammate string
+	screen   core.Source
+	// takenBack is when an interrupt was seen that the transcript does not have.
+	takenBack core.UnixMicro
 }
 
 func (s *status) State(view core.View) core.Signal {
-	s.session = s.file.read(view.Now)
+	if own := s.file.read(view.Now); s.teammate != "" {
+		s.session = s.asTeammate(own, view)
+	} else {
+		s.session = s.asLead(own, view)
+	}
+	if subject, open := s.startQuestion(view); open {
+		return source.StartQuestion(subject)
+	}
 	state := s.session.state()
 	signal := core.Signal{Claim: core.Claim{State: state, At: s.session.changed}, Cause: core.ByFile, Tracks: state != core.None}
 	switch state {
@@ -65,11 +86,14 @@ func (s *status) State(view core.View) core.Signal {
 	return signal
 }
 
-func (s *status) Ending(core.View) core.Signal {
+func (s *status) Ending(view core.View) core.Signal {
 	if s.session.state() != core.Idle {
 		return core.Signal{}
 	}
 	path := s.notices.find(s.session, s.folder)
+	if s.teammate == "" && s.team.name != "" && s.team.mailIsDue(s.team.transcripts.read(path).at, view.Now) {
+		return core.Signal{Claim: core.Claim{State: core.Working}, Cause: core.ByFile}
+	}
 	outcome, claim := turnEnd(path, s.session.changed)
 	signal := core.Signal{Claim: claim, Cause: core.ByFile}
 	signal.State, signal.Quiet = core.Idle, outcome != finished

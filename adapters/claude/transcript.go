@@ -75,8 +75,7 @@ func turnEnd(transcript string, ended core.UnixMicro) (outcome, core.Claim) {
 		if !current {
 			break
 		}
-		content := line.Get("message.content")
-		said := cmp.Or(content.Str, content.Get(`@reverse|#(type=="text").text`).Str)
+		said := lastText(line)
 		switch stop := line.Get("message.stop_reason").Str; {
 		case kind == "system":
 			continue
@@ -92,6 +91,11 @@ func turnEnd(transcript string, ended core.UnixMicro) (outcome, core.Claim) {
 		break
 	}
 	return result, core.Claim{}
+}
+
+func lastText(line gjson.Result) string {
+	content := line.Get("message.content")
+	return cmp.Or(content.Str, content.Get(`@reverse|#(type=="text").text`).Str)
 }
 
 // nothingFollows reports whether a transcript ends in the line that comes after the stop hooks have let a turn end,

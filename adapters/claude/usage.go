@@ -7,6 +7,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/observe/proc"
 	"tmux-agent-state/core/observe/tail"
 )
 
@@ -14,7 +15,8 @@ import (
 func (a adapter) usage(pane core.Pane, getenv core.Getenv) core.Usage {
 	known, folder := pane.Usage, a.Folder(getenv)
 	// The session file knows of a /clear or a /resume that no hook has told.
-	if current := readSession(pane.Owner, folder); current.id != "" && filepath.Base(known.Transcript) != current.id+".jsonl" {
+	current := readSession(pane.Owner, folder)
+	if current.id != "" && filepath.Base(known.Transcript) != current.id+".jsonl" {
 		known.Transcript = current.transcript(folder)
 	}
 	var compacted int64
@@ -33,5 +35,8 @@ func (a adapter) usage(pane core.Pane, getenv core.Getenv) core.Usage {
 			break
 		}
 	}
-	return known.With(core.Usage{Used: compacted})
+	known = known.With(core.Usage{Used: compacted})
+	// The file of a lead says busy, and a teammate's says nothing.
+	known.ShellRuns = current.status == "shell" || pane.State() == core.Idle && current.state() != core.Idle && proc.HasJob(pane.Owner.PID)
+	return known
 }

@@ -29,6 +29,7 @@ func (a *adapter) sources(described *source.Described, process core.Process, get
 	resumes := slices.Contains(process.Args, "resume") || slices.Contains(process.Args, "fork")
 	titled := &title{thread: shown, resumes: resumes}
 	return []core.Source{
+		described.Start(),
 		&planQuestion{states: a.TitleStates},
 		titled,
 		&screen{described: described, title: titled},

@@ -21,12 +21,18 @@ import (
 
 const logTail = 1 << 20
 
+// waitsForShells is in the title, and at the start of the status row, after a turn that has left a shell running.
+var waitsForShells = core.NewPattern(` - Waiting for background shells? - GitHub Copilot\z|^─{20}.*\n \S Waiting for background shells?\b.*(\n .*)*\s*\z`)
+
 // Extend adds the session's log to a described agent. Only the screen shows every dialog, and only the log tells at once how a turn ended.
 func Extend(described *source.Described) {
 	agent := described.Agent
 	hook := agent.Hook
 	agent.Hook = func(call core.Call) (core.Report, bool) {
 		report, ok := hook(call)
+		if gjson.Get(call.Payload, "agent_id").Str != "" && report.State != core.Blocked { // a subagent's turn is not the session's
+			return core.Report{}, false
+		}
 		report.SourceDecides = report.State == core.Blocked // a busy machine draws the dialog a second later, so the screen must tell
 		if report.State == core.Blocked {                   // the notification lacks the request, and the log gets it only afterwards
 			session := gjson.Get(call.Payload, "sessionId").Str
@@ -35,6 +41,7 @@ func Extend(described *source.Described) {
 		return report, ok
 	}
 	agent.Request = requestOf
+	described.TellShells(func(pane core.Pane) bool { return waitsForShells.Match(pane.Title) })
 	agent.Sources = func(process core.Process, getenv core.Getenv) []core.Source {
 		folder, pid := proc.Path(process.PID, agent.Folder(getenv)), proc.InnerPID(process.PID)
 		log := &sessionLog{
@@ -42,7 +49,7 @@ func Extend(described *source.Described) {
 			sessions: filepath.Join(folder, "session-state"),
 			lock:     "inuse." + strconv.Itoa(pid) + ".lock",
 		}
-		return []core.Source{described.Dialogs(), log, described.Screen(), described.Transcript(process, getenv)}
+		return []core.Source{described.Start(), described.Dialogs(), log, described.Screen(), described.Transcript(process, getenv)}
 	}
 }
 
@@ -66,6 +73,8 @@ func (l *sessionLog) State(view core.View) core.Signal {
 		signal.State, signal.OnlyInTurn = core.Working, true
 	case logged.At > view.Began && logged.At.Within(timing.LogFresh, view.Now): // the row goes on saying Working after a turn
 		signal.Claim = logged
+	case logged.At > view.Began && waitsForShells.Match(view.Screen().Text): // that row looks like one of work, and outlasts the next prompt
+		signal.State = core.Idle
 	}
 	return signal
 }
@@ -119,7 +128,7 @@ func (l *sessionLog) read(view core.View) core.Claim {
 	if info, err := os.Stat(log); err != nil {
 		l.last, l.size = core.Claim{}, 0
 	} else if info.Size() != l.size {
-		l.last, l.size = lastState(log), info.Size()
+		l.last, l.size = withSubagents(log, lastState(log)), info.Size()
 	}
 	return l.last
 }

@@ -39,7 +39,7 @@ func Extend(described *source.Described) {
 	agent.Sources = func(process core.Process, getenv core.Getenv) []core.Source {
 		screen, transcript := described.Screen(), described.Transcript(process, getenv)
 		limit := &limit{titles: agent.TitleStates, screen: screen, transcript: transcript}
-		return []core.Source{limit, described.Title(), described.Dialogs(), screen, chats{agent: agent}, transcript}
+		return []core.Source{described.Start(), limit, described.Title(), described.Dialogs(), screen, chats{agent: agent}, transcript}
 	}
 }
 

@@ -1,4 +1,4 @@
-// Package qwen is what a description cannot say of Qwen Code: the session of a process, and its dialogs.
+// Package qwen is what a description cannot say of Qwen Code: the session of a process, its subagents and its dialogs.
 package qwen
 
 import (
@@ -17,22 +17,33 @@ import (
 
 const maxSessionFile = 64 << 10
 
-// Extend lets a described agent know its session without hooks.
+// Extend lets a described agent know its session without hooks, and what it runs in the background.
 func Extend(described *source.Described) {
 	agent := described.Agent
-	agent.StandIns = func(process core.Process, getenv core.Getenv) []core.Source {
+	sessionOf := func(process core.Process, getenv core.Getenv) sessionFile {
 		name := strconv.Itoa(proc.InnerPID(process.PID)) + ".json"
-		return []core.Source{sessionFile{path: proc.Path(process.PID, filepath.Join(agent.Folder(getenv), "sessions", name))}}
+		return sessionFile{path: proc.Path(process.PID, filepath.Join(agent.Folder(getenv), "sessions", name))}
 	}
+	agent.StandIns = func(process core.Process, getenv core.Getenv) []core.Source {
+		return []core.Source{sessionOf(process, getenv)}
+	}
+	agent.Sources = func(process core.Process, getenv core.Getenv) []core.Source {
+		background := &subagents{agent: agent, process: process.ProcessID, getenv: getenv, session: sessionOf(process, getenv)}
+		return append([]core.Source{described.Start(), background}, described.All(process, getenv)...)
+	}
+	described.TellShells(func(pane core.Pane) bool { return proc.HasJob(pane.Owner.PID) })
 }
 
-// sessionFile also holds a secret, so only the id leaves it.
+// sessionFile also holds a secret, so only the id and the time of the start leave it.
 type sessionFile struct {
 	core.Silent
 	path string
 }
 
 func (f sessionFile) About(core.View) core.About {
-	text := strings.Join(slices.Collect(tail.Head(f.path, maxSessionFile)), "")
-	return core.About{Conversation: core.Conversation{ID: core.SanitizeLine(gjson.Get(text, "sessionId").Str)}}
+	return core.About{Conversation: core.Conversation{ID: core.SanitizeLine(readJSON(f.path).Get("sessionId").Str)}}
+}
+
+func readJSON(path string) gjson.Result {
+	return gjson.Parse(strings.Join(slices.Collect(tail.Head(path, maxSessionFile)), ""))
 }

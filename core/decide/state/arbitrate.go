@@ -158,7 +158,7 @@ func (d *draft) withReason(claim core.Claim) core.Claim {
 	}
 	switch {
 	case reported && report.At > d.Changed: // a source knows more of the ending than a hook
-		claim.Quiet, claim.Unjudged = report.Quiet, report.Unjudged
+		claim.Quiet, claim.Unjudged = report.Quiet || claim.Outcome == core.Interrupted, report.Unjudged
 		claim.Outcome, claim.Answer = cmp.Or(claim.Outcome, report.Outcome), cmp.Or(claim.Answer, report.Answer)
 		claim.ResetsAt, claim.Resumes = cmp.Or(claim.ResetsAt, report.ResetsAt), claim.Resumes || report.Resumes
 	case claim.State != core.Idle:

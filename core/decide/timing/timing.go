@@ -59,6 +59,10 @@ const (
 	InterruptLasts = 15 * time.Second
 	// StartLasts is how long after an agent is found it may still put its first question, or make its log.
 	StartLasts = time.Minute
+	// QuestionFollows is how long an agent may show its input box before a question at the start takes its place.
+	QuestionFollows = 2 * time.Second
+	// ResultFollows is how long after work in the background has ended its result may take to begin a turn.
+	ResultFollows = 3 * time.Second
 	// LeaveLasts is how long an agent's start screen may stay after a hook has named the conversation that replaces it.
 	LeaveLasts = 2 * time.Second
 	// MenuFollows is how long after a turn a menu about that turn may still appear.

@@ -138,10 +138,10 @@ func (k *Keeper) follow(pane core.Pane, kind core.Agent, tasks bool, stored func
 	}
 }
 
-// readLaunch notes how a pane's agent was started. It returns false if the process has gone.
+// readLaunch notes how a pane's agent was started. It returns false if the process has gone, or is not one to keep.
 func (k *Keeper) readLaunch(agent *kept, pane core.Pane, kind core.Agent, stored func() []Agent) bool {
 	job := readJob(pane.Owner, k.server.Process.PID)
-	if job == nil {
+	if job == nil || kind.SpawnFlag != "" && slices.Contains(job[0].Args, kind.SpawnFlag) {
 		return false
 	}
 	var args core.Arguments

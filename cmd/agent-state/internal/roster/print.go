@@ -26,6 +26,9 @@ func (r Roster) Table(width int) []string {
 		if pane.Mark() == core.StatusFailed {
 			state = cmp.Or(r.Marks[core.StatusFailed].Glyph, "✗") + " " + state
 		}
+		if detail.ShellRuns {
+			message = strings.TrimSuffix(lang.Text("a shell still runs")+" · "+message, " · ")
+		}
 		switch {
 		case width == 0:
 			name = pane.Name()
@@ -96,6 +99,7 @@ type Listed struct {
 	Model         string `json:"model"`
 	ContextUsed   int64  `json:"context_used"`
 	ContextWindow int64  `json:"context_window"`
+	ShellRunning  bool   `json:"shell_running,omitzero"`
 	core.TurnFields
 }
 
@@ -135,6 +139,7 @@ func List(pane core.Pane, detail Detail) Listed {
 func (l *Listed) SetDetail(detail Detail) {
 	l.Branch, l.Model = detail.Branch, detail.Model
 	l.ContextUsed, l.ContextWindow = detail.Used, detail.Window
+	l.ShellRunning = detail.ShellRuns
 }
 
 // WriteWaybar writes what a custom module of waybar reads. Its texts are Pango markup, and an empty text hides the module.
