@@ -99,7 +99,11 @@ func firstQuestion(lines []string, hints string) (core.Dialog, bool) {
 	if rule < 0 || hints == "" {
 		return core.Dialog{}, false
 	}
-	dialog, ok := menu.Unnumbered(lines[rule+1:], "❯", menu.Enters(hints))
+	body := "\n" + strings.Join(lines[rule+1:], "\n")
+	if strings.Contains(body, "\n  ❯ ") { // one that comes after the banner has a wider margin
+		body = strings.ReplaceAll(body, "\n ", "\n")
+	}
+	dialog, ok := menu.Unnumbered(strings.Split(body, "\n"), "❯", menu.Enters(hints))
 	if ok {
 		dialog.Subject, dialog.Whole = core.SanitizeLine(dialog.Text[0]), true
 	}
