@@ -32,7 +32,7 @@ func TestClaudesFinishShowsSoonerWhenNothingFollows(t *testing.T) {
 	const soonMS = 150
 	var lags []int64
 	for name := range recordings(t) {
-		if !strings.HasPrefix(name, "claude/") {
+		if !strings.HasPrefix(name, "claude/") || strings.HasPrefix(name, "claude/team") { // a lead's file has no end to measure from
 			continue
 		}
 		p := play(t, shipped.Find("claude"), load(t, name), true)
