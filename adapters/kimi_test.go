@@ -67,6 +67,18 @@ func TestKimisScreens(t *testing.T) {
 	}
 }
 
+func TestKimisHintAtACommandsArgumentsIsNotTyped(t *testing.T) {
+	for _, c := range []struct {
+		row, want string
+		cursor    int
+	}{{"/compact  <instruction>", "/compact", 13}, {"/compact  <instruction>", "/compact", 14}, {"/compact now", "/compact now", 17}} {
+		screen := " ╭──\n │ > " + c.row + "   │\n ╰──\n footer"
+		if got, err := shipped.Find("kimi").Typing.Box(core.Capture{Text: screen, CursorX: c.cursor, CursorY: 1}); got != c.want || err != nil {
+			t.Errorf("%+v: got %q and %v", c, got, err)
+		}
+	}
+}
+
 func TestKimisDialogPicksItsWholeRequest(t *testing.T) {
 	agent := shipped.Find("kimi")
 	var content strings.Builder

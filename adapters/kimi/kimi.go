@@ -13,7 +13,11 @@ import (
 	"tmux-agent-state/core/observe/proc"
 )
 
-var sides = core.NewPattern(`^ │(.*)│$`)
+var (
+	sides = core.NewPattern(`^ │(.*)│$`)
+	// bareCommand is a first row with only a slash command, behind which a hint at its arguments shows.
+	bareCommand = core.NewPattern(`\A   > /[\w:.-]+ ?`)
+)
 
 // Extend adds the session's log to a described agent. Only the screen shows every dialog, and only the log tells a subagent's end from the turn's.
 func Extend(described *source.Described) {
@@ -21,10 +25,7 @@ func Extend(described *source.Described) {
 	agent.Request, agent.Remembered = request, remembered
 	agent.Finishes = func(line string) bool { return gjson.Get(line, "event.finishReason").Str == "end_turn" }
 	if read := agent.Typing.Box; read != nil {
-		agent.Typing.Box = func(capture core.Capture) (string, error) {
-			capture.Text = sides().ReplaceAllString(strings.Join(menu.Lines(capture.Text), "\n"), "  $1")
-			return read(capture)
-		}
+		agent.Typing.Box = func(capture core.Capture) (string, error) { return read(plainBox(capture)) }
 	}
 	if agent.Transcript == nil {
 		return
@@ -37,6 +38,12 @@ func Extend(described *source.Described) {
 		}
 		return message, ok
 	}
+	if count := agent.Usage; count != nil {
+		agent.Usage = func(pane core.Pane, getenv core.Getenv) core.Usage { // the line with the tokens names no model
+			asked := lastOf(agent.Transcript(pane, getenv), source.TranscriptTail, "llm.request")
+			return count(pane, getenv).With(core.Usage{Model: gjson.Get(asked, "model").Str})
+		}
+	}
 	agent.Sources = func(process core.Process, getenv core.Getenv) []core.Source {
 		log := &sessionLog{locate: func(id string) string {
 			var pane core.Pane
@@ -48,6 +55,20 @@ func Extend(described *source.Described) {
 	agent.StandIns = func(process core.Process, getenv core.Getenv) []core.Source {
 		return []core.Source{&shownSession{folder: proc.Path(process.PID, agent.Folder(getenv))}}
 	}
+}
+
+// plainBox takes away the sides of the input box, and a hint behind the cursor.
+func plainBox(capture core.Capture) core.Capture {
+	lines := menu.Lines(capture.Text)
+	for y, line := range lines {
+		lines[y] = sides().ReplaceAllString(line, "  $1")
+		command := bareCommand().FindString(lines[y])
+		if y == capture.CursorY && command != "" && capture.CursorX >= len(command)-1 && capture.CursorX <= len(command) {
+			lines[y] = command
+		}
+	}
+	capture.Text = strings.Join(lines, "\n")
+	return capture
 }
 
 func timeOf(line string) core.UnixMicro {
