@@ -1,6 +1,7 @@
 package adapters_test
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -65,19 +66,31 @@ func TestGroksScreens(t *testing.T) {
 	}
 }
 
-func TestGroksRequestIsTheLastCallOfItsTranscript(t *testing.T) {
+func TestGroksRequestIsTheOnlyOpenCall(t *testing.T) {
 	agent, path := shipped.Find("grok"), filepath.Join(t.TempDir(), "updates.jsonl")
+	child := filepath.Join(path, "../../child/updates.jsonl")
+	subagent := func(event, id string) string {
+		const line = `{"params":{"update":{"sessionUpdate":"subagent_%s","subagent_id":%q,"child_session_id":%[2]q}}}`
+		return fmt.Sprintf(line+"\n", event, id)
+	}
 	call := func(command string) string {
 		const line = `{"params":{"update":{"sessionUpdate":"tool_call","title":"run","rawInput":{"command":%q,"description":"Make a file"}}}}`
 		return fmt.Sprintf(line+"\n", command)
 	}
 	const asked = "sh -c 'touch file0\ntouch file1\ntouch file2\ntouch file3\nrm hidden'"
 	dialog, _ := agent.Dialog(savedScreen(t, "grok/long-command").Text)
+	if err := errors.Join(os.Mkdir(filepath.Dir(child), 0o700), os.WriteFile(child, []byte(call(asked)), 0o600)); err != nil {
+		t.Fatal(err)
+	}
 	for log, want := range map[string]bool{
-		call("ls") + call(asked):      true,
-		call(asked) + call("ls"):      false,
-		call(asked) + call("ls")[:30]: false,
-		call(asked) + `{"params":{"update":{"sessionUpdate":"turn_completed"}}}`: false,
+		call(asked+" quoted") + subagent("spawned", "child"):                       true,
+		subagent("spawned", "child") + call(asked+" too"):                          false,
+		subagent("spawned", "elsewhere") + call(asked):                             false,
+		subagent("spawned", "child") + subagent("finished", "child") + call(asked): true,
+		call("ls") + call(asked):                                                   true,
+		call(asked) + call("ls"):                                                   false,
+		call(asked) + call("ls")[:30]:                                              false,
+		call(asked) + `{"params":{"update":{"sessionUpdate":"turn_completed"}}}`:   false,
 	} {
 		if err := os.WriteFile(path, []byte(log), 0o600); err != nil {
 			t.Fatal(err)

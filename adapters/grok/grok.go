@@ -11,7 +11,6 @@ import (
 
 	"tmux-agent-state/adapters/box"
 	"tmux-agent-state/adapters/source"
-	"tmux-agent-state/adapters/tool"
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/observe/tail"
 )
@@ -46,21 +45,6 @@ func Extend(described *source.Described) {
 		log := &sessionLog{agent: agent, process: process.ProcessID, getenv: getenv, words: words}
 		return []core.Source{described.Dialogs(), log, described.Screen(), words}
 	}
-}
-
-// requestOf is core.Agent.Request for a notification, which names only the transcript.
-// Grok logs a call and asks about it before it turns to the next, so the request is the last call there.
-func requestOf(payload string) string {
-	const requestTail = 32 << 20
-	for line := range tail.Lines(gjson.Get(payload, "transcript_path").Str, requestTail) {
-		switch update := gjson.Get(line, "params.update"); {
-		case !gjson.Valid(line), update.Get("status").Str == "failed", update.Get("sessionUpdate").Str == "turn_completed":
-			return ""
-		case update.Get("sessionUpdate").Str == "tool_call":
-			return tool.Call(update.Get("title").Str, update.Get("rawInput"), gjson.Get(payload, "cwd").Str)
-		}
-	}
-	return ""
 }
 
 // beside returns the path of another file of a transcript's session, or "" if there is no transcript.
