@@ -90,6 +90,13 @@ func permission(screen string, lines []string) core.Dialog {
 	if len(text) < 2 {
 		return dialog
 	}
+	if marked >= 0 && slices.Equal(labels, previewed) {
+		stepwise(dialog.Options, marked)
+		if marked == always {
+			dialog.Whole = true
+			return dialog
+		}
+	}
 	dialog.Whole = strings.Contains(text[0], "Always allow") || showsAll.Match(text[1])
 	command := slices.IndexFunc(text, func(line string) bool { return strings.HasPrefix(line, "$ ") })
 	switch _, file, isEdit := strings.Cut(text[1], "→ Edit "); {
@@ -104,6 +111,21 @@ func permission(screen string, lines []string) core.Dialog {
 		}
 	}
 	return dialog
+}
+
+// previewed are the buttons of opencode 2. While the second is marked, what it would allow stands in the request's place.
+var previewed = []string{"Allow once", "Always allow", "Reject"}
+
+const once, always, reject = 0, 1, 2
+
+// stepwise makes that preview a dialog of its own, as in opencode 1: no answer goes on past words that were not read.
+func stepwise(options []core.Option, marked int) {
+	options[reject].Keys = []string{"Escape"}
+	if marked == always {
+		options[once] = core.Option{Label: "Back", Keys: []string{"Left"}}
+	} else {
+		options[always].Keys = options[always].Keys[:1]
+	}
 }
 
 // question reads one of the model's questions, or the review of the answers that follows several.

@@ -84,8 +84,8 @@ func TestTheRequestsOfOpencode2(t *testing.T) {
 
 func TestTheDialogsOfOpencode2(t *testing.T) {
 	for name, want := range map[string]string{
-		"wide":   "touch a|Allow once <Enter>|Always allow <Right Enter>|Reject <Right Right Enter>",
-		"always": "This will always allow the following patterns for this project.|Allow once <Left Enter>|Always allow <Enter>|Reject <Right Enter>",
+		"wide":   "touch a|Allow once <Enter>|Always allow <Right>|Reject <Escape>",
+		"always": "This will always allow the following patterns for this project.|Back <Left>|Always allow <Enter>|Reject <Escape>",
 		"review": "Colour: Red More: (not answered)|submit <Enter>|dismiss <Escape>",
 	} {
 		screen, err := os.ReadFile("testdata/two-" + name + ".screen")
