@@ -90,10 +90,11 @@ func permission(screen string, lines []string) core.Dialog {
 	if len(text) < 2 {
 		return dialog
 	}
-	if marked >= 0 && slices.Equal(labels, previewed) {
+	if slices.Equal(labels, previewed) {
 		stepwise(dialog.Options, marked)
-		if marked == always {
-			dialog.Whole = true
+		if strings.HasPrefix(text[1], "This will always allow") { // a screen with no colours must give the same labels
+			dialog.Options[once].Label = "Back"
+			dialog.Whole = marked == always
 			return dialog
 		}
 	}
@@ -120,9 +121,12 @@ const once, always, reject = 0, 1, 2
 
 // stepwise makes that preview a dialog of its own, as in opencode 1: no answer goes on past words that were not read.
 func stepwise(options []core.Option, marked int) {
+	if marked < 0 {
+		return
+	}
 	options[reject].Keys = []string{"Escape"}
 	if marked == always {
-		options[once] = core.Option{Label: "Back", Keys: []string{"Left"}}
+		options[once].Keys = []string{"Left"}
 	} else {
 		options[always].Keys = options[always].Keys[:1]
 	}

@@ -93,6 +93,9 @@ func TestTheDialogsOfOpencode2(t *testing.T) {
 			t.Fatal(err)
 		}
 		dialog, _ := Dialog(string(screen))
+		if plain, _ := Dialog(background().ReplaceAllString(foreground().ReplaceAllString(string(screen), ""), "")); !plain.Same(dialog) {
+			t.Errorf("%s is %+v with no colours", name, plain)
+		}
 		got := dialog.Subject
 		for _, option := range dialog.Options {
 			got += "|" + option.Label + " <" + strings.Join(option.Keys, " ") + ">"
