@@ -11,14 +11,17 @@ import (
 	"tmux-agent-state/core/heartbeat/sim"
 )
 
-// atTheStart runs an agent whose hook has told of its start, and gives a function that draws a screen and returns the record after a while.
-func atTheStart(t *testing.T, agent string, test func(t *testing.T, show func(screen string, wait time.Duration) core.Pane)) {
+// atTheStart runs an agent whose hook has told of its start. started runs that hook again, and show draws a screen and returns the pane after a while.
+func atTheStart(t *testing.T, agent string, test func(t *testing.T, started func(), show func(screen string, wait time.Duration) core.Pane)) {
 	setup := sim.Setup{Agents: shipped, Start: time.Now(), Latency: 5 * time.Millisecond, Home: "/nonexistent"}
 	sim.Run(t, setup, func(t *testing.T, world *sim.World) {
 		pane, process := world.Open(), core.ProcessID{PID: 100, Start: 1}
 		pane.Start(process, agent)
-		pane.Report(core.Report{Claim: core.Claim{State: core.Idle, Quiet: true}, Agent: agent, Owner: process, Reporter: core.FromAgent})
-		test(t, func(screen string, wait time.Duration) core.Pane {
+		started := func() {
+			pane.Report(core.Report{Claim: core.Claim{State: core.Idle, Quiet: true}, Agent: agent, Owner: process, Reporter: core.FromAgent})
+		}
+		started()
+		test(t, started, func(screen string, wait time.Duration) core.Pane {
 			pane.Draw(screen)
 			world.Pass(wait)
 			return pane.Read()
@@ -38,12 +41,16 @@ func TestAQuestionAtTheStartIsKnownByWhenItComes(t *testing.T) {
 		_, others := recordedScreens(t, agent+"/plain")
 		question, ready := reword.Replace(string(text)), others[0]
 		t.Run(agent+"/"+filepath.Base(path), func(t *testing.T) {
-			atTheStart(t, agent, func(t *testing.T, show func(string, time.Duration) core.Pane) {
+			atTheStart(t, agent, func(t *testing.T, started func(), show func(string, time.Duration) core.Pane) {
 				show(ready, time.Second)
 				if got := show(question, time.Second); got.Phase != core.PhaseStartDialog {
 					t.Errorf("at the question it is %q", got.Phase)
 				}
-				if got := show(question, 5*time.Minute); got.Phase != core.PhaseStartDialog {
+				started()
+				if got := show(question, 100*time.Millisecond); got.Phase != core.PhaseStartDialog {
+					t.Errorf("after a late hook it is %q", got.Phase)
+				}
+				if got := show(question, 90*time.Second); got.Phase != core.PhaseStartDialog {
 					t.Errorf("left at the question it is %q", got.Phase)
 				}
 				if got := show(ready, time.Second); got.Phase != core.PhaseIdle || got.Turn != 0 || got.Outcome != "" {

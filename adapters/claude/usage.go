@@ -2,6 +2,7 @@ package claude
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -37,6 +38,13 @@ func (a adapter) usage(pane core.Pane, getenv core.Getenv) core.Usage {
 	}
 	known = known.With(core.Usage{Used: compacted})
 	// The file of a lead says busy, and a teammate's says nothing.
-	known.ShellRuns = current.status == "shell" || pane.State() == core.Idle && current.state() != core.Idle && proc.HasJob(pane.Owner.PID)
+	known.ShellRuns = current.status == "shell" || pane.State() == core.Idle && current.state() != core.Idle && hasShell(pane.Owner.PID)
 	return known
+}
+
+// hasShell tells a tool's shell from Claude Code's other children by the snapshot of the person's shell that it loads.
+func hasShell(pid int) bool {
+	return slices.ContainsFunc(proc.ReadTree()[pid], func(child core.Process) bool {
+		return strings.Contains(strings.Join(proc.Args(child.PID), " "), "/shell-snapshots/")
+	})
 }

@@ -41,7 +41,7 @@ func Extend(described *source.Described) {
 		return report, ok
 	}
 	agent.Request = requestOf
-	described.TellShells(func(pane core.Pane) bool { return waitsForShells.Match(pane.Title) })
+	described.TellShells(func(pane core.Pane, _ core.Getenv) bool { return waitsForShells.Match(pane.Title) })
 	agent.Sources = func(process core.Process, getenv core.Getenv) []core.Source {
 		folder, pid := proc.Path(process.PID, agent.Folder(getenv)), proc.InnerPID(process.PID)
 		log := &sessionLog{

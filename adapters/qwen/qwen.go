@@ -31,7 +31,9 @@ func Extend(described *source.Described) {
 		background := &subagents{agent: agent, process: process.ProcessID, getenv: getenv, session: sessionOf(process, getenv)}
 		return append([]core.Source{described.Start(), background}, described.All(process, getenv)...)
 	}
-	described.TellShells(func(pane core.Pane) bool { return proc.HasJob(pane.Owner.PID) })
+	described.TellShells(func(pane core.Pane, getenv core.Getenv) bool {
+		return agent.Transcript != nil && hasShell(pane.Owner.PID, agent.Transcript(pane, getenv))
+	})
 }
 
 // sessionFile also holds a secret, so only the id and the time of the start leave it.

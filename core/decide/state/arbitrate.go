@@ -209,6 +209,8 @@ func (d *draft) leavesToSource(report core.Report) bool {
 		return false
 	case d.Phase.InTurn() && report.State == core.Idle: // the agent may go straight on
 		return true
+	case d.Phase == core.PhaseStartDialog && report.State == core.Idle: // a session may start under an open question
+		return true
 	}
 	return d.Tracked && (report.SourceDecides || d.Phase == core.PhaseDialog) // a prompt can be queued under an open dialog
 }
