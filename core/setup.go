@@ -7,6 +7,8 @@ type Setup struct {
 	// File returns the file to edit or to write.
 	File   func(Getenv) string
 	Events []Event
+	// Signs are files in the agent's folder, any of which shows that it is on this machine. They are for a name that other programs have too.
+	Signs []string
 	// Timeout is each entry's limit, in the agent's own unit.
 	Timeout int
 	// HookName is each entry's name, for an agent that shows one.

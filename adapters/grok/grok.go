@@ -40,6 +40,7 @@ func Extend(described *source.Described) {
 		})
 	}
 	agent.Request, agent.Typing.Box, agent.StartQuestion = requestOf, box.Grok, startQuestion
+	agent.Setup.Signs = []string{"bin/grok", "active_sessions.json"}
 	agent.Sources = func(process core.Process, getenv core.Getenv) []core.Source {
 		words := described.Transcript(process, getenv)
 		log := &sessionLog{agent: agent, process: process.ProcessID, getenv: getenv, words: words}

@@ -3,6 +3,7 @@ package install
 import (
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 
 	"tmux-agent-state/core"
@@ -10,6 +11,12 @@ import (
 
 // Present reports whether an agent is on this machine: its command is on the PATH, or it has a folder that is no other agent's.
 func Present(agent core.Agent, all core.Registry) bool {
+	if signs := agent.Setup.Signs; signs != nil {
+		return slices.ContainsFunc(signs, func(name string) bool {
+			_, err := os.Stat(filepath.Join(agent.Folder(os.Getenv), name))
+			return err == nil
+		})
+	}
 	if _, err := exec.LookPath(agent.Name); err == nil {
 		return true
 	}
