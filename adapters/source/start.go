@@ -15,6 +15,8 @@ var (
 	choiceOrKey = core.NewPattern(`\A[›❯] \S|\A● \d+\. |(?i:\b(enter|esc|escape)\b.* to \w)`)
 	// pressKey is such a hint as a screen's last line, where no frame is around it.
 	pressKey = core.NewPattern(`(?i)\A *(press (enter|esc)\b|enter to (confirm|continue|select|submit)\b)`)
+	// goesBack is the hint of a menu, which returns to the input box that it was opened from.
+	goesBack = core.NewPattern(`(?i)\besc(ape)?( to)? (go )?(back|close)\b.*\s*\z`)
 )
 
 // Start returns the source that tells of a question at the start, whatever its words. That is anything which
@@ -26,9 +28,9 @@ type start struct {
 	*Described
 	cache cached[core.Signal]
 	// asked is the time of the first look, or of the last that found a question.
-	asked core.UnixMicro
-	ready core.Debounce
-	over  bool
+	asked        core.UnixMicro
+	ready        core.Debounce
+	hadBox, over bool
 }
 
 func (s *start) State(view core.View) core.Signal {
@@ -37,6 +39,10 @@ func (s *start) State(view core.View) core.Signal {
 		return core.Signal{}
 	}
 	signal := s.cache.get(view, s.read)
+	if signal.State == core.Blocked && s.hadBox && goesBack.Match(s.cache.screen.Text) {
+		s.over = true
+		return core.Signal{}
+	}
 	if signal.State == core.Blocked {
 		s.asked, s.ready = view.Now, core.Debounce{}
 		return signal
@@ -45,7 +51,7 @@ func (s *start) State(view core.View) core.Signal {
 	hasBox := len(parts) > 1
 	typesCommand := hasBox && strings.HasPrefix(strings.TrimSpace(parts[len(parts)-1]), "/")
 	settled := !s.ready.Pending(hasBox, timing.QuestionFollows, view.Now) && hasBox
-	s.asked = cmp.Or(s.asked, view.Now)
+	s.asked, s.hadBox = cmp.Or(s.asked, view.Now), s.hadBox || hasBox
 	s.over = typesCommand || settled || !s.asked.Within(timing.StartLasts, view.Now)
 	return core.Signal{}
 }
