@@ -15,8 +15,8 @@ var (
 	choiceOrKey = core.NewPattern(`\A[›❯] \S|\A● \d+\. |(?i:\b(enter|esc|escape)\b.* to \w)`)
 	// pressKey is such a hint as a screen's last line, where no frame is around it.
 	pressKey = core.NewPattern(`(?i)\A *(press (enter|esc)\b|enter to (confirm|continue|select|submit)\b)`)
-	// goesBack is the hint of a menu, which returns to the input box that it was opened from.
-	goesBack = core.NewPattern(`(?i)\besc(ape)?( to)? (go )?(back|close)\b.*\s*\z`)
+	// goesBack is the row of hints of a menu, which returns to the input box that it was opened from.
+	goesBack = core.NewPattern(`(?i)· esc( to)? (go )?(back|close)\b.*\s*\z`)
 )
 
 // Start returns the source that tells of a question at the start, whatever its words. That is anything which
