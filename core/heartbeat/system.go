@@ -74,6 +74,7 @@ type realSystem struct {
 	titles      tmux.Command
 	transcripts *transcript.Keeper
 	outside     []core.Pane
+	phone       phoneKeeper
 }
 
 func (s *realSystem) Check() error {
@@ -81,6 +82,9 @@ func (s *realSystem) Check() error {
 		return errExit
 	}
 	s.keeper.Retry()
+	if err := s.phone.check(s.server, s.config.Config.Alerts); err != nil {
+		s.Log(err)
+	}
 	return s.restoreFiles()
 }
 
@@ -112,6 +116,7 @@ func (s *realSystem) Update(ctx context.Context, decide func(store.Snapshot) sto
 		s.publishSnapshot(stream.Snapshot{Number: snapshot.Number, Panes: snapshot.Panes, Outside: s.outside}, began)
 		s.keepTranscripts(snapshot.Panes)
 		panes := append(core.After(snapshot.Panes, edit.Changes), s.outside...)
+		s.phone.see(panes)
 		edit.Lines = append(edit.Lines, display.Refresh(snapshot.Printed, panes)...)
 		edit.Lines = append(edit.Lines, s.keeper.Announce(snapshot)...)
 		if s.titles != nil {

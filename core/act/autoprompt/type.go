@@ -36,7 +36,7 @@ func Type(target input.Target, pane core.Pane, action auto.Action, keepHistory b
 		return 0, err
 	}
 	if keepHistory {
-		history.AddTyped(target.Server.PID, pane, text, began)
+		history.AddTyped(target.Server.PID, pane, "auto", text, began)
 	}
 	return turn, nil
 }

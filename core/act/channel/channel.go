@@ -7,8 +7,11 @@ import (
 	"slices"
 	"time"
 
+	"tmux-agent-state/core"
+	"tmux-agent-state/core/act/phone"
 	"tmux-agent-state/core/act/program"
 	"tmux-agent-state/core/decide/alert"
+	"tmux-agent-state/core/keep/offers"
 	"tmux-agent-state/core/plumbing/config"
 	"tmux-agent-state/tmux"
 )
@@ -24,6 +27,8 @@ type Delivery struct {
 	awaitClick func(serve func(context.Context))
 
 	env program.Env
+	// agents is called only to read a dialog, which a test has none of.
+	agents func() core.Registry
 }
 
 // outcome is what came of one channel. How says by what means it got through, and is empty if it did not.
@@ -90,14 +95,23 @@ func (d *Delivery) channels() []channel {
 	add(!d.Relayed && audible && (!terminal || !farAway), "sound", func(ctx context.Context) (string, error) { return d.sound(ctx, !terminal) })
 	add(!d.Relayed && terminal, "terminal", d.terminal)
 	add(!d.Relayed && alerts.Desktop, "desktop", d.desktop)
-	add(alerts.NtfyURL != "" && d.To.Reaches(alerts.NtfyWhen), "ntfy", d.ntfy)
+	add(alerts.NtfyURL != "" && d.To.Reaches(alerts.NtfyWhen), offers.Ntfy, d.phone(offers.Ntfy))
+	add(alerts.HasTelegram() && d.To.Reaches(alerts.TelegramWhen), offers.Telegram, d.phone(offers.Telegram))
 	add(alerts.WebhookURL != "" && d.To.Reaches(alerts.WebhookWhen), "webhook", d.webhook)
 	add(len(alerts.Command) > 0, "command", d.command)
 	return channels
 }
 
+func (d *Delivery) phone(service string) func(context.Context) (string, error) {
+	return func(ctx context.Context) (string, error) {
+		return phone.Phone{Settings: d.Settings, Lang: d.Lang, Agents: d.agents}.Send(ctx, service, d.Server, d.Alert)
+	}
+}
+
 // isRemote reports whether a channel leads off the machine.
-func isRemote(channel string) bool { return channel == "ntfy" || channel == "webhook" }
+func isRemote(channel string) bool {
+	return channel == offers.Ntfy || channel == offers.Telegram || channel == "webhook"
+}
 
 // errNoClient is the result of a channel that needs a terminal when none is attached. That is nobody's fault.
 var errNoClient = errors.New("no client is attached")

@@ -14,6 +14,8 @@ import (
 	"syscall"
 	"time"
 
+	"tmux-agent-state/core"
+	"tmux-agent-state/core/act/phone"
 	"tmux-agent-state/core/decide/alert"
 	"tmux-agent-state/core/keep/errlog"
 	"tmux-agent-state/core/plumbing/config"
@@ -27,7 +29,7 @@ const clickable = 10 * time.Minute
 
 // Deliver sends the alert.Job on the first line of in, whose tmux message has been shown, and answers with a sentence on
 // how that went. It returns then, unless a notification can be clicked: that works until in ends.
-func Deliver(server tmux.Server, in io.Reader, out io.Writer) error {
+func Deliver(server tmux.Server, agents func(config.Config) core.Registry, in io.Reader, out io.Writer) error {
 	signal.Ignore(syscall.SIGPIPE) // the heartbeat may have gone
 	delivery, input := &Delivery{Server: server}, bufio.NewReader(in)
 	line, _ := input.ReadBytes('\n')
@@ -36,6 +38,7 @@ func Deliver(server tmux.Server, in io.Reader, out io.Writer) error {
 	}
 	delivery.Settings, _ = config.Read(paths.Config())
 	delivery.Lang = lang.Choose(delivery.Settings.Lang)
+	delivery.agents = sync.OnceValue(func() core.Registry { return agents(delivery.Settings) })
 	ctx, cancel := context.WithTimeout(context.Background(), clickable)
 	defer cancel()
 	go func() {
@@ -57,7 +60,7 @@ func Deliver(server tmux.Server, in io.Reader, out io.Writer) error {
 	spared := false
 	results := delivery.send(func(result outcome) {
 		switch {
-		case errors.Is(result.Err, errSpared):
+		case errors.Is(result.Err, phone.ErrSpared):
 			spared = true
 			return
 		case result.How != "" && result.Err == nil:
@@ -73,7 +76,7 @@ func Deliver(server tmux.Server, in io.Reader, out io.Writer) error {
 	delivery.noteTroubles(results) // before the answer, at which the heartbeat reads them
 	note := describe(delivery.Kind, start, reached, failed)
 	if spared {
-		note += " ntfy was left out: " + errSpared.Error() + "."
+		note += " ntfy was left out: " + phone.ErrSpared.Error() + "."
 	}
 	fmt.Fprintln(out, note)
 	return nil

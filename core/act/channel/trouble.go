@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"tmux-agent-state/core/act/display"
+	"tmux-agent-state/core/act/phone"
 	"tmux-agent-state/tmux"
 )
 
@@ -28,12 +29,12 @@ func (d *Delivery) noteTroubles(results []outcome) {
 		switch {
 		case result.How != "":
 			end(result.Channel)
-			if result.Channel == "ntfy" && shareOf(d.Alert) == finishShare { // a dialog gets through even with no room
+			if result.Channel == "ntfy" && phone.Spares(d.Alert) { // a dialog gets through even with no room
 				end("quota")
 			}
-		case errors.Is(result.Err, errSpared) && slices.Contains(d.Troubles, "ntfy"): // its 429 says it all
-		case errors.Is(result.Err, errSpared):
-			begin("quota", "ntfy gets no finishes for now: "+errSpared.Error())
+		case errors.Is(result.Err, phone.ErrSpared) && slices.Contains(d.Troubles, "ntfy"): // its 429 says it all
+		case errors.Is(result.Err, phone.ErrSpared):
+			begin("quota", "ntfy gets no finishes for now: "+phone.ErrSpared.Error())
 		case errors.Is(result.Err, errNoClient):
 		case result.Channel == "sound" && len(d.Clients) == 0: // whoever attaches may do so over ssh, and need no player
 		default:

@@ -18,6 +18,7 @@ type troubleRow struct {
 	Config   string `tmux:"@agent_trouble_config"`
 	Ntfy     string `tmux:"@agent_trouble_ntfy"`
 	Quota    string `tmux:"@agent_trouble_quota"`
+	Telegram string `tmux:"@agent_trouble_telegram"`
 	Webhook  string `tmux:"@agent_trouble_webhook"`
 	Command  string `tmux:"@agent_trouble_command"`
 	Desktop  string `tmux:"@agent_trouble_desktop"`
@@ -35,7 +36,7 @@ func QueryTroubles() tmux.Command { return tmux.Print[troubleRow]() }
 func Troubles(printed string) (troubles []Trouble, configTold string) {
 	row := tmux.Row[troubleRow](printed)
 	for _, trouble := range []Trouble{
-		{"ntfy", row.Ntfy}, {"quota", row.Quota}, {"webhook", row.Webhook}, {"command", row.Command},
+		{"ntfy", row.Ntfy}, {"quota", row.Quota}, {"telegram", row.Telegram}, {"webhook", row.Webhook}, {"command", row.Command},
 		{"desktop", row.Desktop}, {"terminal", row.Terminal}, {"sound", row.Sound},
 	} {
 		if trouble.Text == troubleTold {

@@ -60,7 +60,10 @@ func (t Target) queue(ctx context.Context, text string, heedFrom core.UnixMicro)
 	sent := Sent{Text: prepared, Command: slashCommand.Match(prepared)}
 	check := func(now core.Pane) error {
 		sent.Conversation, sent.Typed = now.Conversation.ID, core.At(time.Now())
-		return stillMeant(first.Record, now.Record, heedFrom)
+		if err := stillMeant(first.Record, now.Record, heedFrom); err != nil || t.Guard == nil {
+			return err
+		}
+		return t.Guard(now)
 	}
 	for busy := first.State() == core.Working; ; busy = true {
 		if busy {

@@ -21,7 +21,11 @@ func (t Target) Choose(ctx context.Context, shown Prompt, numbers ...int) (*Prom
 		return nil, err
 	}
 	defer lock.Close()
-	return t.typist().choose(ctx, shown, numbers...)
+	next, err := t.typist().choose(ctx, shown, numbers...)
+	if err == nil {
+		t.noteAnswer(shown, numbers...)
+	}
+	return next, err
 }
 
 func (t typist) choose(ctx context.Context, shown Prompt, numbers ...int) (*Prompt, error) {

@@ -7,10 +7,12 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/act/report"
 	"tmux-agent-state/core/decide/state"
+	"tmux-agent-state/core/keep/history"
 	"tmux-agent-state/core/keep/requests"
 	"tmux-agent-state/core/keep/store"
 	"tmux-agent-state/core/observe/proc"
@@ -25,6 +27,11 @@ type Target struct {
 	Agents core.Registry
 	// Command lets a prompt be a slash command with arguments.
 	Command bool
+	// Guard, if set, can object to a pane just before a prompt is typed into it.
+	Guard func(core.Pane) error
+	// From says where answers come from, such as "reply". With History, each is added to the history.
+	From    string
+	History bool
 }
 
 // obstacle is a format that says why a key would not reach just the program in a pane, or is empty.
@@ -112,6 +119,13 @@ func (t Target) NoteShown(ctx context.Context, prompt Prompt, caller Caller) err
 	id, list := prompt.ID(), "#{"+store.ShownOption+"}"
 	kept := "#{?#{m:" + id + " *," + list + "}," + list + "," + id + "}"
 	return t.Server.Exec(ctx, tmux.Command{"set-option", "-pF", "-t", t.ID, store.ShownOption, kept + " " + caller.Session})
+}
+
+// noteAnswer adds an answer that was taken to the history.
+func (t Target) noteAnswer(shown Prompt, numbers ...int) {
+	if t.History {
+		history.AddAnswer(t.Server.PID, shown.Pane, t.From, shown.Options[numbers[0]-1].Kind, numbers, core.At(time.Now()))
+	}
 }
 
 // lock makes those who type into one pane take turns: of two at once, the second's key would land on whatever follows.

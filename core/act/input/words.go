@@ -57,7 +57,9 @@ func (t Target) answerInField(ctx context.Context, shown Prompt, number int, tex
 	if err != nil {
 		return fmt.Errorf("no answer was sent: %w", err)
 	}
-	_, err = t.typist().awaitAnswered(ctx, last)
+	if _, err = t.typist().awaitAnswered(ctx, last); err == nil {
+		t.noteAnswer(shown, number)
+	}
 	return err
 }
 

@@ -10,7 +10,7 @@ import (
 // Audience is which channels an alert is for.
 type Audience string
 
-// The audiences. ntfy and the webhook are the remote channels.
+// The audiences. ntfy, Telegram and the webhook are the remote channels.
 const (
 	// AtDesk is every channel, but for the remote ones that wait until the person is away.
 	AtDesk Audience = ""

@@ -106,6 +106,14 @@ func (a Alert) Line(limit int) string {
 	return clip(line, limit)
 }
 
+// Listing has a line for each pane, whatever its state, in at most limit bytes.
+func (a Alert) Listing(limit int) string {
+	return clip(a.list("\n", func(pane core.Pane) string {
+		line := fmt.Sprintf("%s: %s (%s)", a.Lang.Text(string(pane.Mark())), a.place(pane), name(pane.Agent))
+		return strings.TrimSpace(line + " " + clip(a.says(pane), 80))
+	}), limit)
+}
+
 // StatusLine is Line for tmux, which drops a message of over 8 KB. Escaping can make it four times as long.
 func (a Alert) StatusLine() string { return a.Line(1900) }
 

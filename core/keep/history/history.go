@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -63,11 +64,20 @@ func Add(server int, changes []core.Change, now core.UnixMicro) {
 	}
 }
 
-// AddTyped notes a text that auto-continue has typed. The line has no "pane", so that no reader takes it for a change of state.
-func AddTyped(server int, pane core.Pane, text string, now core.UnixMicro) {
-	line, _ := json.Marshal(map[string]any{
-		"v": version, "at": now.Time().UnixMilli(), "server": server, "typed_into": pane.ID, "agent": pane.Agent, "name": pane.Name(), "typed": core.SanitizeLine(text),
-	})
+// AddTyped notes a text that auto-continue or a phone has typed.
+func AddTyped(server int, pane core.Pane, from, text string, now core.UnixMicro) {
+	addAct(server, pane, from, now, map[string]any{"typed_into": pane.ID, "typed": core.SanitizeLine(text)})
+}
+
+// AddAnswer notes which options of a pane's dialog were chosen, and from where.
+func AddAnswer(server int, pane core.Pane, from string, kind core.OptionKind, options []int, now core.UnixMicro) {
+	addAct(server, pane, from, now, map[string]any{"answered": pane.ID, "dialog": pane.Dialog.String(), "asked": pane.Message, "options": options, "kind": kind})
+}
+
+// addAct appends a line about something that we did. It has no "pane", so that no reader takes it for a change of state.
+func addAct(server int, pane core.Pane, from string, now core.UnixMicro, fields map[string]any) {
+	maps.Copy(fields, map[string]any{"v": version, "at": now.Time().UnixMilli(), "server": server, "agent": pane.Agent, "name": pane.Name(), "from": from})
+	line, _ := json.Marshal(fields)
 	_ = disk.Append(location(), append(line, '\n'), maxSize)
 }
 

@@ -41,16 +41,32 @@ type Alerts struct {
 
 	// NtfyDailyLimit is 0 unless the user has chosen: it then depends on the server.
 	NtfyDailyLimit int `toml:"ntfy_daily_limit"`
+	// NtfyReplyURL is the topic to which the buttons post.
+	NtfyReplyURL string `toml:"ntfy_reply_url"`
+
+	TelegramToken string `toml:"telegram_token"`
+	TelegramChat  int64  `toml:"telegram_chat"`
+	// TelegramURL is empty for Telegram's own server.
+	TelegramURL  string `toml:"telegram_url"`
+	TelegramWhen string `toml:"telegram_when"`
 }
 
 func defaultAlerts() Alerts {
 	return Alerts{
 		Cooldown: Duration(5 * time.Second), AwayAfter: Duration(2 * time.Minute),
-		NtfyWhen: "always", WebhookWhen: "always", Message: true,
+		NtfyWhen: "always", WebhookWhen: "always", TelegramWhen: "always", Message: true,
 	}
 }
 
-// RemoteWhens returns ntfy_when and webhook_when, of those channels that are on.
+// HasNtfyButtons reports whether a dialog's alert on ntfy has buttons.
+func (a Alerts) HasNtfyButtons() bool {
+	return a.NtfyURL != "" && a.NtfyReplyURL != "" && a.SendRequest
+}
+
+// HasTelegram reports whether a bot is paired with a chat.
+func (a Alerts) HasTelegram() bool { return a.TelegramToken != "" && a.TelegramChat != 0 }
+
+// RemoteWhens returns the setting "when" of each remote channel that is on.
 func (a Alerts) RemoteWhens() []string {
 	var whens []string
 	if a.NtfyURL != "" {
@@ -58,6 +74,9 @@ func (a Alerts) RemoteWhens() []string {
 	}
 	if a.WebhookURL != "" {
 		whens = append(whens, a.WebhookWhen)
+	}
+	if a.HasTelegram() {
+		whens = append(whens, a.TelegramWhen)
 	}
 	return whens
 }
@@ -117,6 +136,12 @@ func (c *Config) checkAlerts() []fieldError {
 	check(emptyOrWeb(alerts.NtfyURL), "alerts.ntfy_url", address)
 	check(oneWord(alerts.NtfyToken), "alerts.ntfy_token", "be one word, with no space or line break")
 	check(alerts.NtfyDailyLimit >= 0, "alerts.ntfy_daily_limit", "be 0 or more")
+	check(emptyOrWeb(alerts.NtfyReplyURL), "alerts.ntfy_reply_url", address)
+	check(alerts.NtfyReplyURL == "" || alerts.NtfyReplyURL != alerts.NtfyURL, "alerts.ntfy_reply_url", "be another topic than ntfy_url")
+	check(oneWord(alerts.TelegramToken) && !strings.ContainsAny(alerts.TelegramToken, "/?#%"), "alerts.telegram_token", "be the token alone, as BotFather gives it")
+	check(alerts.TelegramChat >= 0, "alerts.telegram_chat", "be the id of a private chat, and not of a group")
+	check(emptyOrWeb(alerts.TelegramURL), "alerts.telegram_url", address)
+	check(alerts.TelegramWhen == "always" || alerts.TelegramWhen == "away", "alerts.telegram_when", when)
 	check(emptyOrWeb(alerts.WebhookURL), "alerts.webhook_url", address)
 	check(alerts.NtfyWhen == "always" || alerts.NtfyWhen == "away", "alerts.ntfy_when", when)
 	check(alerts.WebhookWhen == "always" || alerts.WebhookWhen == "away", "alerts.webhook_when", when)

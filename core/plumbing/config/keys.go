@@ -91,7 +91,7 @@ func kindInWords(kind reflect.Type) string {
 		return "true or false"
 	case reflect.TypeFor[float64]():
 		return "a number"
-	case reflect.TypeFor[int]():
+	case reflect.TypeFor[int](), reflect.TypeFor[int64]():
 		return "a whole number"
 	case reflect.TypeFor[string]():
 		return "text in quotes"

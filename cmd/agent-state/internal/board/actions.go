@@ -202,6 +202,6 @@ func (m model) interrupt(pane core.Pane) tea.Cmd {
 		waiting.urgedUntil = m.app().Now().Add(actionLimit)
 	}
 	return m.toTheEnd(action(func(ctx context.Context) (tea.Msg, error) {
-		return notice(lang.Textf("Interrupted %s.", pane.Name())), m.roster.Target(pane).Interrupt(ctx)
+		return notice(lang.Textf("Interrupted %s.", pane.Name())), m.target(pane).Interrupt(ctx)
 	}))
 }

@@ -71,7 +71,7 @@ func (d *draft) String() string {
 
 // send hands over the text in the field. A prompt may wait for any length of time, so the board goes on beside it.
 func (m model) send() (tea.Model, tea.Cmd) {
-	key, target := m.editing(), m.roster.Target(m.subject)
+	key, target := m.editing(), m.target(m.subject)
 	draft := m.drafts[key]
 	switch {
 	case draft == nil || draft.cancel != nil && m.mode == explaining:
@@ -99,7 +99,7 @@ func (m model) send() (tea.Model, tea.Cmd) {
 }
 
 func (m model) sendPrompt(key draftKey) tea.Cmd {
-	draft, target := m.drafts[key], m.roster.Target(core.Pane{ID: key.pane})
+	draft, target := m.drafts[key], m.target(core.Pane{ID: key.pane})
 	ctx, cancel := context.WithCancel(context.Background())
 	draft.cancel, draft.refusal = cancel, ""
 	return m.toTheEnd(func() tea.Msg {

@@ -57,7 +57,7 @@ func (m model) watch(p *pass) tea.Cmd {
 		return nil
 	}
 	return action(func(ctx context.Context) (tea.Msg, error) {
-		seen, err := m.roster.Target(p.first).Watch(ctx, p.first)
+		seen, err := m.target(p.first).Watch(ctx, p.first)
 		return watched{p, seen.Screen, err}, nil
 	})
 }
@@ -106,7 +106,7 @@ const maxLetters = 1000
 func (m model) passFirst(p *pass) tea.Cmd {
 	stroke := p.queue[0]
 	return m.toTheEnd(action(func(ctx context.Context) (tea.Msg, error) {
-		return passed{p, m.roster.Target(p.first).Pass(ctx, p.first, stroke)}, nil
+		return passed{p, m.target(p.first).Pass(ctx, p.first, stroke)}, nil
 	}))
 }
 

@@ -48,7 +48,7 @@ func (m model) reviewing() bool {
 
 func (m model) readPrompt(pane core.Pane) tea.Cmd {
 	return action(func(ctx context.Context) (tea.Msg, error) {
-		prompt, err := m.roster.Target(pane).Dialog(ctx)
+		prompt, err := m.target(pane).Dialog(ctx)
 		if err != nil && prompt.Phase.HasDialog() {
 			return notice(lang.Textf("%v. From the list, i passes your keys to its pane.", err)), nil
 		}
@@ -204,7 +204,7 @@ func (m model) answering(work tea.Cmd) (tea.Model, tea.Cmd) {
 // answer opens a question that follows, but no request: a key that is pressed again, however late, must not approve it.
 func (m model) answer(numbers []int) tea.Cmd {
 	return action(func(ctx context.Context) (tea.Msg, error) {
-		next, err := m.roster.Target(m.prompt.Pane).Choose(ctx, m.prompt, numbers...)
+		next, err := m.target(m.prompt.Pane).Choose(ctx, m.prompt, numbers...)
 		switch {
 		case errors.Is(err, input.ErrChanged):
 			return notice(changedText()), nil
@@ -219,4 +219,11 @@ func (m model) answer(numbers []int) tea.Cmd {
 		}
 		return notice(lang.Textf("Answered %s: %s", m.prompt.Name(), strings.Join(labels, lang.Text(", ")))), err
 	})
+}
+
+// target returns a pane to type into, whose answers are the board's.
+func (m model) target(pane core.Pane) input.Target {
+	target := m.roster.Target(pane)
+	target.From = "board"
+	return target
 }

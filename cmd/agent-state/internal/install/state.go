@@ -24,6 +24,7 @@ var stateLayout = []struct {
 	{folder: "transcripts", names: regexp.MustCompile(`^$`)},
 	{folder: "restore", names: regexp.MustCompile(`^([0-9a-f]{16}\.json|\.[0-9a-f]{16}\.json\d+)$`)},
 	{folder: "backups", names: regexp.MustCompile(`^[0-9a-f]{8}-`)},
+	{folder: "offers", names: regexp.MustCompile(`^\.?([0-9a-f]{24}|\w+\.(lock|position|trouble))\d*$`)},
 	{folder: "reported", names: regexp.MustCompile(``), empty: true},
 	{folder: ".", names: regexp.MustCompile(`^((log|payloads|history\.jsonl)(\.1)?|installed\.json|last-config\.toml|\.last-config\.toml\d+|ntfy-quota\.json)$`)},
 }

@@ -76,7 +76,7 @@ func (r Roster) Find(wanted string) (core.Pane, error) { return core.Find(r.Agen
 
 // Target returns a pane to type into.
 func (r Roster) Target(pane core.Pane) input.Target {
-	return input.Target{Server: r.Server, ID: pane.ID, Agents: r.App.Agents}
+	return input.Target{Server: r.Server, ID: pane.ID, Agents: r.App.Agents, From: "reply", History: r.App.Config.History}
 }
 
 // Age returns how long an agent has been in its state, if that is known.

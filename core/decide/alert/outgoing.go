@@ -1,4 +1,4 @@
-package channel
+package alert
 
 import (
 	"slices"
@@ -6,17 +6,16 @@ import (
 	"unicode"
 
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/decide/alert"
 	"tmux-agent-state/core/plumbing/config"
 )
 
-// outgoing returns an alert as it may leave the machine. Each pane is built anew, so a field that is not named here
+// Outgoing returns the alert as it may leave the machine. Each pane is built anew, so a field that is not named here
 // stays at home. A remote channel must take every word that it sends from the result.
-func outgoing(whole alert.Alert, settings config.Alerts) alert.Alert {
-	out := alert.Alert{Kind: whole.Kind, To: whole.To, Sessions: whole.Sessions, Lang: whole.Lang}
-	for _, pane := range whole.Panes {
+func (a Alert) Outgoing(settings config.Alerts) Alert {
+	out := Alert{Kind: a.Kind, To: a.To, Sessions: a.Sessions, Lang: a.Lang}
+	for _, pane := range a.Panes {
 		told := whoAndState(pane)
-		if settings.SendRequest || whole.Kind == alert.Test { // a test's words are ours
+		if settings.SendRequest || a.Kind == Test { // a test's words are ours
 			told.Message = pane.Message
 		}
 		if settings.SendRequest {
@@ -52,6 +51,7 @@ func whoAndState(pane core.Pane) core.Pane {
 			Phase:   pane.Phase,
 			Message: toolOf(pane),
 			Since:   pane.Since,
+			Unseen:  pane.Unseen,
 			Ending:  core.Ending{Outcome: pane.Outcome, ResetsAt: pane.ResetsAt, Asks: pane.Asks},
 			Private: core.Private{
 				Changed: pane.Changed,

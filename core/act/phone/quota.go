@@ -1,4 +1,4 @@
-package channel
+package phone
 
 import (
 	"context"
@@ -25,8 +25,8 @@ const (
 // backOff is how long only dialogs are sent after a server has answered 429.
 const backOff = 10 * time.Minute
 
-// errSpared is the result of an alert that was not sent, to leave room for those that matter more.
-var errSpared = errors.New("its quota is running out, so the rest is kept for dialogs")
+// ErrSpared is the result of an alert that was not sent, to leave room for those that matter more.
+var ErrSpared = errors.New("its quota is running out, so the rest is kept for dialogs")
 
 // share is the part of a limit, in per cent, that may be in use when an alert is sent.
 type share int
@@ -47,6 +47,9 @@ func shareOf(a alert.Alert) share {
 	}
 	return dialogShare
 }
+
+// Spares reports whether an alert is among the first that a short quota leaves out.
+func Spares(a alert.Alert) bool { return shareOf(a) == finishShare }
 
 // quota is what all of the user's tmux servers have sent to one ntfy server.
 type quota struct {
