@@ -23,8 +23,8 @@ type Delivery struct {
 	alert.Job
 	Settings config.Config
 	Server   tmux.Server
-	// awaitClick, if set, must run serve in the background, with a context that ends when a click no longer matters.
-	awaitClick func(serve func(context.Context))
+	// stay, if set, must run serve in the background, with a context that ends when a click no longer matters.
+	stay func(serve func(context.Context))
 
 	env program.Env
 	// agents is called only to read a dialog, which a test has none of.

@@ -24,9 +24,6 @@ import (
 	"tmux-agent-state/tmux"
 )
 
-// clickable is how long a process stays for a click on a desktop notification.
-const clickable = 10 * time.Minute
-
 // Deliver sends the alert.Job on the first line of in, whose tmux message has been shown, and answers with a sentence on
 // how that went. It returns then, unless a notification can be clicked: that works until in ends.
 func Deliver(server tmux.Server, agents func(config.Config) core.Registry, in io.Reader, out io.Writer) error {
@@ -39,7 +36,7 @@ func Deliver(server tmux.Server, agents func(config.Config) core.Registry, in io
 	delivery.Settings, _ = config.Read(paths.Config())
 	delivery.Lang = lang.Choose(delivery.Settings.Lang)
 	delivery.agents = sync.OnceValue(func() core.Registry { return agents(delivery.Settings) })
-	ctx, cancel := context.WithTimeout(context.Background(), clickable)
+	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
 	go func() {
 		_, _ = io.Copy(io.Discard, input)
@@ -47,7 +44,7 @@ func Deliver(server tmux.Server, agents func(config.Config) core.Registry, in io
 	}()
 	var clicks sync.WaitGroup
 	defer clicks.Wait()
-	delivery.awaitClick = func(serve func(context.Context)) { clicks.Go(func() { serve(ctx) }) }
+	delivery.stay = func(serve func(context.Context)) { clicks.Go(func() { serve(ctx) }) }
 
 	start := time.Now()
 	var reached, failed []string

@@ -25,7 +25,10 @@ func (d *Delivery) desktop(ctx context.Context) (string, error) {
 	}
 	var err error
 	if _, found := d.env.Find("terminal-notifier"); found {
-		if err = d.env.Run(ctx, nil, d.terminalNotifier()...); err == nil {
+		if d.askByNotifier(ctx) {
+			return "terminal-notifier", nil
+		}
+		if err = d.env.Run(ctx, nil, d.terminalNotifier(d.Body(maxDesktopBody))...); err == nil {
 			return "terminal-notifier", nil
 		}
 		// osascript cannot stand in here: without permission it shows nothing, and succeeds.
@@ -43,12 +46,12 @@ func (d *Delivery) desktop(ctx context.Context) (string, error) {
 }
 
 // terminalNotifier reads a value as a property list unless a backslash, which it removes, comes first.
-func (d *Delivery) terminalNotifier() []string {
+func (d *Delivery) terminalNotifier(body string) []string {
 	click := "/usr/bin/env"
 	for _, word := range append([]string{fmt.Sprintf("TMUX=%s,%d,-1", d.Server.Socket, d.Server.PID)}, d.focus()...) {
 		click += " " + shell.Quote(word)
 	}
-	return []string{"terminal-notifier", "-title", `\` + d.Title(), "-message", `\` + d.Body(maxDesktopBody), "-execute", click}
+	return []string{"terminal-notifier", "-title", `\` + d.Title(), "-message", `\` + body, "-execute", click}
 }
 
 // osascript gets the text as arguments, so that it is never part of the script.

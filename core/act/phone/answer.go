@@ -11,6 +11,7 @@ import (
 	"tmux-agent-state/core/decide/alert"
 	"tmux-agent-state/core/keep/history"
 	"tmux-agent-state/core/keep/offers"
+	"tmux-agent-state/core/plumbing/lang"
 )
 
 const (
@@ -79,7 +80,7 @@ func (p Phone) choose(spent tap) string {
 	}
 	switch {
 	case err != nil:
-		return p.refusal(err)
+		return Refusal(err, p.Lang)
 	case prompt.Options[spent.option-1].Kind == core.Allow:
 		return p.Lang.Text("Done: allowed once.")
 	case prompt.Options[spent.option-1].Kind == core.Deny:
@@ -103,11 +104,12 @@ func (p Phone) shown(ctx context.Context, offer offers.Offer, pick func(input.Pr
 	return prompt, prompt.Allows(input.Caller{Dialog: offer.Dialog.String()}, []int{pick(prompt)})
 }
 
-func (p Phone) refusal(err error) string {
+// Refusal tells the person why an answer was not sent.
+func Refusal(err error, lang lang.Language) string {
 	if errors.Is(err, input.ErrChanged) {
-		return p.Lang.Text("Too late: the dialog has been answered, or has changed.")
+		return lang.Text("Too late: the dialog has been answered, or has changed.")
 	}
-	return p.Lang.Textf("That did not go through: %s.", core.SanitizeLine(err.Error()))
+	return lang.Textf("That did not go through: %s.", core.SanitizeLine(err.Error()))
 }
 
 // conclude shows what became of an answer. If the agent is still blocked, no new alert will come, so it sends the dialog that is open now.
@@ -133,7 +135,7 @@ func (p Phone) answerWithWords(offer offers.Offer, text string) string {
 	}
 	switch {
 	case err != nil:
-		return p.refusal(err)
+		return Refusal(err, p.Lang)
 	case prompt.Options[pick(prompt)-1].Kind == core.Deny:
 		return p.Lang.Text("Done: denied, with your reason.")
 	}
@@ -156,7 +158,7 @@ func (p Phone) prompt(offer offers.Offer, text string, waiting func()) string {
 		_, err = target.Send(ctx, text)
 	}
 	if err != nil {
-		return p.refusal(err)
+		return Refusal(err, p.Lang)
 	}
 	if p.Settings.History {
 		history.AddTyped(offer.Server.PID, seen.Pane, offer.Service, text, core.At(time.Now()))

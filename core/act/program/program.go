@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"syscall"
 	"time"
 
@@ -42,6 +43,17 @@ func (e Env) Find(name string) (string, bool) {
 
 // Run runs a program, with no shell, until it ends or ctx does. Its error names the program but no argument.
 func (e Env) Run(ctx context.Context, stdin io.Reader, words ...string) error {
+	return e.run(ctx, stdin, nil, words)
+}
+
+// Output is Run with no input, and returns what the program has printed.
+func (e Env) Output(ctx context.Context, words ...string) (string, error) {
+	var printed strings.Builder
+	err := e.run(ctx, nil, &printed, words)
+	return printed.String(), err
+}
+
+func (e Env) run(ctx context.Context, stdin io.Reader, stdout io.Writer, words []string) error {
 	path, found := e.Find(words[0])
 	if !found {
 		return fmt.Errorf("%s is not a program on the PATH, nor the full path of one", core.SanitizeLine(words[0]))
@@ -51,7 +63,7 @@ func (e Env) Run(ctx context.Context, stdin io.Reader, words ...string) error {
 	for name, value := range e {
 		command.Env = append(command.Env, name+"="+value)
 	}
-	command.Stdin, command.SysProcAttr, command.WaitDelay = stdin, ownGroup(), time.Second
+	command.Stdin, command.Stdout, command.SysProcAttr, command.WaitDelay = stdin, stdout, ownGroup(), time.Second
 	command.Cancel = func() error { return syscall.Kill(-command.Process.Pid, syscall.SIGKILL) }
 	switch err := command.Run(); {
 	case err == nil || errors.Is(err, exec.ErrWaitDelay):
