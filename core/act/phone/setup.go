@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 	"time"
 
 	"tmux-agent-state/core"
@@ -23,14 +24,14 @@ func (p Phone) Pair(ctx context.Context, show func(bot, code string)) (chat int6
 	if err != nil {
 		return 0, err
 	}
-	for _, lock := range []offers.Lock{offers.Pairing, offers.Listening} {
-		held, err := lock.Take(ctx)
-		if err != nil {
-			return 0, fmt.Errorf("wait for the program that listens to the phone: %w", err)
-		}
-		defer held.Close()
+	resume, err := offers.Pause()
+	if err != nil {
+		return 0, err
 	}
-	offers.Position.Set(offers.Telegram, "") // it may be another bot's
+	defer resume()
+	// The listener may serve another bot, before and after.
+	offers.Position.Set(offers.Telegram, "")
+	defer offers.Position.Set(offers.Telegram, "")
 	code := rand.Text()[:12]
 	show(core.SanitizeLine(me.Get("username").Str), code)
 	for {
@@ -45,7 +46,8 @@ func (p Phone) Pair(ctx context.Context, show func(bot, code string)) (chat int6
 			written := update.Get("message")
 			typed := strings.TrimSpace(strings.TrimPrefix(written.Get("text").Str, "/start"))
 			if chat := inPrivate(written, written.Get("from")); chat != 0 && strings.EqualFold(typed, code) {
-				return chat, nil
+				_, err := bot.updates(ctx, 0) // confirms the code, which the listener would take for a prompt
+				return chat, err
 			}
 		}
 		time.Sleep(pollGap)
@@ -54,9 +56,20 @@ func (p Phone) Pair(ctx context.Context, show func(bot, code string)) (chat int6
 
 // Test sends a message with one button through a service whose settings are in config.toml, and calls sent.
 // It returns once the listener has heard the tap, or ctx has ended. The button works for five minutes.
-func (p Phone) Test(ctx context.Context, name string, sent func()) error {
-	if to := p.service(name); to == nil || to.room().Buttons == 0 && !to.takesWords() {
-		return errors.New("it is not set up for buttons")
+// Where nothing can be answered, the message has no button, and Test returns once it is sent.
+func (p Phone) Test(ctx context.Context, name string, sent func(button bool)) error {
+	to := p.service(name)
+	if to == nil {
+		return errors.New("the settings have no effect; agent-state doctor names the mistake in config.toml")
+	}
+	sending, cancel := context.WithTimeout(ctx, requestTakes)
+	defer cancel()
+	if to.room().Buttons == 0 && !to.takesWords() {
+		_, _, err := to.post(sending, message{title: "agent-state", body: p.Lang.Text("It works"), share: dialogShare})
+		if err == nil {
+			sent(false)
+		}
+		return err
 	}
 	id := offers.ID(rand.Text())
 	question := alert.Question{Text: p.Lang.Text("This is a test. Press the button."), Buttons: []alert.Button{{Label: p.Lang.Text("It works"), Option: 1}}}
@@ -69,12 +82,10 @@ func (p Phone) Test(ctx context.Context, name string, sent func()) error {
 	}
 	defer closeOffer(id, "")
 	offers.Trouble.Set(name, "")
-	sending, cancel := context.WithTimeout(ctx, requestTakes)
-	defer cancel()
 	if _, err := p.post(sending, offer, question, dialogShare); err != nil {
 		return err
 	}
-	sent()
+	sent(true)
 	for {
 		offer, found := offers.Read(id)
 		switch trouble := offers.Trouble.Get(name); {
@@ -89,6 +100,31 @@ func (p Phone) Test(ctx context.Context, name string, sent func()) error {
 		case <-ctx.Done():
 			return ctx.Err()
 		case <-time.After(100 * time.Millisecond):
+		}
+	}
+}
+
+// Withdraw removes the offers that match, so that their buttons do nothing. It tries briefly to take those off the phone too.
+func (p Phone) Withdraw(matches func(offers.Offer) bool) {
+	ctx, cancel := context.WithTimeout(context.Background(), 3*time.Second)
+	defer cancel()
+	var replacing sync.WaitGroup
+	defer replacing.Wait()
+	for _, offer := range offers.All() {
+		if !matches(offer) {
+			continue
+		}
+		offers.Update(offer.ID, func(offer *offers.Offer) bool {
+			offer.ID = ""
+			return true
+		})
+		to := p.service(offer.Service)
+		if to == nil || !offer.Open {
+			continue
+		}
+		words := message{title: offer.Title, body: p.Lang.Text("It was answered elsewhere, or has closed."), share: dialogShare}
+		for _, id := range offer.Messages {
+			replacing.Go(func() { _ = to.replace(ctx, id, words) })
 		}
 	}
 }

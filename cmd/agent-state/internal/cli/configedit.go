@@ -41,13 +41,15 @@ func (c *commands) openConfig() error {
 			return err
 		}
 	}
+	before, _ := dotfile.Read(c.ConfigPath)
 	name := cmp.Or(c.Getenv("VISUAL"), c.Getenv("EDITOR"), "vi")
 	editor := exec.Command("sh", "-c", name+` "$1"`, "sh", c.ConfigPath)        // the variable may hold arguments
 	editor.Stdin, editor.Stdout, editor.Stderr = os.Stdin, os.Stdout, os.Stderr //nolint:forbidigo // an editor needs the terminal itself
 	if err := editor.Run(); err != nil {
 		return fmt.Errorf("%s: %w; set EDITOR to your editor, or open %s yourself", name, err, c.ConfigPath)
 	}
-	return doctor.ConfigFaults(keepConfig(c.ConfigPath))
+	after, _ := dotfile.Read(c.ConfigPath)
+	return errors.Join(c.guardSecrets(&after, before.Text, after.Text), doctor.ConfigFaults(keepConfig(c.ConfigPath)))
 }
 
 func (c *commands) setConfig(out io.Writer, key, value string) error {
@@ -89,13 +91,35 @@ func (c *commands) changeConfig(edit func(text string) (string, error)) (err err
 		last := problems[len(problems)-1]
 		return fmt.Errorf("line %d: %s", last.Line, core.SanitizeLine(last.Text))
 	}
+	if err == nil && text != file.Text {
+		err = errors.Join(file.Writable(), os.MkdirAll(filepath.Dir(file.Path), 0o755))
+	}
+	if err == nil {
+		err = c.guardSecrets(&file, file.Text, text)
+	}
 	if err != nil || text == file.Text {
 		return err
 	}
-	if err := errors.Join(file.Writable(), os.MkdirAll(filepath.Dir(file.Path), 0o755)); err != nil {
-		return err
-	}
 	return file.Replace(text, 0o600)
+}
+
+// guardSecrets closes config.toml to others if its new text holds a secret, and warns if git could publish a new one.
+func (c *commands) guardSecrets(file *dotfile.File, before, after string) error {
+	secrets, known := doctor.Secrets(after), doctor.Secrets(before)
+	if len(secrets) == 0 {
+		return nil
+	}
+	err := file.MakePrivate()
+	if !slices.ContainsFunc(secrets, func(secret string) bool { return !slices.Contains(known, secret) }) {
+		return nil // doctor names a file that stays open
+	}
+	if err != nil {
+		return fmt.Errorf("it cannot be closed to other users, as a file with a secret must be: %w", err)
+	}
+	if tree := file.WorkTree(); tree != "" {
+		fmt.Fprintf(c.Err, "agent-state: config.toml holds a secret, and lies in the git work tree %s. Do not commit it.\n", core.StripControls(tree))
+	}
+	return nil
 }
 
 // keepConfig reads the file that a command has changed, and saves its settings as the last good ones.

@@ -65,7 +65,7 @@ func (c *commands) rootCommand() *cobra.Command {
 	addGroup(root, "Scripts:", c.sendCommand(), c.waitCommand(), c.lastCommand(),
 		c.interruptCommand(), c.nameCommand(), c.watchCommand())
 	addGroup(root, "Unattended:", c.autoCommand(), c.transcriptCommand())
-	addGroup(root, "Alerts:", c.quietCommand(), c.muteCommand(), c.alertCommand())
+	addGroup(root, "Alerts:", c.quietCommand(), c.muteCommand(), c.alertCommand(), c.phoneCommand())
 	addGroup(root, "Setting up:", c.installCommand(), c.uninstallCommand(), c.demoCommand(), c.configCommand(),
 		c.doctorCommand(), c.explainCommand(), c.keysCommand(), c.reopenCommand())
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {

@@ -74,6 +74,9 @@ func (r *Report) checkLog() {
 	var seen []string
 	for _, line := range slices.Backward(strings.Split(string(older)+string(log), "\n")) {
 		stamp, text, _ := strings.Cut(line, " ")
+		if strings.Contains(text, "ignored a second tap") { // people tap twice, and that is no error
+			continue
+		}
 		if at, err := time.Parse(time.RFC3339, stamp); err == nil && time.Since(at) < recent && len(seen) < shown && !slices.Contains(seen, text) {
 			seen = append(seen, text)
 			r.warn("log", fmt.Sprintf("%s (%s)", text, ago(at)), "if it keeps coming, see "+errlog.Path())

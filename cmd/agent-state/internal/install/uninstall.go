@@ -26,6 +26,7 @@ func Uninstall(options Options) error {
 	j.removeLeftovers()
 	j.removePrograms() // before the servers, so that nothing can start another heartbeat
 	j.eachServer("clean", "cleaned", unload)
+	j.stopListener()
 	if j.Purge {
 		j.purge()
 	}
