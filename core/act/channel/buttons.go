@@ -19,8 +19,8 @@ const (
 	keysTake   = time.Minute
 )
 
-// desktopRoom is small because no notification service says when it has cut a text.
-var desktopRoom = alert.Room{Bytes: 160, Lines: 4, Buttons: 3}
+// desktopRoom is small because no notification service says when it has cut a text. A command of one line takes five with its heading and question.
+var desktopRoom = alert.Room{Bytes: 160, Lines: 5, Buttons: 3}
 
 var errNoQuestion = errors.New("there is no dialog that a notification could answer")
 
