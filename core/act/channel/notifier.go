@@ -15,7 +15,7 @@ const (
 	// notifierLock lets only one notification have buttons, and notifierGroup makes it replace any that was left behind.
 	// terminal-notifier keeps one set of buttons for all its notifications, and prints a press on any of them.
 	notifierLock  offers.Lock = "notifier.lock"
-	notifierGroup             = "agent-state-dialog"
+	notifierGroup string      = "agent-state-dialog"
 	// notifierFailsIn is how long we watch for a failure: while terminal-notifier waits, it does not say that it has notified.
 	notifierFailsIn = 500 * time.Millisecond
 )
