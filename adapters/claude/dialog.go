@@ -19,6 +19,8 @@ var (
 	markedButton = core.NewPattern(`\A +❯ +(Submit|Next)\z`)
 	// tabs heads a question, and shows which of several have an answer.
 	tabs = core.NewPattern(`\A +Ask( · |  )`)
+	// withheld stands in the place of a value that is too long to draw.
+	withheld = core.NewPattern(`cannot be shown in full|approval withheld`)
 	// gutter is what stands left of a file's line. Its group is the sign of a diff.
 	gutter = core.NewPattern(`\A(?: *\d+ | +)([-+]?)`)
 )
@@ -126,6 +128,7 @@ func readRequest(lines []string, cut bool) core.Dialog {
 		body, dialog.Question = body[at+1:], true
 	}
 	dialog.Text = menu.Text(body)
+	dialog.Whole = dialog.Whole && !withheld.Match(strings.Join(strings.Fields(strings.Join(body, " ")), " "))
 	to := menu.Last(body, isDashed)
 	if to < 0 {
 		paragraphs := strings.Split(strings.TrimSpace(strings.Join(body, "\n")), "\n\n")
