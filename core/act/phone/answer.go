@@ -60,7 +60,9 @@ func (p Phone) press(spent tap, toast func(string)) {
 		offer, _ := offers.Read(spent.ID)
 		words := strings.TrimSpace(p.Lang.Text("Too late: this tap did nothing.") + "\n" + offer.Result)
 		toast(words)
-		p.show(offer, words, dialogShare)
+		if !offer.Open { // else the first tap has failed, and the message has new buttons
+			p.show(offer, words, dialogShare)
+		}
 		return
 	}
 	words := p.choose(spent)
@@ -166,11 +168,13 @@ func (p Phone) prompt(offer offers.Offer, text string, waiting func()) string {
 	return p.Lang.Text("Done: it has taken your prompt.")
 }
 
-// inConversation returns a target that types only into an offer's conversation. One that has no id is known only within its turn.
+// inConversation returns a target that types only into an offer's conversation. One that has no id is known only within a dialog's turn,
+// or else while the agent stands as it did.
 func (p Phone) inConversation(offer offers.Offer) input.Target {
 	target := p.target(offer)
 	target.Guard = func(now core.Pane) error {
-		if now.Owner != offer.Owner || now.Conversation.ID != offer.Conversation || offer.Conversation == "" && now.Turn != offer.Turn {
+		movedOn := now.Turn != offer.Turn || offer.Dialog == 0 && now.Changed != offer.Changed
+		if now.Owner != offer.Owner || now.Conversation.ID != offer.Conversation || offer.Conversation == "" && movedOn {
 			return errOtherConversation
 		}
 		return nil

@@ -115,11 +115,15 @@ func (l *listener) tend(all []offers.Offer) (services map[string]bool, servers m
 	p, lists := l.phone, maps.Clone(l.lists)
 	l.mutex.Unlock()
 	services, servers = map[string]bool{}, map[tmux.Server]bool{}
+	empty := map[tmux.Server]bool{}
+	for server, list := range lists {
+		empty[server] = len(core.Ranked(list.Panes))+len(list.Outside) == 0
+	}
 	for _, offer := range all {
 		to, age := p.service(offer.Service), time.Since(offer.Touched)
 		list, known := lists[offer.Server]
 		pane, isTest := list.Pane(offer.Pane), offer.Pane == "" && offer.Title != ""
-		vacant := known && len(core.Ranked(list.Panes))+len(list.Outside) == 0 && (age > lateFor || !proc.Alive(offer.Server.PID))
+		vacant := empty[offer.Server] && (age > lateFor || !proc.Alive(offer.Server.PID))
 		switch {
 		case to == nil, !to.takesWords() && to.room().Buttons == 0, isTest && age > testLasts, !offer.Open && (age > keptFor || vacant):
 			offers.Update(offer.ID, func(now *offers.Offer) bool {
@@ -141,8 +145,11 @@ func (l *listener) tend(all []offers.Offer) (services map[string]bool, servers m
 	return services, servers
 }
 
-// hasGone reports whether an offer's dialog is no longer its pane's. An older id means that the list is behind.
+// hasGone reports whether an offer's dialog is no longer its pane's. An older time or id means that the list is behind.
 func hasGone(offer offers.Offer, pane core.Pane) bool {
+	if pane.Changed != 0 && pane.Changed < offer.Changed {
+		return false
+	}
 	return pane.Owner != offer.Owner || pane.Dialog == 0 || pane.Dialog > offer.Dialog
 }
 
@@ -176,7 +183,7 @@ func (l *listener) connect(ctx context.Context, name string) {
 	l.mutex.Lock()
 	from := l.phone.service(name)
 	l.mutex.Unlock()
-	for failures := 0; ; failures++ {
+	for failures := 0; ctx.Err() == nil; failures++ {
 		began, reached := time.Now(), false
 		err := from.receive(ctx, l, func() {
 			reached = true
@@ -190,11 +197,7 @@ func (l *listener) connect(ctx context.Context, name string) {
 		case offers.Trouble.Get(name) != err.Error():
 			offers.Trouble.Set(name, err.Error())
 		}
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(pause(failures)):
-		}
+		rest(ctx, failures)
 	}
 }
 
@@ -209,15 +212,26 @@ func (l *listener) follow(ctx context.Context, server tmux.Server) {
 		}
 	}
 	defer note(func() { delete(l.lists, server) })
-	for list, err := range stream.Follow(ctx, server) {
-		if err != nil && ctx.Err() == nil && proc.Alive(server.PID) {
-			errlog.Error("agent-alert", err)
-		}
-		if ctx.Err() == nil {
+	for failures := 0; ctx.Err() == nil; failures++ {
+		for list, err := range stream.Follow(ctx, server) {
+			if ctx.Err() != nil {
+				return
+			}
+			if err != nil && failures == 0 && proc.Alive(server.PID) {
+				errlog.Error("agent-alert", err)
+			}
 			note(func() { l.lists[server] = list })
 		}
+		rest(ctx, failures)
 	}
-	<-ctx.Done()
+}
+
+// rest waits after so many failures in a row, or until ctx ends.
+func rest(ctx context.Context, failures int) {
+	select {
+	case <-ctx.Done():
+	case <-time.After(pause(failures)):
+	}
 }
 
 // agents returns those of every server that is followed, the most urgent first.

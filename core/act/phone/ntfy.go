@@ -30,10 +30,14 @@ const (
 // ntfy publishes to one topic, and its buttons post their tokens to a second.
 type ntfy struct{ config.Alerts }
 
-// room leaves space for the title and the buttons in the 4,000 bytes at which a push to a phone is cut. A fourth button would lose the message.
+// room has three buttons, since a fourth would lose the message.
 func (n ntfy) room() alert.Room {
-	if !n.HasNtfyButtons() {
+	switch {
+	case !n.HasNtfyButtons():
 		return alert.Room{}
+	case hostOf(n.NtfyURL) == publicServer:
+		// Its push to a phone holds the text, the title and the buttons twice. Past 4,000 bytes the text is cut, and the buttons stay.
+		return alert.Room{Bytes: 700, Buttons: 3, InJSON: true}
 	}
 	return alert.Room{Bytes: 2500, Buttons: 3}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"tmux-agent-state/core/decide/alert"
+	"tmux-agent-state/core/keep/offers"
 	"tmux-agent-state/core/plumbing/config"
 	"tmux-agent-state/core/plumbing/web"
 )
@@ -45,12 +46,26 @@ func (t telegram) post(ctx context.Context, m message) (id, how string, err erro
 	if err != nil {
 		return "", "", err
 	}
-	return sent.Get("message_id").String(), "the bot", nil
+	return t.idOf(sent), "the bot", nil
+}
+
+// idOf returns our id for a message. Its number alone would not do: after a change of bot or chat, the same numbers come again.
+func (t telegram) idOf(message gjson.Result) string {
+	return t.idPrefix() + message.Get("message_id").String()
+}
+
+func (t telegram) idPrefix() string {
+	bot, _, _ := strings.Cut(t.TelegramToken, ":")
+	return offers.ID(t.TelegramURL, bot, t.TelegramChat) + "."
 }
 
 func (t telegram) replace(ctx context.Context, id string, words message) error {
+	number, inThisChat := strings.CutPrefix(id, t.idPrefix())
+	if !inThisChat {
+		return nil
+	}
 	parameters := t.content(words)
-	parameters["message_id"] = json.Number(id)
+	parameters["message_id"] = json.Number(number)
 	_, err := t.call(ctx, "editMessageText", parameters)
 	return err
 }

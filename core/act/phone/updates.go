@@ -2,6 +2,7 @@ package phone
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -40,6 +41,9 @@ func (t telegram) updates(ctx context.Context, wait time.Duration) ([]gjson.Resu
 		position = strconv.FormatInt(updates[len(updates)-1].Get("update_id").Int()+1, 10)
 	}
 	offers.Position.Set(offers.Telegram, position)
+	if offers.Position.Get(offers.Telegram) != position { // the same updates would come again
+		return nil, fmt.Errorf("%s cannot be written", offers.Folder())
+	}
 	return updates, nil
 }
 
@@ -69,6 +73,8 @@ func inPrivate(message, sender gjson.Result) int64 {
 func (t telegram) take(update gjson.Result, to *listener) {
 	tapped, written := update.Get("callback_query"), update.Get("message")
 	switch {
+	case !gjson.Valid(update.Raw): // it was cut off, and half a prompt is another prompt
+		to.ignore(offers.Telegram)
 	case inPrivate(tapped.Get("message"), tapped.Get("from")) == t.TelegramChat:
 		toast := func(words string) {
 			shown := []rune(words)
@@ -96,7 +102,7 @@ func (t telegram) obey(written gjson.Result, to *listener) {
 		to.inTurn(offers.Telegram, func(p Phone) { say(p.list(to.agents())) })
 		return
 	}
-	all, repliesTo := offers.All(), written.Get("reply_to_message.message_id").String()
+	all, repliesTo := offers.All(), t.idOf(written.Get("reply_to_message"))
 	at := slices.IndexFunc(all, func(offer offers.Offer) bool {
 		return offer.Service == offers.Telegram && offer.Pane != "" && slices.Contains(offer.Messages, repliesTo)
 	})

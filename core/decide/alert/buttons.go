@@ -1,6 +1,7 @@
 package alert
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,10 +14,27 @@ import (
 const maxLabel = 30
 
 // Room is what one message of a channel shows. With no Lines, any number of them fits.
-type Room struct{ Bytes, Lines, Buttons int }
+type Room struct {
+	Bytes, Lines, Buttons int
+	// InJSON means that a text is cut by its size as a JSON string, where a & takes six bytes.
+	InJSON bool
+}
 
 func (r Room) holds(text string) bool {
-	return len(text) <= r.Bytes && (r.Lines == 0 || strings.Count(text, "\n") < r.Lines)
+	size := len(text)
+	if r.InJSON {
+		quoted, _ := json.Marshal(text)
+		size = len(quoted)
+	}
+	return size <= r.Bytes && (r.Lines == 0 || strings.Count(text, "\n") < r.Lines)
+}
+
+// cut returns the start of a text.
+func (r Room) cut(text string) string {
+	if lines := strings.Split(text, "\n"); r.Lines > 0 && len(lines) > r.Lines {
+		text = strings.Join(lines[:r.Lines], "\n") + "…"
+	}
+	return clip(text, r.Bytes)
 }
 
 // Question is a dialog as a message puts it.
@@ -56,7 +74,7 @@ func Ask(dialog core.Dialog, request string, room Room, lang lang.Language) Ques
 	text := strings.TrimRight(request+"\n\n"+strings.Join(legend, "\n"), "\n")
 	if !dialog.Whole || !room.holds(text) {
 		note := lang.Text("This may not be the whole request, so it can only be denied from here.")
-		return Question{Text: note + "\n" + clip(request, room.Bytes-len(note)-1), Buttons: denial}
+		return Question{Text: room.cut(note + "\n" + request), Buttons: denial[:min(len(denial), room.Buttons)]}
 	}
 	if len(granting) > room.Buttons { // some of the choices would pass for all
 		granting = nil
