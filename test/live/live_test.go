@@ -17,6 +17,7 @@ var (
 	noHooks     = flag.Bool("no-hooks", false, "install the plugin without any agent's hooks")
 	record      = flag.Bool("record", false, "run without the plugin and refresh the recordings in testdata")
 	tmuxProgram = flag.String("tmux", "tmux", "the tmux `program` to run")
+	ntfyProgram = flag.String("ntfy", "ntfy", "the ntfy `program` whose server the phone scenario starts")
 	mustIsolate = flag.Bool("must-isolate", false, "fail if the agents cannot be cut off from the network")
 )
 
@@ -52,6 +53,8 @@ func skipUnlessChosen(t *testing.T, a *agent, s scenario) {
 		t.Skipf("%s shows its state only to a hook", a.name)
 	case s.applies != nil && !s.applies(a):
 		t.Skipf("%s cannot do this", a.name)
+	case s.needsNtfy && !hasNtfy():
+		t.Skipf("%q was not found: install ntfy's server, or name it with -ntfy", *ntfyProgram)
 	case *record && len(glob(recording(a, s))) == 0:
 		t.Skip("no recording to refresh: create an empty file to add one")
 	}

@@ -13,6 +13,8 @@ type scenario struct {
 	sample  bool                // it runs under -short
 	applies func(a *agent) bool // nil for every agent
 	play    func(p *pane)
+
+	needsNtfy bool
 }
 
 // Which sounds are due follows from the states and keys that a scenario notes: see dueSounds.
@@ -123,6 +125,15 @@ var scenarios = []scenario{
 		p.wantListed("state", idle)
 		p.kill() // ssh, which leaves the agent's title and screen behind
 		p.wantListed("state")
+	}},
+	{name: "phone", sample: true, needsNtfy: true, applies: func(a *agent) bool { return a == claude && !*record }, play: func(p *pane) {
+		topic := p.serveNtfy()
+		p.start()
+		p.ask("command")
+		p.awaitPermission(shortCommand)
+		p.tap(topic, shortCommand, "Allow once")
+		p.finish(lastWords)
+		p.awaitMessage(topic, "Done: allowed once.")
 	}},
 	{name: "two-panes", play: func(p *pane) {
 		// The other one starts first, so Codex's daemon runs every hook with that pane's environment.
