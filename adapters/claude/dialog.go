@@ -20,7 +20,7 @@ var (
 	// tabs heads a question, and shows which of several have an answer.
 	tabs = core.NewPattern(`\A +Ask( · |  )`)
 	// withheld stands in the place of a value that is too long to draw.
-	withheld = core.NewPattern(`cannot be shown in full|approval withheld`)
+	withheld = core.NewPattern(`be shown in full|approval withheld`)
 	// gutter is what stands left of a file's line. Its group is the sign of a diff.
 	gutter = core.NewPattern(`\A(?: *\d+ | +)([-+]?)`)
 )
