@@ -109,7 +109,11 @@ func (a Alert) Line(limit int) string {
 // Listing has a line for each pane, whatever its state, in at most limit bytes.
 func (a Alert) Listing(limit int) string {
 	return clip(a.list("\n", func(pane core.Pane) string {
-		line := fmt.Sprintf("%s: %s (%s)", a.Lang.Text(string(pane.Mark())), a.place(pane), name(pane.Agent))
+		place := a.place(pane)
+		if pane.Label != "" && !pane.Outside() {
+			place += " " + name(pane.Label)
+		}
+		line := fmt.Sprintf("%s: %s (%s)", a.Lang.Text(string(pane.Mark())), place, name(pane.Agent))
 		return strings.TrimSpace(line + " " + clip(a.says(pane), 80))
 	}), limit)
 }
