@@ -58,7 +58,7 @@ func (s *phoneSetup) ntfy(ctx context.Context, server string) error {
 	if err != nil || address.Scheme != "https" && address.Scheme != "http" || address.Hostname() == "" || strings.ContainsAny(server, "@?# ") {
 		return errors.New("--server must be an address that starts with https:// or http://, with no login and no topic")
 	}
-	risk := "Whoever runs that server, or learns the topic's address, can read all that and press the buttons."
+	risk := "Whoever runs that server, or learns the topic's address, can read all that\nand press the buttons."
 	if address.Scheme == "http" {
 		risk += "\nSo can anyone on the network in between, because http:// is not encrypted."
 	}
@@ -75,7 +75,7 @@ func (s *phoneSetup) ntfy(ctx context.Context, server string) error {
 	if old == nil || old.Scheme != address.Scheme || !strings.EqualFold(old.Host, address.Host) {
 		changes = append(changes, setting{"ntfy_token", ""})
 		if s.Config.Alerts.NtfyToken != "" {
-			fmt.Fprintln(s.out, "Your ntfy_token is not known to be for this server, so it is not sent there, and is taken out of config.toml.")
+			fmt.Fprintln(s.out, "Your ntfy_token is not known to be for this server, so it is not sent there,\nand is taken out of config.toml.")
 		}
 	}
 	subscribe := func() {
@@ -101,8 +101,9 @@ func (s *phoneSetup) telegram(ctx context.Context) error {
 		return errors.New("that is not a token; paste it alone, as BotFather gives it")
 	}
 	buttons, err := s.consent(ctx, "Telegram, with no end-to-end encryption",
-		"Whoever can use your Telegram account can press the buttons. With or without buttons, they can\n"+
-			"prompt your agents by replying. Whoever has the bot's token can read and press the buttons too.")
+		"Whoever can use your Telegram account can press the buttons. Even without\n"+
+			"buttons, they can prompt your agents by replying. Whoever has the bot's token\n"+
+			"can read the messages, and may be able to approve too.")
 	if err != nil {
 		return err
 	}
@@ -133,17 +134,17 @@ func (s *phoneSetup) consent(ctx context.Context, where, risk string) (string, e
 	fmt.Fprintf(s.out, "Alerts will go to %s.\n", where)
 	fmt.Fprintln(s.out, "They name the agent, its tmux session and window, and its state.")
 	if alerts.SendAnswer {
-		fmt.Fprintln(s.out, "Since alerts.send_answer is on, they also hold its task and the start of its answer.")
+		fmt.Fprintln(s.out, "alerts.send_answer is on, so they also hold its task and how its answer starts.")
 	}
-	fmt.Fprintln(s.out, "\nButtons need more to leave this machine: each command, edit, question and error of your")
-	fmt.Fprintln(s.out, "agents, with any password that is in it. That is the setting alerts.send_request.")
+	fmt.Fprintln(s.out, "\nButtons need more to leave this machine: each command, edit, question and error")
+	fmt.Fprintln(s.out, "of your agents, with any password in it. That is alerts.send_request.")
 	fmt.Fprintln(s.out, risk)
 	fmt.Fprintln(s.out, "A button can approve a command, which then runs on this machine.")
 	if alerts.WebhookURL != "" {
-		fmt.Fprintln(s.out, "Your webhook gets the same, and also each agent's folder, branch and session id.")
+		fmt.Fprintln(s.out, "Your webhook gets the same, and each agent's folder, branch and session id.")
 	}
 	if alerts.NtfyURL != "" || alerts.HasTelegram() {
-		fmt.Fprintln(s.out, "The setting holds for both ntfy and Telegram. This replaces what you have for this service.")
+		fmt.Fprintln(s.out, "The setting holds for both ntfy and Telegram.")
 	}
 	if alerts.SendRequest {
 		fmt.Fprintln(s.out, "The setting is on now, and a no switches it off.")
@@ -203,7 +204,7 @@ func (s *phoneSetup) try(ctx context.Context, service string, changes []setting,
 		s.state = fmt.Sprintf("The new settings are in effect, untested: %v.\nYour earlier ones are in %s.", err, backup)
 		return failure
 	}
-	s.state = "Your settings are as they were before. To try again, run: agent-state phone " + service
+	s.state = "Your settings are as they were before.\nTo try again, run: agent-state phone " + service
 	return errors.Join(failure, os.Remove(backup))
 }
 
@@ -229,11 +230,11 @@ func (s *phoneSetup) change(service string, edit func(string) (string, error)) (
 
 func (s *phoneSetup) sayDone(alerts config.Alerts) {
 	if alerts.SendRequest {
-		fmt.Fprintln(s.out, "\nIt works. The next dialog that you are not watching comes to your phone, with buttons.")
+		fmt.Fprintln(s.out, "\nIt works. A dialog that you are not watching now comes to your phone.")
 	} else {
-		fmt.Fprintln(s.out, "\nAlerts now go to your phone, without buttons. To get those, run this command again.")
+		fmt.Fprintln(s.out, "\nAlerts now go to your phone, without buttons. To get those, run this again.")
 	}
-	fmt.Fprintf(s.out, "The secrets are in %s, which only you can read. To stop, run: agent-state phone off\n", s.Path(s.ConfigPath))
+	fmt.Fprintf(s.out, "The secrets are in %s, which only you can read.\nTo stop, run: agent-state phone off\n", s.Path(s.ConfigPath))
 }
 
 // forgetTrouble keeps doctor from naming the failures of settings that are gone.
