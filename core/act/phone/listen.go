@@ -38,6 +38,7 @@ const (
 type listener struct {
 	// wake asks for another round.
 	wake    chan struct{}
+	started time.Time
 	working sync.WaitGroup
 
 	mutex sync.Mutex
@@ -60,7 +61,10 @@ func Listen(agents func(config.Config) core.Registry) error {
 	if err != nil {
 		return err
 	}
-	l := &listener{wake: make(chan struct{}, 1), lists: map[tmux.Server]stream.List{}, turns: map[string]chan struct{}{}, ignored: map[string]bool{}}
+	l := &listener{
+		wake: make(chan struct{}, 1), started: time.Now(),
+		lists: map[tmux.Server]stream.List{}, turns: map[string]chan struct{}{}, ignored: map[string]bool{},
+	}
 	defer l.working.Wait()
 	defer lock.Close()
 	return l.serve(agents)
@@ -236,6 +240,7 @@ func rest(ctx context.Context, failures int) {
 
 // agents returns those of every server that is followed, the most urgent first.
 func (l *listener) agents() []core.Pane {
+	time.Sleep(checkEvery - time.Since(l.started)) // a /list that has waited for the listener comes before the servers' lists
 	l.mutex.Lock()
 	lists := slices.Collect(maps.Values(l.lists))
 	l.mutex.Unlock()
