@@ -61,7 +61,8 @@ func (c *commands) rootCommand() *cobra.Command {
 	c.addLangFlag(root)
 	cobra.EnableCommandSorting = false
 	addGroup(root, "Agents:", c.listCommand(), c.boardCommand(), c.nextCommand(), c.focusCommand(),
-		c.replyCommand(), c.restoreCommand(), c.statsCommand(), c.digestCommand())
+		c.replyCommand(), c.newCommand(), c.closeCommand(), c.restoreCommand(),
+		c.searchCommand(), c.usageCommand(), c.statsCommand(), c.digestCommand())
 	addGroup(root, "Scripts:", c.sendCommand(), c.waitCommand(), c.lastCommand(),
 		c.interruptCommand(), c.nameCommand(), c.watchCommand())
 	addGroup(root, "Unattended:", c.autoCommand(), c.transcriptCommand())
