@@ -20,6 +20,7 @@ func TestConfigGetsUnsetsAndEdits(t *testing.T) {
 	r.ok("agent-state", "config", "unset", "history")
 	r.wantFile(path, strings.Replace(own, "history = false ", "", 1))
 	mentions(t, r.refused("config", "get", "nothing"), "unknown key")
+	mentions(t, r.refused("config", "get", "alerts.telegram_token"), "is a secret")
 
 	fresh := anotherRig(t)
 	fresh.script("editor", `echo "$1" >>"$2"`)

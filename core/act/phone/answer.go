@@ -177,6 +177,9 @@ func (p Phone) inConversation(offer offers.Offer) input.Target {
 		if now.Owner != offer.Owner || now.Conversation.ID != offer.Conversation || offer.Conversation == "" && movedOn {
 			return errOtherConversation
 		}
+		if _, kept := offers.Read(offer.ID); !kept { // words may wait for long, and switching the phone off removes its offers
+			return errors.New("the phone has been switched off")
+		}
 		return nil
 	}
 	return target

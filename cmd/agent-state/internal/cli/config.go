@@ -74,6 +74,9 @@ func keyCommand(use, short string, run func(out io.Writer, args []string) error)
 
 // getConfig prints a text as it is, and any other value as JSON, which for these is TOML too. A key with no default prints an empty line.
 func (c *commands) getConfig(out io.Writer, key string) error {
+	if key == "alerts.telegram_token" || key == "alerts.ntfy_reply_url" { // no script or person needs these, and either helps to answer for you
+		return fmt.Errorf("%s is a secret, and is not shown; agent-state phone says what is set up", key)
+	}
 	settings, problems := c.Config, c.Problems
 	c.warnOfFaults(settings, problems)
 	var values map[string]any
