@@ -34,6 +34,8 @@ type Pane struct {
 	Alias string
 	// Held is how Named last named the agent.
 	Held HeldName
+	// Number is a small one that the agent keeps while it lives. It is 0 until the heartbeat has given one.
+	Number int
 	Record
 }
 

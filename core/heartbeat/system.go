@@ -1,6 +1,7 @@
 package heartbeat
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -113,9 +114,15 @@ func (s *realSystem) Update(ctx context.Context, decide func(store.Snapshot) sto
 		snapshot.AdoptFolders()
 		s.adopted = true
 		edit := decide(snapshot)
-		s.publishSnapshot(stream.Snapshot{Number: snapshot.Number, Panes: snapshot.Panes, Outside: s.outside}, began)
-		s.keepTranscripts(snapshot.Panes)
 		panes := append(core.After(snapshot.Panes, edit.Changes), s.outside...)
+		numbers, renumber := snapshot.Renumber(panes)
+		panes = numbers.On(panes)
+		edit.Lines = append(edit.Lines, renumber...)
+		for i, change := range edit.Changes {
+			edit.Changes[i].Before.Number = cmp.Or(numbers[change.Before.ID], change.Before.Number)
+		}
+		s.publishSnapshot(stream.Snapshot{Number: snapshot.Number, Panes: numbers.On(snapshot.Panes), Outside: numbers.On(s.outside)}, began)
+		s.keepTranscripts(snapshot.Panes)
 		s.phone.see(panes)
 		edit.Lines = append(edit.Lines, display.Refresh(snapshot.Printed, panes)...)
 		edit.Lines = append(edit.Lines, s.keeper.Announce(snapshot)...)

@@ -50,6 +50,8 @@ type Globals struct {
 	Ledger string `tmux:"@agent_ledger"`
 	// Background is the value of OutsideOption.
 	Background string `tmux:"@agent_outside"`
+	// HeldNumbers is what Numbers reads.
+	HeldNumbers string `tmux:"@agent_held_numbers"`
 	tmux.Messenger
 	// Announced means that the person has been told of the lost agents.
 	Announced bool `tmux:"@agent_lost_told"`
@@ -126,7 +128,7 @@ func parse(server tmux.Server, printed string) Snapshot {
 	s := Snapshot{Globals: tmux.Row[Globals](printed), Env: tmux.Environment(printed), Printed: printed, stored: map[string]options{}}
 	// The server's own word for its socket may be a relative path.
 	s.Server = tmux.Server{Socket: cmp.Or(server.Socket, s.Socket), PID: s.PID, Program: server.Program}
-	clients := tmux.Rows[tmux.Client](printed)
+	clients, numbers := tmux.Rows[tmux.Client](printed), s.Numbers()
 	for _, row := range tmux.Rows[paneRow](printed) {
 		if _, listed := s.stored[row.ID]; listed { // linked windows and grouped sessions repeat a pane
 			continue
@@ -142,6 +144,7 @@ func parse(server tmux.Server, printed string) Snapshot {
 			Auto: row.Auto, AutoOrder: core.Unpack[core.AutoOrder](row.AutoOrder), AutoState: core.Unpack[core.AutoState](row.AutoState),
 			Muted: row.Muted, Label: row.Label, Alias: row.Alias, AutoNamed: row.autoNamed(), Record: record,
 			Held:    core.Unpack[core.HeldName](row.Held),
+			Number:  numbers[row.ID],
 			Hidden:  row.Hidden == strconv.FormatInt(int64(record.Changed), 10),
 			Watched: slices.ContainsFunc(clients, func(c tmux.Client) bool { return c.Shows(row.WindowID, row.ID) }),
 		})

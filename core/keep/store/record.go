@@ -58,7 +58,7 @@ type private struct {
 
 // Options returns the names of all the options that the store sets, by scope.
 func Options() (global, window, pane []string) {
-	return []string{QuietOption, LedgerOption, OutsideOption, numberOption}, []string{tabOption, markOption, WasOption},
+	return []string{QuietOption, LedgerOption, OutsideOption, numberOption, heldNumbersOption}, []string{tabOption, markOption, WasOption},
 		append(tmux.Variables[options](), AutoOption, autoOrderOption, autoStateOption, autoTextOption,
 			MutedOption, LabelOption, HiddenOption, aliasOption, HeldNameOption, AlertOption, ShownOption)
 }

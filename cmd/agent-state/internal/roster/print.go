@@ -84,6 +84,7 @@ func (r Roster) Counts() map[core.Status]int {
 // Listed is an agent in the JSON of list, watch, send and wait. It is a promise: fields may be added, but none may change.
 type Listed struct {
 	Pane          string `json:"pane"`
+	Number        int    `json:"number"`
 	Agent         string `json:"agent"`
 	Name          string `json:"name"`
 	State         string `json:"state"`
@@ -125,7 +126,7 @@ func (r Roster) WriteJSON(out io.Writer) error {
 // List returns an agent as the JSON has it.
 func List(pane core.Pane, detail Detail) Listed {
 	listed := Listed{
-		Pane: pane.ID, Agent: pane.Agent, Name: pane.Name(),
+		Pane: pane.ID, Number: pane.Number, Agent: pane.Agent, Name: pane.Name(),
 		State: pane.ListedState().String(), Unseen: pane.ListedStatus() == core.StatusUnseen,
 		Muted: pane.Muted, Since: pane.Since, Message: pane.Message,
 		Session: pane.Session, Window: pane.Window, WindowIndex: pane.WindowIndex, Directory: pane.Dir,
