@@ -125,6 +125,7 @@ func (k *Keeper) follow(pane core.Pane, kind core.Agent, tasks bool, stored func
 	if !tasks {
 		agent.Task = ""
 	}
+	agent.Transcript = pane.Usage.Transcript
 	agent.Window = pane.Window
 	if pane.AutoNamed {
 		agent.Window = ""

@@ -44,6 +44,8 @@ type Agent struct {
 	SessionID string `json:"session_id"`
 	Prompted  bool   `json:"prompted"`
 	Task      string `json:"task,omitzero"`
+	// Transcript is the file that the agent has named for its conversation, if it has.
+	Transcript string `json:"transcript,omitzero"`
 	Launch
 
 	Session     string `json:"session"`

@@ -2,6 +2,7 @@ package transcript
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -167,7 +168,7 @@ func (c *conversation) copy(server tmux.Server, agent core.Agent, pane core.Pane
 		return nil
 	}
 	c.captured = pane.Changed
-	text, err := screen(server, pane)
+	text, err := Screen(context.Background(), server, pane)
 	if err != nil || text == "" {
 		return nil // the pane has closed
 	}

@@ -12,11 +12,11 @@ import (
 	"io"
 	"os"
 	"strings"
-	"syscall"
 	"time"
 
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/observe/proc"
+	"tmux-agent-state/core/observe/tail"
 	"tmux-agent-state/tmux"
 )
 
@@ -45,7 +45,7 @@ func Print(out io.Writer, server tmux.Server, agent core.Agent, pane core.Pane) 
 	if len(seen) > 0 {
 		return cmp.Or(buffered.Flush(), err)
 	}
-	text, err := screen(server, pane)
+	text, err := Screen(context.Background(), server, pane)
 	if err == nil {
 		_, err = fmt.Fprintln(out, text)
 	}
@@ -60,8 +60,9 @@ func recordPath(agent core.Agent, pane core.Pane) string {
 	return agent.Transcript(pane, proc.EnvOr(pane.Owner.PID, os.Getenv))
 }
 
-func screen(server tmux.Server, pane core.Pane) (string, error) {
-	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
+// Screen returns a pane's screen and scrollback, safe to print.
+func Screen(ctx context.Context, server tmux.Server, pane core.Pane) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
 	text, err := server.Run(ctx, tmux.Command{"capture-pane", "-p", "-J", "-S", "-", "-t", pane.ID})
 	if err != nil {
@@ -112,7 +113,7 @@ func (r *record) rewind() { *r = record{path: r.path, message: r.message} }
 // read yields the messages that follow the last read, safe to print. One may come again, with the same key.
 // It holds one line at a time.
 func (r *record) read(yield func(key, core.Message) error) error {
-	file, err := os.OpenFile(r.path, os.O_RDONLY|syscall.O_NONBLOCK, 0) // it does not wait for a FIFO's writer
+	file, err := tail.Open(r.path)
 	if err != nil {
 		return err
 	}

@@ -14,7 +14,7 @@ import (
 // file's end. A file that cannot be read has none.
 func Lines(path string, limit int64) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		file, err := open(path)
+		file, err := Open(path)
 		if err != nil {
 			return
 		}
@@ -47,7 +47,7 @@ func Lines(path string, limit int64) iter.Seq[string] {
 // Head yields the lines of a file's first limit bytes, in order. The last may be cut short.
 func Head(path string, limit int64) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		file, err := open(path)
+		file, err := Open(path)
 		if err != nil {
 			return
 		}
@@ -59,5 +59,5 @@ func Head(path string, limit int64) iter.Seq[string] {
 	}
 }
 
-// open does not wait for a FIFO's writer.
-func open(path string) (*os.File, error) { return os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0) }
+// Open opens a file to read, and does not wait for a FIFO's writer.
+func Open(path string) (*os.File, error) { return os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0) }
