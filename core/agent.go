@@ -46,6 +46,11 @@ type Agent struct {
 	Message    func(line string) (Message, bool)
 	// Finishes reports whether a line of it says that the model has finished its answer, and calls no further tool.
 	Finishes func(line string) bool
+	// Calls returns the calls of tools that a line of it starts or ends.
+	Calls func(line string) []ToolCall
+	// SideFiles returns the other files that grow while the conversation of a transcript goes on, such as its subagents'.
+	SideFiles func(transcript string) []string
+	Plan      PlanLog
 	// TitleStates tell the state from a title, and StartTitle only whose it is.
 	TitleStates StatePatterns
 	StartTitle  Pattern

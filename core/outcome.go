@@ -43,9 +43,13 @@ func (e Ending) Limit(textf func(string, ...any) string, now time.Time) string {
 	if e.ResetsAt == 0 {
 		return ""
 	}
-	at, layout := time.Unix(e.ResetsAt, 0).In(now.Location()), "15:04"
+	return textf("limited until %s", clockTime(e.ResetsAt, textf, now))
+}
+
+func clockTime(seconds int64, textf func(string, ...any) string, now time.Time) string {
+	at, layout := time.Unix(seconds, 0).In(now.Location()), "15:04"
 	if at.Sub(now).Abs() >= 24*time.Hour {
 		layout = textf("2 Jan 15:04")
 	}
-	return textf("limited until %s", at.Format(layout))
+	return at.Format(layout)
 }

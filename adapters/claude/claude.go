@@ -23,7 +23,9 @@ func Extend(described *source.Described) {
 		return a.sources(described, process, getenv)
 	}
 	agent.Restriction, agent.Finishes = restriction, finishes
+	agent.Calls, agent.SideFiles = calls, subagentFiles
 	addBackground(agent)
+	addPlan(agent)
 	agent.SpawnFlag = teammateFlag
 }
 

@@ -22,7 +22,8 @@ func Extend(described *source.Described) {
 	agent.Sources = func(process core.Process, getenv core.Getenv) []core.Source {
 		return append(a.sources(described, process, getenv), described.Transcript(process, getenv))
 	}
-	agent.Finishes = finishes
+	agent.Finishes, agent.Calls = finishes, calls
+	agent.Plan = core.PlanLog{Files: "sessions/*/*/*/rollout-*.jsonl", Read: planWindows}
 	agent.Setup.Off, agent.Setup.Trust = a.off, a.trust
 }
 

@@ -51,6 +51,7 @@ func Extend(described *source.Described) {
 		}
 		return []core.Source{described.Start(), described.Dialogs(), log, described.Screen(), described.Transcript(process, getenv)}
 	}
+	described.Agent.Calls = calls
 }
 
 // sessionLog reads the events of the session on the screen.

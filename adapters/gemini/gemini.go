@@ -41,6 +41,7 @@ func Extend(described *source.Described) {
 		limit := &limit{titles: agent.TitleStates, screen: screen, transcript: transcript}
 		return []core.Source{described.Start(), limit, described.Title(), described.Dialogs(), screen, chats{agent: agent}, transcript}
 	}
+	described.Agent.Calls = calls
 }
 
 // limit finds the menu that follows a refused request, and tells a usage limit from any other error.

@@ -25,4 +25,5 @@ func Extend(described *source.Described) {
 	agent.Request = requestOf
 	agent.Sources, agent.Hookless = described.TranscriptOnly, false
 	agent.Finishes = func(line string) bool { return gjson.Get(line, "message.stopReason").Str == "stop" }
+	described.Agent.Calls = calls
 }

@@ -34,6 +34,7 @@ func Extend(described *source.Described) {
 	described.TellShells(func(pane core.Pane, getenv core.Getenv) bool {
 		return agent.Transcript != nil && hasShell(pane.Owner.PID, agent.Transcript(pane, getenv))
 	})
+	described.Agent.Calls = calls
 }
 
 // sessionFile also holds a secret, so only the id and the time of the start leave it.

@@ -12,7 +12,11 @@ var subjects = []string{"command", "cmd", "file_path", "notebook_path", "path", 
 
 // Describe returns what a payload's tool call asks for, such as "Bash: make test", or the question that it puts.
 func Describe(payload gjson.Result) string {
-	name, input := payload.Get("tool_name").String(), payload.Get("tool_input")
+	return Summary(payload.Get("tool_name").String(), payload.Get("tool_input"))
+}
+
+// Summary is Describe for a tool's name and its input.
+func Summary(name string, input gjson.Result) string {
 	if name == "ExitPlanMode" || name == "exit_plan_mode" {
 		return "Approve the plan?"
 	}

@@ -26,6 +26,7 @@ func (r Roster) Table(width int) []string {
 		if pane.Mark() == core.StatusFailed {
 			state = cmp.Or(r.Marks[core.StatusFailed].Glyph, "✗") + " " + state
 		}
+		message = cmp.Or(message, detail.Doing(pane, now))
 		if detail.ShellRuns {
 			message = strings.TrimSuffix(lang.Text("a shell still runs")+" · "+message, " · ")
 		}
@@ -101,6 +102,9 @@ type Listed struct {
 	ContextUsed   int64  `json:"context_used"`
 	ContextWindow int64  `json:"context_window"`
 	ShellRunning  bool   `json:"shell_running,omitzero"`
+	Prompt        string `json:"prompt"`
+	Step          string `json:"step"`
+	ProgressAt    int64  `json:"progress_at"`
 	core.TurnFields
 }
 
@@ -141,6 +145,7 @@ func (l *Listed) SetDetail(detail Detail) {
 	l.Branch, l.Model = detail.Branch, detail.Model
 	l.ContextUsed, l.ContextWindow = detail.Used, detail.Window
 	l.ShellRunning = detail.ShellRuns
+	l.Prompt, l.Step, l.ProgressAt = detail.Prompt, detail.Step, detail.ProgressAt
 }
 
 // WriteWaybar writes what a custom module of waybar reads. Its texts are Pango markup, and an empty text hides the module.

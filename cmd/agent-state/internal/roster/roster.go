@@ -129,6 +129,7 @@ func (r Roster) Adapter(pane core.Pane) core.Agent { return r.App.Agents.Of(pane
 // Detail is what has to be read from files.
 type Detail struct {
 	core.Usage
+	Activity
 	Branch string
 }
 
@@ -140,6 +141,7 @@ func (r Roster) Details(agents []core.Pane) map[string]Detail {
 		if usage := r.Adapter(pane).Usage; usage != nil {
 			detail.Usage = usage(pane, proc.EnvOr(pane.Owner.PID, r.App.Getenv))
 		}
+		detail.Activity = r.activity(pane, detail.Transcript)
 		detail.Model = core.SanitizeLine(detail.Model)
 		details[pane.ID] = detail
 	}
