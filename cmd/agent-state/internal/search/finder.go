@@ -19,8 +19,9 @@ const (
 // finder looks for words in one conversation, a message at a time.
 type finder struct {
 	// words are folded, and found says which of them some message has held.
-	words [][]byte
-	found []bool
+	words  [][]byte
+	found  []bool
+	sieves []*sieve
 	// line is from the first message with the most words, and most is their number.
 	line   string
 	most   int
@@ -29,7 +30,11 @@ type finder struct {
 
 func newFinder(query string) *finder {
 	words := bytes.Fields(fold(nil, []byte(query), false))
-	return &finder{words: words, found: make([]bool, len(words))}
+	f := &finder{words: words, found: make([]bool, len(words))}
+	for _, word := range words {
+		f.sieves = append(f.sieves, newSieve(word))
+	}
+	return f
 }
 
 // matched reports whether the conversation has every word.
@@ -45,16 +50,26 @@ func (f *finder) fold(text []byte, escaped bool) []byte {
 
 // wants reports whether a line of a file could add anything. It costs far less than reading the line's message.
 func (f *finder) wants(line []byte, escaped bool) bool {
-	text, count := f.fold(line, escaped), 0
-	for i, word := range f.words {
-		if bytes.Contains(text, word) {
-			count++
-			if !f.found[i] {
-				return true
-			}
+	if !f.adds(func(i int) bool { return f.sieves[i].passes(line) }) {
+		return false
+	}
+	text := f.fold(line, escaped)
+	return f.adds(func(i int) bool { return bytes.Contains(text, f.words[i]) })
+}
+
+// adds reports whether a text that has some of the words has a new one, or more of them than any before.
+func (f *finder) adds(has func(word int) bool) bool {
+	count := 0
+	for i, found := range f.found {
+		if !has(i) {
+			continue
+		}
+		count++
+		if !found || count > f.most {
+			return true
 		}
 	}
-	return count > f.most
+	return false
 }
 
 // read takes in a message.

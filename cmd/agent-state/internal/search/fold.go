@@ -23,7 +23,7 @@ var folded = sync.OnceValue(func() *[1 << 16]uint16 {
 })
 
 // fold returns a text in one case, character for character, in the room of buffer. If escaped, it undoes JSON's escapes too.
-// Every byte of every transcript passes here, so ASCII goes eight bytes at a time.
+// Most of a transcript may pass here, so ASCII goes eight bytes at a time.
 func fold(buffer, text []byte, escaped bool) []byte {
 	const ones, highs = 0x0101010101010101, 0x8080808080808080
 	table := folded()

@@ -116,9 +116,12 @@ func (a *abridged) read(piece []byte, lines *bufio.Reader) (err error) {
 }
 
 func (a *abridged) add(piece []byte) {
-	text, news := a.fold(piece, a.escaped), false
+	if len(piece) > 0 && endsInEscape(a.text) { // its first byte belongs to the piece before
+		a.text, piece = append(a.text, piece[0]), piece[1:]
+	}
+	news := false
 	for i, word := range a.words {
-		if !a.seen[i] && bytes.Contains(text, word) {
+		if !a.seen[i] && a.sieves[i].passes(piece) && bytes.Contains(a.fold(piece, a.escaped), word) {
 			a.seen[i], a.hasWord, news = true, true, true
 		}
 	}
@@ -126,7 +129,7 @@ func (a *abridged) add(piece []byte) {
 		return
 	}
 	// Both ends stay, since a word may lie across two pieces. A byte takes at most six when escaped.
-	margin := 6 * (1 + len(slices.MaxFunc(a.words, func(a, b []byte) int { return len(a) - len(b) })))
+	margin := 6 * (1 + len(longest(a.words)))
 	start, end := boundary(piece, margin, 1), boundary(piece, len(piece)-margin, -1)
 	switch {
 	case a.escaped && hasQuote(piece):
@@ -156,9 +159,11 @@ func hasQuote(piece []byte) bool {
 		if !found {
 			return false
 		}
-		if backslashes := len(head) - len(bytes.TrimRight(head, `\`)); backslashes%2 == 0 {
+		if !endsInEscape(head) {
 			return true
 		}
 		piece = rest
 	}
 }
+
+func endsInEscape(text []byte) bool { return (len(text)-len(bytes.TrimRight(text, `\`)))%2 == 1 }
