@@ -43,6 +43,9 @@ var (
 	submitKeys = map[string]func(string) string{"claude": box.ClaudeSubmit, "opencode": box.OpencodeSubmit, "pi": box.PiSubmit}
 )
 
+// queueing are the agents that have been seen to take a prompt during a turn. A fork may differ, so they go by name.
+var queueing = []string{"claude", "codex", "gemini", "opencode", "pi"}
+
 // described is a description and the folder of its agent.
 type described struct {
 	config.Agent
@@ -63,6 +66,7 @@ func build(description config.Agent) core.Agent {
 		Folded:     box.Folded, UnknownCommand: box.UnknownCommand,
 		Escape: d.Typing.Escape, Interrupt: d.Typing.Interrupt, Compact: d.Typing.Compact,
 	}
+	agent.Typing.Queues = slices.Contains(queueing, d.Name)
 	if d.Typing.Layout.Top != "" {
 		agent.Typing.Box = box.Described(d.Typing.Layout)
 		agent.Typing.MayHint = box.MayHint(agent.Typing.Box)

@@ -24,6 +24,8 @@ type Typing struct {
 	Folded, UnknownCommand Pattern
 	// Escape is put before a prompt that starts with "!", so that the agent does not run it. Without one, such a prompt is refused.
 	Escape string
+	// Queues means that the agent is known to keep a prompt that is entered during a turn, and to pass it to its model.
+	Queues bool
 	// Interrupt are the keys that stop a turn, as tmux names them.
 	Interrupt []string
 	// Compact is the command that compacts the conversation.

@@ -21,7 +21,7 @@ func (t typist) emptyBox(ctx context.Context) (seen Sight, doubt bool, err error
 		if unfit == nil && text != "" && !doubt {
 			unfit = errDraft
 		}
-		if !seen.TakesPrompt() {
+		if !seen.TakesPrompt() && !t.joins(seen) {
 			return false, unfit
 		}
 		return empty(seen)

@@ -46,7 +46,7 @@ func (t Target) Pass(ctx context.Context, first core.Pane, stroke Stroke) error 
 	}
 	defer lock.Close()
 	err = t.passOnce(ctx, first, stroke)
-	if err != nil && err.Error() == stateChanged { // nothing was typed, and the key before may be what changed it
+	if isStale(err) { // nothing was typed, and the key before may be what changed it
 		return t.passOnce(ctx, first, stroke)
 	}
 	return err

@@ -27,7 +27,9 @@ type Sent struct {
 	Text string
 	// Command means that the text runs one of the agent's slash commands.
 	Command bool
-	// Turn is the one that it began. It is zero for a command that began none.
+	// Queued means that it was meant for the queue of an agent that was working.
+	Queued bool
+	// Turn is the one that it began, or in which it was queued. It is zero for a command that began none.
 	Turn core.TurnID
 	// Conversation is the id of the one that it was typed into, if that had an id by then.
 	Conversation string
@@ -38,6 +40,12 @@ type Sent struct {
 // Send waits until the agent is idle, and types a prompt. If the turn that it waits for is interrupted, it types nothing.
 // ctx bounds only the waiting: a prompt that has been pasted is seen through.
 func (t Target) Send(ctx context.Context, text string) (Sent, error) { return t.queue(ctx, text, 0) }
+
+// SendBusy hands a prompt to the queue of an agent that works. For any other agent it is Send.
+func (t Target) SendBusy(ctx context.Context, text string) (Sent, error) {
+	t.midTurn = true
+	return t.Send(ctx, text)
+}
 
 // sendAfter is Send for the words that go with an option. A denial may itself end the turn as an interrupt does.
 func (t Target) sendAfter(ctx context.Context, chosen core.OptionKind, text string) (Sent, error) {
@@ -60,12 +68,13 @@ func (t Target) queue(ctx context.Context, text string, heedFrom core.UnixMicro)
 	sent := Sent{Text: prepared, Command: slashCommand.Match(prepared)}
 	check := func(now core.Pane) error {
 		sent.Conversation, sent.Typed = now.Conversation.ID, core.At(time.Now())
+		sent.Queued = now.Phase == core.PhaseWorking
 		if err := stillMeant(first.Record, now.Record, heedFrom); err != nil || t.Guard == nil {
 			return err
 		}
 		return t.Guard(now)
 	}
-	for busy := first.State() == core.Working; ; busy = true {
+	for busy := first.State() == core.Working && !t.typist().joins(first); ; busy = true {
 		if busy {
 			ended, err := t.Wait(ctx)
 			if err := cmp.Or(err, check(ended)); err != nil {

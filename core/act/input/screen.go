@@ -50,8 +50,8 @@ type typist struct {
 	Screen
 	Records
 	agents core.Registry
-	// command is as in Target.
-	command bool
+	// command and midTurn are as in Target.
+	command, midTurn bool
 }
 
 var errNotInTime = errors.New("the agent did not react in time")

@@ -47,7 +47,7 @@ func (t Target) SendNow(ctx context.Context, text string, check func(core.Pane) 
 		return 0, orGone(ctx, err)
 	}
 	defer lock.Close()
-	return t.typist().send(ctx, text, check)
+	return t.typist().afresh(func() (int, error) { return t.typist().send(ctx, text, check) })
 }
 
 func (t typist) send(ctx context.Context, text string, check func(core.Pane) error) (turn int, err error) {
@@ -58,6 +58,9 @@ func (t typist) send(ctx context.Context, text string, check func(core.Pane) err
 	agent := t.agents.Of(before.Pane)
 	if err == nil {
 		text, err = prepare(agent, text, t.command)
+	}
+	if err == nil && t.joins(before) && slashCommand.Match(text) {
+		err = errCommandMidTurn
 	}
 	if err != nil {
 		return 0, orGone(ctx, err)
@@ -89,11 +92,16 @@ func (t typist) box(seen Sight) (string, error) {
 	switch {
 	case err != nil:
 		return "", err
+	case t.joins(seen):
+		if err := t.unfitToJoin(seen); err != nil {
+			return "", err
+		}
 	case seen.State() == core.Working:
 		return "", errBusy
 	case !seen.TakesPrompt():
 		return "", ErrDialog
-	case read == nil || seen.Reporter != core.FromAgent || seen.Headless:
+	}
+	if read == nil || seen.Reporter != core.FromAgent || seen.Headless {
 		return "", errors.New("the agent has no input box that agent-state can read")
 	}
 	return read(seen.Screen)
@@ -119,14 +127,16 @@ func (t typist) submit(ctx context.Context, before Sight, ours pasted) (turn int
 }
 
 func (t typist) submitWith(ctx context.Context, before Sight, ours pasted, key string) (turn int, err error) {
-	seen, err := t.awaitPasted(ctx, before, ours)
-	if err != nil {
-		return 0, err
-	}
-	if err := t.Press(ctx, seen, key); err != nil {
-		return 0, err
-	}
-	return t.awaitTaken(ctx, seen, ours)
+	return t.afresh(func() (int, error) {
+		seen, err := t.awaitPasted(ctx, before, ours)
+		if err != nil {
+			return 0, err
+		}
+		if err := t.Press(ctx, seen, key); err != nil {
+			return 0, err
+		}
+		return t.awaitTaken(ctx, seen, ours)
+	})
 }
 
 func (t typist) eraseLineBreak(ctx context.Context, before Sight, ours pasted) error {
@@ -145,6 +155,9 @@ func (t typist) awaitPasted(ctx context.Context, before Sight, ours pasted) (Sig
 	seen, err := t.poll(ctx, showsIn, func(seen Sight) (bool, error) {
 		if seen.Owner != before.Owner {
 			return false, ErrGone
+		}
+		if t.midTurn && seen.Phase.HasDialog() {
+			return false, errDialogBeforeEnter
 		}
 		box, unfit := t.box(seen)
 		shown := unfit == nil && ours.fills(box)
@@ -170,7 +183,12 @@ func (t typist) awaitTaken(ctx context.Context, entered Sight, ours pasted) (tur
 		commandLeft := ours.isCommand && !shown
 		starting, early := leaving.Pending(commandLeft, commandStartsIn, now), staying.Pending(shown, leavesIn, now)
 		switch {
-		case seen.Turn > entered.Turn:
+		case t.joins(entered) && unfit == nil && (box == "" || t.mayHint(seen) && !shown) && isQueued(entered, seen, ours):
+			turn = entered.Turn
+			return true, nil
+		case t.joins(entered) && seen.Phase.HasDialog():
+			return false, errDialogAfterEnter
+		case seen.Turn > entered.Turn && !t.joins(entered):
 			turn = entered.Turn + 1
 			return true, nil
 		case ours.isCommand && unknown.Count(seen.Screen.Text) > unknown.Count(entered.Screen.Text):
@@ -189,7 +207,11 @@ func (t typist) awaitTaken(ctx context.Context, entered Sight, ours pasted) (tur
 		}
 		return false, nil
 	})
-	if errors.Is(err, errNotInTime) {
+	switch {
+	case !errors.Is(err, errNotInTime):
+	case t.joins(entered):
+		err = errors.New("it did not show in the agent's queue after Enter")
+	default:
 		err = errors.New("no turn began after Enter")
 	}
 	return turn, err

@@ -32,6 +32,8 @@ type Target struct {
 	// From says where answers come from, such as "reply". With History, each is added to the history.
 	From    string
 	History bool
+	// midTurn lets a prompt be typed while the agent works.
+	midTurn bool
 }
 
 // obstacle is a format that says why a key would not reach just the program in a pane, or is empty.
@@ -50,7 +52,7 @@ type captureRow struct {
 }
 
 func (t Target) typist() typist {
-	return typist{Screen: t, Records: t, agents: t.Agents, command: t.Command}
+	return typist{Screen: t, Records: t, agents: t.Agents, command: t.Command, midTurn: t.midTurn}
 }
 
 // Capture reads the pane, its screen with colours, and its process.
@@ -89,6 +91,9 @@ func (t Target) Paste(ctx context.Context, seen Sight, text string) error {
 // guarded runs the first commands, and then the one that types, if in that same step there is no obstacle and the state is as seen.
 func (t Target) guarded(ctx context.Context, seen Sight, stdin string, first []tmux.Command, types tmux.Command) error {
 	unchanged := "#{==:#{@agent_state}/#{@agent_dialog}," + seen.State().String() + "/" + seen.OpenDialog().String() + "}"
+	if t.midTurn { // the state follows a new dialog only after a moment, but the cursor leaves the box as it is drawn
+		unchanged = "#{&&:" + unchanged + "," + cursorIsAsIn(seen.Screen) + "}"
+	}
 	why := "#{?" + obstacle + "," + obstacle + ",#{?" + unchanged + ",," + stateChanged + "}}"
 	commands := append(first, tmux.Command{"display-message", "-p", "-t", t.ID, why}, tmux.Require(t.ID, "#{==:"+why+",}"), types)
 	printed, err := t.Server.RunWith(ctx, stdin, commands...)
@@ -97,6 +102,18 @@ func (t Target) guarded(ctx context.Context, seen Sight, stdin string, first []t
 	}
 	return err
 }
+
+// cursorIsAsIn returns the condition that the cursor is as a screen has it.
+func cursorIsAsIn(screen core.Capture) string {
+	shown := 0
+	if screen.CursorShown {
+		shown = 1
+	}
+	return fmt.Sprintf("#{==:#{cursor_x}/#{cursor_y}/#{cursor_flag},%d/%d/%d}", screen.CursorX, screen.CursorY, shown)
+}
+
+// isStale reports whether nothing was typed because the pane was no longer as it had been seen.
+func isStale(err error) bool { return err != nil && err.Error() == stateChanged }
 
 // Amend is as in Records.
 func (t Target) Amend(ctx context.Context, seen Sight, change func(core.Record, core.UnixMicro) core.Record) error {

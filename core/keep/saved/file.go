@@ -1,6 +1,7 @@
 package saved
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -111,6 +112,31 @@ func Rename(server Server, pane, name string) {
 			_ = agent.Write() // the heartbeat tries again
 		}
 	}
+}
+
+// Running returns what is stored of an agent that runs.
+func Running(server Server, process core.ProcessID) (Agent, bool) {
+	for _, agent := range all() {
+		if agent.Server == server && agent.Process == process && agent.Ended == 0 {
+			return agent, true
+		}
+	}
+	return Agent{}, false
+}
+
+// NoteClosed notes that the person has ended an agent, so that it does not count as lost if its server ends next.
+func NoteClosed(ctx context.Context, key string) error {
+	lock, err := Lock(ctx)
+	if err != nil {
+		return err
+	}
+	defer lock.Close()
+	agent, err := Read(key)
+	if err != nil {
+		return err
+	}
+	agent.Ended, agent.Reason = cmp.Or(agent.Ended, core.At(time.Now())), Closed
+	return agent.Write()
 }
 
 // Lock makes those who change the files of ended agents take turns. Closing the file gives it up.

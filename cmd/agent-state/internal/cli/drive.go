@@ -39,6 +39,8 @@ type driving struct {
 	awaitsStart, metStart bool
 	// isCommand lets a text that is sent be a slash command with arguments.
 	isCommand bool
+	// midTurn hands a text to the queue of an agent that works.
+	midTurn bool
 }
 
 // result is how it went for one agent. Its JSON is a promise.

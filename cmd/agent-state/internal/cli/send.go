@@ -22,6 +22,7 @@ func (c *commands) sendCommand() *cobra.Command {
 		Short: "Give an agent a prompt, once it is idle",
 		Long: `Waits until the agent is idle, pastes the prompt, and returns when the agent has taken it. "-" reads standard input.
 Nothing is typed at a dialog, a menu or a draft.
+With --now, an agent that works gets the prompt at once, in its own queue. The agent decides when its model reads it.
 
 Exit status: 0 taken, 1 refused, 3 a dialog is open, 4 the turn that it waited for was interrupted, 5 no such agent,
 6 typed but not seen to be taken, 124 timeout.
@@ -31,13 +32,9 @@ With --wait it goes on as wait does, and prints the answer to this prompt. If th
 			if len(args) != 2 {
 				return errors.New("give an agent and one text in quotes, as in: agent-state send api 'Run the tests'")
 			}
-			text := args[1]
-			if text == "-" {
-				read, err := io.ReadAll(io.LimitReader(c.In, input.MaxText+1))
-				if err != nil {
-					return err
-				}
-				text = string(read)
+			text, err := c.promptText(args[1])
+			if err != nil {
+				return err
 			}
 			return options.drive(command.OutOrStdout(), args[:1], func(ctx context.Context, agents roster.Roster, r *result) {
 				options.send(ctx, agents, r, text, wait)
@@ -45,9 +42,19 @@ With --wait it goes on as wait does, and prints the answer to this prompt. If th
 		},
 	}
 	command.Flags().BoolVar(&options.isCommand, "command", false, "let TEXT be a slash command with arguments")
+	command.Flags().BoolVar(&options.midTurn, "now", false, "do not wait for a turn to end: hand TEXT to the agent's own queue")
 	command.Flags().BoolVar(&wait, "wait", false, "wait for the turn to end, and print the answer")
 	options.addFlags(command)
 	return command
+}
+
+// promptText returns an argument, or for "-" standard input.
+func (c *commands) promptText(argument string) (string, error) {
+	if argument != "-" {
+		return argument, nil
+	}
+	read, err := io.ReadAll(io.LimitReader(c.In, input.MaxText+1))
+	return string(read), err
 }
 
 // send gives one agent a prompt, and notes how it went.
@@ -59,7 +66,11 @@ func (d *driving) send(ctx context.Context, agents roster.Roster, r *result, tex
 	if r.pane.Turn == 0 && (d.metStart || d.timeout > 0) {
 		err = target.AwaitStart(ctx)
 	}
-	if err == nil {
+	switch {
+	case err != nil:
+	case d.midTurn:
+		sent, err = target.SendBusy(ctx, text)
+	default:
 		sent, err = target.Send(ctx, text)
 	}
 	r.Turn = sent.Turn.Number
@@ -68,8 +79,18 @@ func (d *driving) send(ctx context.Context, agents roster.Roster, r *result, tex
 		r.fail(fmt.Errorf("%w; to look, run: agent-state focus %s", err, target.ID))
 	case err != nil:
 		r.fail(fmt.Errorf("nothing was typed: %w", err))
+	default:
+		d.afterSent(ctx, agents, r, sent, wait)
+	}
+}
+
+// afterSent notes how an agent stands that has taken a prompt, or with wait how it has answered.
+func (d *driving) afterSent(ctx context.Context, agents roster.Roster, r *result, sent input.Sent, wait bool) {
+	r.Turn = sent.Turn.Number
+	switch {
 	case wait && r.Turn > 0:
 		d.awaitAnswer(ctx, agents, r, sent)
+	case sent.Queued && r.pane.State() == core.Working: // its turn goes on
 	default:
 		r.Outcome, r.Answer, r.Message = "", "", ""
 		r.State, r.Unseen = core.Idle.String(), false

@@ -32,7 +32,7 @@ func Exec(ctx context.Context, world app.App, key string, keepPermissions bool, 
 		return err
 	}
 	plan := PlanFor(world, agent, keepPermissions)
-	err = plan.differences(shell, proc.Confinement(os.Getpid(), snapshot.PID))
+	err = plan.Differences(shell, proc.Confinement(os.Getpid(), snapshot.PID))
 	if err == nil {
 		fmt.Fprintln(out, plan.Command())
 		err = plan.exec(shell)

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"tmux-agent-state/cmd/agent-state/internal/shellpane"
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/keep/saved"
 	"tmux-agent-state/core/keep/store"
@@ -48,7 +49,7 @@ func findPlace(ctx context.Context, server tmux.Server, agent saved.Agent) (plac
 		}
 		for _, pane := range snapshot.Panes {
 			same := pane.Session == agent.Session && pane.WindowIndex == agent.WindowIndex && pane.Index == agent.PaneIndex
-			if same && pane.Dir == agent.Dir && resurrected(pane) && await(ctx, patience, func() bool { return idle(pane.PID) }) {
+			if same && pane.Dir == agent.Dir && resurrected(pane) && shellpane.Await(ctx, patience, func() bool { return shellpane.Idle(pane.PID) }) {
 				return place{server: server, Pane: pane.ID, shell: pane.PID}, nil
 			}
 		}
@@ -110,26 +111,6 @@ func (p place) close(ctx context.Context) {
 	}
 }
 
-// question is how a screen ends while a start-up file asks something, such as whether to update.
-var question = core.NewPattern(`(?i)(\by(es)?/no?\b|any key|\w\?)\W*\z`)
-
-// awaitShell waits until the pane's shell has drawn its prompt. Whatever we typed at a question would answer it.
-func (p place) awaitShell(ctx context.Context) error {
-	var lastLine string
-	await(ctx, patience, func() bool {
-		screen, err := p.server.Run(ctx, tmux.Command{"capture-pane", "-p", "-t", p.Pane})
-		lastLine = core.LastLines(screen, 1)
-		return err != nil || lastLine != "" && !question.Match(lastLine) && idle(p.shell)
-	})
-	switch {
-	case question.Match(lastLine):
-		return fmt.Errorf("the shell in its new pane, %s, asks %q; answer that, and run restore again", p.Pane, core.SanitizeLine(lastLine))
-	case !idle(p.shell):
-		return fmt.Errorf("its new pane, %s, does not hold a shell that waits for a command; restore --dry-run shows what to run", p.Pane)
-	}
-	return nil
-}
-
 // resurrected reports whether we run from tmux-resurrect's hook, and the pane is younger than that run.
 // An older one is the person's, and may hold half a command.
 func resurrected(pane core.Pane) bool {
@@ -137,10 +118,4 @@ func resurrected(pane core.Pane) bool {
 	return slices.ContainsFunc(proc.Ancestors(os.Getppid()), func(above core.Process) bool {
 		return strings.Contains(above.Path(), "resurrect") && strings.HasSuffix(above.Path(), "/scripts/restore.sh") && shell.Start >= above.Start
 	})
-}
-
-// idle reports whether a process is a shell that runs nothing.
-func idle(shell int) bool {
-	family := proc.ReadTree().Family(shell)
-	return len(family) > 0 && !slices.ContainsFunc(family, func(member core.Process) bool { return member.Terminal && !member.IsShell() })
 }

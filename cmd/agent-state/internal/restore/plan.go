@@ -154,8 +154,8 @@ func (p Plan) hasConversation(process core.Process) bool {
 	return slices.ContainsFunc(process.Args, func(arg string) bool { return strings.HasSuffix("="+arg, "="+p.SessionID) })
 }
 
-// differences returns how a process with this environment and this confinement would differ from the launch, or nil.
-func (p Plan) differences(env, confinement []string) error {
+// Differences returns how a process with this environment and this confinement would differ from the launch, or nil.
+func (p Plan) Differences(env, confinement []string) error {
 	var found []string
 	now := saved.Provider(p.kind, env, p.Key)
 	both := maps.Clone(now)

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"tmux-agent-state/cmd/agent-state/internal/roster"
+	"tmux-agent-state/cmd/agent-state/internal/shellpane"
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/keep/saved"
 	"tmux-agent-state/core/keep/store"
@@ -78,7 +79,7 @@ func Begin(ctx context.Context, server tmux.Server, plan Plan) (*Start, error) {
 	if plan.Obstacle != nil {
 		return nil, plan.Obstacle
 	}
-	if !await(ctx, patience, func() bool { return !plan.Runs() }) {
+	if !shellpane.Await(ctx, patience, func() bool { return !plan.Runs() }) {
 		return nil, fmt.Errorf("it still runs, as process %d", plan.Process.PID)
 	}
 	lock, err := saved.Lock(ctx)
@@ -112,8 +113,13 @@ func Begin(ctx context.Context, server tmux.Server, plan Plan) (*Start, error) {
 
 // Type has the pane's shell start the agent. Call Await next. Several Starts may run side by side.
 func (s *Start) Type(ctx context.Context) error {
-	err := s.awaitShell(ctx)
-	if err == nil {
+	err := shellpane.AwaitPrompt(ctx, s.server, s.Pane, s.shell)
+	switch {
+	case errors.Is(err, shellpane.ErrNoShell):
+		err = fmt.Errorf("%w; restore --dry-run shows what to run", err)
+	case err != nil:
+		err = fmt.Errorf("%w; answer that, and run restore again", err)
+	default:
 		err = s.typeCall(ctx)
 	}
 	return s.undoAfter(err)
@@ -140,25 +146,22 @@ func (s *Start) Await(ctx context.Context) error {
 	return nil
 }
 
-// typeCall pastes the call of Exec, since keys would go to every pane that is synchronized.
+// typeCall types the call of Exec.
 func (s *Start) typeCall(ctx context.Context) error {
-	// The space keeps the line out of most histories. A question that takes any key gets it, and not the line's start.
-	line := " " + shell.Quote(s.app.Program("agent-state")) + " reopen " + shell.Quote(s.Key)
+	line := shell.Quote(s.app.Program("agent-state")) + " reopen " + shell.Quote(s.Key)
 	if s.keepPermissions {
 		line += " --keep-permissions"
 	}
-	buffer := "agent-state-" + tmux.Nonce + s.Pane
-	return s.server.Exec(ctx,
+	return s.server.Exec(ctx, append([]tmux.Command{
 		tmux.SetOnPane(s.Pane, store.LabelOption, s.Label),
 		tmux.SwitchOnPane(s.Pane, store.MutedOption, s.Muted),
-		tmux.Command{"set-buffer", "-b", buffer, line + "\n"},
-		tmux.Command{"paste-buffer", "-d", "-b", buffer, "-t", s.Pane})
+	}, shellpane.Enter(s.Pane, line)...)...)
 }
 
 func (s *Start) awaitAgent(ctx context.Context) error {
 	var running, listed core.Debounce
 	var gone bool
-	inTime := await(ctx, saved.StartLimit, func() bool {
+	inTime := shellpane.Await(ctx, saved.StartLimit, func() bool {
 		stored, err := saved.Read(s.Key) // the heartbeat replaces this file once it has found the agent
 		_, _, found := proc.ReadTree().Find(s.shell, core.Registry{s.kind})
 		gone = !found && (err != nil || stored.Reopening.Started && !stored.Reopened())
@@ -181,16 +184,4 @@ func (s *Start) awaitAgent(ctx context.Context) error {
 		return fmt.Errorf("it was not seen to start; look at its pane, %s", s.Pane)
 	}
 	return nil
-}
-
-// await polls until done, and reports whether that came in time.
-func await(ctx context.Context, limit time.Duration, done func() bool) bool {
-	ctx, cancel := context.WithTimeout(ctx, limit)
-	defer cancel()
-	for ; !done(); time.Sleep(200 * time.Millisecond) {
-		if ctx.Err() != nil {
-			return false
-		}
-	}
-	return true
 }

@@ -100,7 +100,7 @@ func recordedAnswer(sent input.Sent, ended core.Pane, readable bool) (string, er
 	switch {
 	case sent.Command: // a screen still shows the answer before
 		return "", nil
-	case ended.TurnID() != sent.Turn:
+	case ended.TurnID() != sent.Turn && (!sent.Queued || ended.Turn != sent.Turn.Number+1): // a queued prompt may get the next turn
 		return "", errJoined
 	case ended.Answer != "" && !ended.Remote():
 		return ended.Answer, nil
@@ -164,6 +164,7 @@ func readExchange(lines []line, sent input.Sent, ended core.UnixMicro) exchange 
 			turn.last, turn.finished = line.Message, false
 		case !turn.asked && isOwn(line.Message, sent):
 			turn, own = exchange{asked: true}, line.Message
+		case !turn.asked && sent.Queued: // it was ahead in the queue
 		case turn.asked && line.At == own.At: // it is another part of the same message
 		default:
 			turn.joined = line.At <= ended
@@ -177,7 +178,7 @@ func readExchange(lines []line, sent input.Sent, ended core.UnixMicro) exchange 
 // isOwn knows a prompt by its words. An agent may write other words, as it does for a command, but then at once.
 func isOwn(prompt core.Message, sent input.Sent) bool {
 	atOnce := prompt.At <= sent.Taken || sent.Command && prompt.At.Time().Before(sent.Taken.Time().Add(beganSlack))
-	return atOnce || strings.Contains(unspaced(prompt.Text), unspaced(sent.Text))
+	return atOnce && !sent.Queued || strings.Contains(unspaced(prompt.Text), unspaced(sent.Text))
 }
 
 func unspaced(text string) string { return strings.Join(strings.FieldsFunc(text, unicode.IsSpace), "") }

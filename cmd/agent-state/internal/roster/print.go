@@ -19,7 +19,8 @@ const Wide = 120
 func (r Roster) Table(width int) []string {
 	now := r.App.Now()
 	details, names := r.Details(r.Agents), r.ShortNames(width)
-	rows := [][]string{lang.Texts("PANE", "STATE", "FOR", "AGENT", "NAME", "WINDOW", "DIRECTORY", "BRANCH", "MODEL", "CONTEXT", "TASK", "MESSAGE")}
+	rows := [][]string{lang.Texts("PANE", "STATE", "FOR", "AGENT", "NAME", "WINDOW", "DIRECTORY", "BRANCH", "MODEL", "CONTEXT", "MEMORY", "TASK", "MESSAGE")}
+	memory := r.Memory(r.Agents)
 	below := map[int]string{} // by row
 	for _, pane := range r.Agents {
 		detail, state, name, task, message := details[pane.ID], State(pane), names[pane.ID], Task(pane), Message(pane, now)
@@ -41,14 +42,14 @@ func (r Roster) Table(width int) []string {
 		}
 		rows = append(rows, []string{
 			pane.ID, state, Age(pane, now), pane.Who(), name, Place(pane),
-			r.App.Path(pane.Dir), detail.Branch, detail.Model, detail.Context(), task, message,
+			r.App.Path(pane.Dir), detail.Branch, detail.Model, detail.Context(), MemorySize(memory[pane.ID]), task, message,
 		})
 	}
 	if width == 0 {
 		return format.Table(rows)
 	}
 	var lines []string
-	for i, line := range format.Fit(rows, width, lang.Texts("MODEL", "BRANCH", "DIRECTORY", "WINDOW", "AGENT")...) {
+	for i, line := range format.Fit(rows, width, lang.Texts("MODEL", "BRANCH", "DIRECTORY", "MEMORY", "WINDOW", "AGENT")...) {
 		lines = append(lines, line)
 		if below[i] != "" {
 			lines = append(lines, format.Cut("      ↳ "+below[i], width))
@@ -105,19 +106,24 @@ type Listed struct {
 	Prompt        string `json:"prompt"`
 	Step          string `json:"step"`
 	ProgressAt    int64  `json:"progress_at"`
+	// Memory is only in list. It moves all the time, so watch would take it for a change.
+	Memory int64 `json:"memory_bytes,omitzero"`
 	core.TurnFields
 }
 
 // WriteJSON writes the counts and the agents as one line of JSON.
 func (r Roster) WriteJSON(out io.Writer) error {
 	details, agents := r.Details(r.Agents), []Listed{}
+	memory := r.Memory(r.Agents)
 	counts := map[core.Status]int{}
 	for _, status := range core.Statuses {
 		counts[status] = 0
 	}
 	for _, pane := range r.Agents {
 		counts[pane.ListedStatus()]++
-		agents = append(agents, List(pane, details[pane.ID]))
+		listed := List(pane, details[pane.ID])
+		listed.Memory = memory[pane.ID]
+		agents = append(agents, listed)
 	}
 	return format.JSON(out, struct {
 		Counts  map[core.Status]int `json:"counts"`
