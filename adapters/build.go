@@ -63,7 +63,7 @@ func build(description config.Agent) core.Agent {
 	agent.Typing = core.Typing{
 		Box: boxes[d.Typing.Box], MayHint: hints[d.Typing.Box], SubmitKey: submitKeys[d.Typing.Box],
 		EnterDelay: d.Typing.EnterDelay.Length(),
-		Folded:     box.Folded, UnknownCommand: box.UnknownCommand,
+		Folded:     box.Folded, UnknownCommand: box.UnknownCommand, Unfinished: box.Unfinished,
 		Escape: d.Typing.Escape, Interrupt: d.Typing.Interrupt, Compact: d.Typing.Compact,
 	}
 	agent.Typing.Queues = slices.Contains(queueing, d.Name)

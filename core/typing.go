@@ -16,6 +16,8 @@ type Typing struct {
 	// MayHint reports whether the text in the box could be the agent's own hint, which the screen does not tell from a draft.
 	// It may be nil.
 	MayHint func(Capture) bool
+	// Unfinished says what a screen with an empty box shows that would be lost if the agent ended. It may be nil.
+	Unfinished func(Capture) error
 	// SubmitKey returns the key to which the settings in the agent's folder give Enter's job, as tmux takes it, or "". It may be nil.
 	SubmitKey func(folder string) string
 	// EnterDelay is how long after a paste has shown the agent would still take Enter for a line break.

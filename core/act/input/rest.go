@@ -30,6 +30,10 @@ func (t typist) atRest(ctx context.Context, shown core.Pane) (Sight, error) {
 		return seen, err
 	}
 	seen, doubt, err := t.emptyBox(ctx)
+	unfinished := t.agents.Of(seen.Pane).Typing.Unfinished
+	if err == nil && unfinished != nil {
+		err = unfinished(seen.Screen)
+	}
 	switch {
 	case err != nil:
 		return seen, err

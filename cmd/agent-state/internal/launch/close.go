@@ -39,7 +39,7 @@ type Closed struct {
 
 // Close ends the agent that the person was shown, unless something would be lost. The error then says why, and what to do.
 func Close(ctx context.Context, agents roster.Roster, shown core.Pane) (Closed, error) {
-	if err := unfitToClose(agents, shown); err != nil {
+	if err := unfitToClose(ctx, agents, shown); err != nil {
 		return Closed{}, err
 	}
 	plan, err := planReturn(ctx, agents, shown)
@@ -70,7 +70,7 @@ func Close(ctx context.Context, agents roster.Roster, shown core.Pane) (Closed, 
 	return closed, nil
 }
 
-func unfitToClose(agents roster.Roster, pane core.Pane) error {
+func unfitToClose(ctx context.Context, agents roster.Roster, pane core.Pane) error {
 	switch {
 	case pane.Crashed():
 		return errors.New("it has crashed, so there is nothing to close; agent-state restore reopens it")
@@ -78,13 +78,28 @@ func unfitToClose(agents roster.Roster, pane core.Pane) error {
 		return fmt.Errorf("it is working; wait for it, or run: agent-state interrupt %s", pane.ID)
 	case pane.Phase == core.PhaseDialog:
 		return fmt.Errorf("it waits for an answer in the middle of a turn; to give one, run: agent-state reply %s", pane.ID)
-	case agents.Details([]core.Pane{pane})[pane.ID].ShellRuns:
+	case agents.Details([]core.Pane{pane})[pane.ID].ShellRuns || keepsShell(ctx, pane):
 		return errors.New("a shell that it started still runs; wait for that, or stop it in the agent")
 	}
 	if helper, found := spawnedBy(agents, pane); found {
 		return fmt.Errorf("an agent that it started still runs in %s; have it shut that one down first", helper.ID)
 	}
 	return nil
+}
+
+// keepsShell reports whether an agent has a shell run a command, and for longer than a hook or a status line takes.
+func keepsShell(ctx context.Context, pane core.Pane) bool {
+	if pane.Owner.PID == 0 || pane.Remote() {
+		return false
+	}
+	tree := proc.ReadTree()
+	shells := slices.DeleteFunc(slices.Clone(tree[pane.Owner.PID]), func(child core.Process) bool {
+		child.Args = proc.Args(child.PID)
+		return !child.IsShell() || len(tree[child.PID]) == 0
+	})
+	return !shellpane.Await(ctx, settlesIn, func() bool {
+		return !slices.ContainsFunc(shells, func(child core.Process) bool { return proc.Alive(child.PID) })
+	})
 }
 
 // spawnedBy finds an agent that this one has started in another pane, and whose command line names its conversation.
