@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"runtime"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 )
@@ -34,7 +35,7 @@ func turns() string {
 	return all.String()
 }
 
-// fill writes a transcript of some size, with the word in its last message if tail has it.
+// fill writes a transcript whose middle is repeated up to a size.
 func (w *world) fill(id, head, middle, tail string, size int) {
 	file, err := os.OpenFile(w.add(id, head), os.O_APPEND|os.O_WRONLY, 0)
 	for written := 0; written < size && err == nil; written += len(middle) {
@@ -46,7 +47,7 @@ func (w *world) fill(id, head, middle, tail string, size int) {
 }
 
 // BenchmarkSearch compares a search with grep -riF on the same files. x-grep should be at most 3 and peak-MiB under 64,
-// and MB/s should not fall with the size.
+// and MB/s should not fall with the size. On a busy machine, x-grep-cpu is the steadier figure.
 func BenchmarkSearch(b *testing.B) {
 	size, last := *megabytes<<20, answer("The Migration of the ZooKeeper-quorum is done")
 	spread := func(files, size int) func(*world) {
@@ -79,11 +80,13 @@ func BenchmarkSearch(b *testing.B) {
 			w := newWorld(b)
 			c.fill(w)
 			b.SetBytes(int64(c.size))
+			used := cpuTime()
 			for b.Loop() {
 				if got, unread := w.find(c.word); unread != "" || (got != "") != (c.word != "message") {
 					b.Fatalf("got %q and %q", got, unread)
 				}
 			}
+			used = cpuTime() - used
 			b.ReportMetric(peakMiB(), "peak-MiB")
 			if c.name == "one-line" { // grep would hold all of it
 				return
@@ -96,6 +99,8 @@ func BenchmarkSearch(b *testing.B) {
 				b.Fatal(err)
 			}
 			b.ReportMetric(b.Elapsed().Seconds()/float64(b.N)/time.Since(began).Seconds(), "x-grep")
+			grepUsed := grep.ProcessState.UserTime() + grep.ProcessState.SystemTime()
+			b.ReportMetric(used.Seconds()/float64(b.N)/grepUsed.Seconds(), "x-grep-cpu")
 		})
 	}
 }
@@ -105,4 +110,10 @@ func peakMiB() float64 {
 	var memory runtime.MemStats
 	runtime.ReadMemStats(&memory)
 	return float64(memory.Sys) / (1 << 20)
+}
+
+func cpuTime() time.Duration {
+	var usage syscall.Rusage
+	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage)
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
