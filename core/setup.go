@@ -17,7 +17,10 @@ type Setup struct {
 	// Its first line names tmux-agent-state, by which the installer knows the file again.
 	Plugin string
 	// Beside are further files like Plugin, by their paths from the folder of File.
+	// With no Plugin they are an extra, and the hooks work without them.
 	Beside map[string]string
+	// Leaves are the files that those write, by their paths from the same folder.
+	Leaves []string
 	// OldPlugins are the files that the shell version of this tool put beside File.
 	OldPlugins []string
 	// Note is what the person must know after the install.

@@ -1,6 +1,7 @@
 package claude
 
 import (
+	_ "embed"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -8,8 +9,24 @@ import (
 	"tmux-agent-state/core"
 )
 
+// planFile is what the module writes. No hook, transcript or session file has the plan's figures.
+const planFile = "agent-state-usage.json"
+
+//go:embed register.ts
+var module string
+
 func addPlan(agent *core.Agent) {
-	agent.Plan = core.PlanLog{Files: "agent-state-usage.json", Read: planWindows}
+	if agent.Name != "claude" { // a fork may load no modules
+		return
+	}
+	const about = `"description": "Installed by tmux-agent-state. It notes how much of your plan is used."`
+	agent.Plan = core.PlanLog{Files: planFile, Read: planWindows}
+	agent.Setup.Leaves = []string{planFile}
+	agent.Setup.Beside = map[string]string{
+		"skills/agent-state/.claude-plugin/plugin.json": `{"name": "agent-state", "version": "1.0.0", ` + about + "}\n",
+		"skills/agent-state/hooks/hooks.json":           `{"modules": ["./register.ts"], ` + about + "}\n",
+		"skills/agent-state/hooks/register.ts":          module,
+	}
 }
 
 // windowMinutes has the start of each kind of limit. What follows it names a model, as in seven_day_opus.

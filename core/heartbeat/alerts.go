@@ -36,6 +36,7 @@ type alerts struct {
 	deliveries int
 	delivered  chan delivery
 	notices    notices
+	survey
 }
 
 type note struct {
@@ -68,6 +69,7 @@ func (a *alerts) decideAlerts(
 	plan := alert.Decide(alert.Situation{
 		Panes: all.Panes, Ledger: alert.ParseLedger(snapshot.Ledger), Quiet: alert.Quiet(snapshot.Quiet),
 		Contradicted: unsettled, Announced: a.announced, LastKey: core.At(time.Unix(lastKey, 0)),
+		Plans: a.nearlyUsed, Stalls: a.stalls,
 	}, settings.Alerts, core.At(time.Now()))
 	var lines [][]tmux.Command
 	add := func(line ...tmux.Command) { lines = append(lines, line) }
@@ -122,7 +124,7 @@ func (a *alerts) startDelivery(system System, due alert.Job) {
 	due.Troubles = a.notices.troubles
 	go func() {
 		sent.note = system.Deliver(ctx, due, sounds)
-		if !due.To.Local() || due.Kind == alert.Context { // the note is about the alert that sounds
+		if !due.To.Local() || due.Kind.IsWarning() { // the note is about the alert for a change
 			sent.panes = nil
 		}
 		a.delivered <- sent

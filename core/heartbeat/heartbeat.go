@@ -171,6 +171,9 @@ func (h *heartbeat) beat() {
 		}
 		due.read = h.loadSettings() || due.read
 	}
+	if due.check && h.takeSurvey(ctx) {
+		due.read = true
+	}
 	switch {
 	case due.read, due.discover && h.settings.Relay: // a new client takes a moment to learn that its terminal is a tmux
 		h.read(ctx, due.discover)

@@ -48,7 +48,7 @@ func (j RelayJob) next(clients []tmux.Client, panes []core.Pane, due []alert.Ale
 
 // takes reports whether an alert is left to the outer tmux.
 func (j RelayJob) takes(due alert.Alert) bool {
-	return len(j.clients) > 0 && due.To.Local() && due.Kind != alert.Context
+	return len(j.clients) > 0 && due.To.Local() && !due.Kind.IsWarning()
 }
 
 // relayer writes to the terminals beside the heartbeat, since a dead link takes nothing in.

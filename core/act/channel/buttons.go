@@ -44,7 +44,7 @@ type asked struct {
 // aboutDialog reports whether the alert is about one dialog that we may be able to read, and we can stay for its answer.
 func (d *Delivery) aboutDialog() bool {
 	pane := d.Panes[0]
-	return d.stay != nil && len(d.Panes) == 1 && d.Kind != alert.Context && pane.Phase.HasDialog() && !pane.Outside() &&
+	return d.stay != nil && len(d.Panes) == 1 && !d.Kind.IsWarning() && pane.Phase.HasDialog() && !pane.Outside() &&
 		d.agents().Of(pane).Dialog != nil
 }
 

@@ -79,7 +79,7 @@ func (c channel) run() outcome {
 
 func (d *Delivery) channels() []channel {
 	sound, alerts := d.Settings.Sound, d.Settings.Alerts
-	audible := sound.Enabled && sound.Volume > 0 && d.Kind != alert.Context && !d.speaker().Off(d.Event())
+	audible := sound.Enabled && sound.Volume > 0 && d.Kind.Sounds() && !d.speaker().Off(d.Event())
 	// A player of the user's own may well reach them over ssh.
 	farAway := len(d.Clients) > 0 && !slices.ContainsFunc(d.Clients, isLocal) && len(sound.Player) == 0
 	terminal := audible && farAway

@@ -83,8 +83,8 @@ func (p Phone) Send(ctx context.Context, name string, server tmux.Server, due al
 		one, about := told, offers.About(name, server, pane)
 		one.Panes = told.Panes[i : i+1]
 		about.Title = one.Title()
-		real := due.Kind != alert.Test
-		if real && due.Kind != alert.Context && pane.Phase.HasDialog() && to.room().Buttons > 0 {
+		real := due.Kind != alert.Test && due.Kind != alert.Usage // that one is about no pane
+		if real && !due.Kind.IsWarning() && pane.Phase.HasDialog() && to.room().Buttons > 0 {
 			if status, failure := p.ask(ctx, about, shareOf(one)); !errors.Is(failure, errNoQuestion) {
 				note(status, failure)
 				continue
@@ -121,7 +121,7 @@ func tell(ctx context.Context, to service, about offers.Offer, told alert.Alert)
 
 func plain(told alert.Alert) message {
 	const maxBody = 3500 // with a title, it stays under the 4,096 of both services
-	urgent := told.Event() != alert.Finished && told.Kind != alert.Context
+	urgent := told.Event() != alert.Finished && told.Kind.Sounds()
 	return message{title: told.Title(), body: told.Body(maxBody), urgent: urgent, share: shareOf(told)}
 }
 

@@ -40,7 +40,7 @@ const (
 
 func shareOf(a alert.Alert) share {
 	switch {
-	case a.Kind == alert.Context || a.Event() == alert.Finished:
+	case !a.Kind.Sounds() || a.Event() == alert.Finished:
 		return finishShare
 	case a.Kind == alert.Reminder || a.Event() == alert.Failed:
 		return failureShare

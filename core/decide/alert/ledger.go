@@ -1,6 +1,10 @@
 package alert
 
-import "tmux-agent-state/core"
+import (
+	"hash/fnv"
+
+	"tmux-agent-state/core"
+)
 
 // Ledger is what the policy remembers from one decision to the next. The panes'
 // records are the queue, and the Ledger says how far each has been dealt with.
@@ -11,11 +15,13 @@ type Ledger struct {
 	Quiet   bool             `json:",omitzero"`
 	Summary bool             `json:",omitzero"`
 	Panes   map[string]Entry `json:",omitempty"`
+	// Plans holds the end of the period that the person has been warned of, by the checksum of a window's Key.
+	Plans map[uint64]int64 `json:",omitempty"`
 }
 
 // String returns the Ledger in base64, which every tmux prints back unchanged. An empty Ledger is "".
 func (l Ledger) String() string {
-	if l.Sent == 0 && !l.Quiet && !l.Summary && len(l.Panes) == 0 {
+	if l.Sent == 0 && !l.Quiet && !l.Summary && len(l.Panes)+len(l.Plans) == 0 {
 		return ""
 	}
 	return core.Pack(l)
@@ -44,6 +50,8 @@ type Entry struct {
 	Relayed int64 `json:",omitzero"`
 	// Full means that the person has been told of a full context.
 	Full bool `json:",omitzero"`
+	// Stalled is the Sum of the last Stall that has been dealt with.
+	Stalled uint64 `json:",omitzero"`
 }
 
 func (e *Entry) lastAlert(event Event) *core.UnixMicro {
@@ -96,4 +104,11 @@ var sentences = map[Status]string{
 	continued:    "There was no alert, because auto-continue began the turn and will go on.",
 	short:        "The alert was dropped, because the turn was shorter than min_turn.",
 	overruled:    "The alert was dropped, because the agent itself kept showing another state.",
+}
+
+// checksum keeps the Ledger short, and free of paths and of what agents show.
+func checksum(text string) uint64 {
+	sum := fnv.New64a()
+	sum.Write([]byte(text))
+	return sum.Sum64()
 }

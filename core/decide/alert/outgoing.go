@@ -12,7 +12,13 @@ import (
 // Outgoing returns the alert as it may leave the machine. Each pane is built anew, so a field that is not named here
 // stays at home. A remote channel must take every word that it sends from the result.
 func (a Alert) Outgoing(settings config.Alerts) Alert {
-	out := Alert{Kind: a.Kind, To: a.To, Sessions: a.Sessions, Lang: a.Lang}
+	out := Alert{Kind: a.Kind, To: a.To, Sessions: a.Sessions, Lang: a.Lang, At: a.At}
+	out.Window = core.PlanWindow{
+		Agent: a.Window.Agent, Limit: a.Window.Limit, Minutes: a.Window.Minutes, Percent: a.Window.Percent, ResetsAt: a.Window.ResetsAt,
+	}
+	if settings.SendRequest {
+		out.Window.Folder = a.Window.Folder
+	}
 	for _, pane := range a.Panes {
 		told := whoAndState(pane)
 		if settings.SendRequest || a.Kind == Test { // a test's words are ours

@@ -32,6 +32,9 @@ type Situation struct {
 	LastKey core.UnixMicro
 	// Announced holds changes that were due an alert, and that their panes may have left behind by now.
 	Announced map[string]core.UnixMicro
+	// Plans are the windows that may be nearly used, and Stalls the agents that have stood still for stalled_after.
+	Plans  []SharedWindow
+	Stalls map[string]Stall
 }
 
 // Plan is what to do now.
@@ -40,7 +43,7 @@ type Plan struct {
 	Ledger Ledger
 	// Alert has no Panes if there is nothing to send.
 	Alert Alert
-	// Extra are the alerts that make no sound: those for a person who is away, and those about a full context.
+	// Extra are the alerts for a person who is away, and the warnings.
 	Extra []Alert
 	// Notes say what became of an alert, for each pane where that is news.
 	Notes map[string]string
@@ -62,6 +65,7 @@ func Decide(situation Situation, settings config.Alerts, now core.UnixMicro) Pla
 	fresh, pending := false, false
 	for _, pane := range situation.Panes {
 		entry := d.warnOfContext(pane, d.push(pane, d.passOn(pane, d.advance(pane))))
+		entry = d.warnOfStall(pane, entry)
 		if entry != (Entry{}) {
 			d.plan.Ledger.Panes[pane.ID] = entry
 		}
@@ -73,6 +77,7 @@ func Decide(situation Situation, settings config.Alerts, now core.UnixMicro) Pla
 		pending = pending || entry.Status.pending()
 	}
 
+	d.warnOfPlans()
 	for i := range d.plan.Extra {
 		d.arrange(&d.plan.Extra[i])
 	}
@@ -135,7 +140,7 @@ func (d *decision) advance(pane core.Pane) Entry {
 	announced, wasAnnounced := d.Announced[pane.ID]
 	switch {
 	case d.quietEnded && pane.Changed != 0 && (pane.State() == core.Blocked || pane.Unseen && pane.NoAlert != core.NoAlertQuiet):
-		entry = Entry{Full: entry.Full, Relayed: pane.RelayedAt}.reopen(pane.Changed)
+		entry = Entry{Full: entry.Full, Stalled: entry.Stalled, Relayed: pane.RelayedAt}.reopen(pane.Changed)
 	case pane.Changed != entry.Changed && pane.DueAlert():
 		entry = entry.reopen(pane.Changed)
 	case entry.Status == continued && pane.Changed == entry.Changed && pane.AutoAsked(): // a slow hook has told of it

@@ -19,7 +19,15 @@ const (
 	Summary  Kind = "summary"
 	Test     Kind = "test"
 	Context  Kind = "context"
+	Usage    Kind = "usage"
+	Stalled  Kind = "stalled"
 )
+
+// IsWarning reports whether the alert is about something other than a pane's state.
+func (k Kind) IsWarning() bool { return k == Context || k == Usage || k == Stalled }
+
+// Sounds is false for a warning that comes while all still goes well.
+func (k Kind) Sounds() bool { return k != Context && k != Usage }
 
 // Event is what a pane alerts for. Each has a sound, whose key under [sound] is this value.
 type Event string
@@ -51,6 +59,9 @@ type Alert struct {
 	To   Audience
 	// Panes are in the order of their Events.
 	Panes []core.Pane
+	// Window is what an alert of the kind Usage is about, and At when that was due. Its one pane draws on the plan.
+	Window core.PlanWindow `json:",omitzero"`
+	At     core.UnixMicro  `json:",omitzero"`
 	// Sessions means that the server has several, so a window's name needs its session's.
 	Sessions bool
 	// Lang is the language of its texts.
@@ -58,10 +69,18 @@ type Alert struct {
 }
 
 // Event returns the most urgent one in the alert.
-func (a Alert) Event() Event { return EventOf(a.Panes[0]) }
+func (a Alert) Event() Event {
+	if a.Kind == Stalled {
+		return Failed
+	}
+	return EventOf(a.Panes[0])
+}
 
 // Title says who needs the person: "claude in 1:api needs you", or "3 agents need you".
 func (a Alert) Title() string {
+	if a.Kind == Usage {
+		return a.usageTitle()
+	}
 	title := a.counts()
 	if len(a.Panes) == 1 {
 		title = a.sentence(a.Panes[0])
@@ -125,6 +144,9 @@ func (a Alert) counts() string {
 	if a.Kind == Context {
 		return a.Lang.Textf("%d agents have nearly filled their context", len(a.Panes))
 	}
+	if a.Kind == Stalled {
+		return a.Lang.Textf("%d agents may be stuck", len(a.Panes))
+	}
 	counts := map[Event]int{}
 	for _, pane := range a.Panes {
 		counts[EventOf(pane)]++
@@ -157,6 +179,10 @@ func (a Alert) says(pane core.Pane) string {
 	switch {
 	case a.Kind == Context:
 		return a.Lang.Textf("%d%% is in use.", 100*pane.Usage.Used/max(pane.Usage.Window, 1))
+	case a.Kind == Usage:
+		return a.usageBody()
+	case a.Kind == Stalled:
+		return a.Lang.Text("Its files and its screen have stopped changing.")
 	case pane.State() == core.Blocked:
 		return message
 	}
@@ -178,6 +204,8 @@ func (a Alert) sentence(pane core.Pane) string {
 	switch {
 	case a.Kind == Context:
 		what = a.Lang.Text("has nearly filled its context")
+	case a.Kind == Stalled:
+		what = a.Lang.Text("may be stuck")
 	case pane.State() == core.Blocked && a.Kind == Reminder:
 		what = a.Lang.Text("still needs you")
 	case pane.State() == core.Blocked:
@@ -188,7 +216,7 @@ func (a Alert) sentence(pane core.Pane) string {
 		what = a.Lang.Text(string(pane.Outcome))
 	}
 	switch {
-	case a.Kind == Context:
+	case a.Kind.IsWarning():
 	case pane.AutoAsked():
 		what += a.Lang.Text(" with a question, and auto-continue waits for your answer")
 	case pane.State() == core.Idle && pane.AutoTurn() && pane.AutoState.Last:

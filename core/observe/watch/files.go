@@ -22,6 +22,3 @@ func Written(agent core.Agent, transcript string) (last core.UnixMicro) {
 	}
 	return last
 }
-
-// Machine returns what the Set looks at.
-func (s *Set) Machine() Machine { return s.machine }

@@ -60,6 +60,14 @@ func (s *Set) screen(ctx context.Context, pane core.Pane, now core.UnixMicro) co
 	return own.Screen
 }
 
+// Screens captures panes afresh, and returns by id those that could be read.
+func (s *Set) Screens(ctx context.Context, ids []string) map[string]core.Screen {
+	if len(ids) == 0 {
+		return nil
+	}
+	return s.machine.Screens(ctx, ids...)
+}
+
 // noteTitle makes the capture stale if the title has changed, however fresh it is. A title is announced only once.
 func (c *screen) noteTitle(title string) {
 	if title != c.title {

@@ -193,6 +193,9 @@ func (s *Set) observe(ctx context.Context, pane core.Pane, now core.UnixMicro) (
 	return seen
 }
 
+// Env returns a process's environment.
+func (s *Set) Env(pid int) core.Getenv { return s.machine.Env(pid) }
+
 // NeedsPolling reports whether nothing will announce a pane's next change, as when the last look needed its screen.
 func (s *Set) NeedsPolling(pane core.Pane) bool {
 	w := s.watchers[pane.ID]

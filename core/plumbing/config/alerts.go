@@ -38,6 +38,8 @@ type Alerts struct {
 	Cooldown    Duration   `toml:"cooldown"`
 	MinTurn     Duration   `toml:"min_turn"`
 	RemindAfter []Duration `toml:"remind_after"`
+	// StalledAfter is 0 for never.
+	StalledAfter Duration `toml:"stalled_after"`
 
 	// NtfyDailyLimit is 0 unless the user has chosen: it then depends on the server.
 	NtfyDailyLimit int `toml:"ntfy_daily_limit"`
@@ -53,7 +55,7 @@ type Alerts struct {
 
 func defaultAlerts() Alerts {
 	return Alerts{
-		Cooldown: Duration(5 * time.Second), AwayAfter: Duration(2 * time.Minute),
+		Cooldown: Duration(5 * time.Second), AwayAfter: Duration(2 * time.Minute), StalledAfter: Duration(20 * time.Minute),
 		NtfyWhen: "always", WebhookWhen: "always", TelegramWhen: "always", Message: true,
 	}
 }

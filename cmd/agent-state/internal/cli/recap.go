@@ -21,7 +21,7 @@ func (c *commands) statsCommand() *cobra.Command {
 }
 
 func (c *commands) digestCommand() *cobra.Command {
-	const short = "Say what failed, what waits, and what each agent did"
+	const short = "Say what waits, what failed, and what each agent did"
 	return c.recapCommand("digest", short, "12h", recap.Past.Digest, recap.Past.DigestJSON)
 }
 

@@ -46,13 +46,17 @@ func agentFile(agent core.Agent) string { return agent.Setup.File(os.Getenv) }
 func hookProgram(agent core.Agent) string { return "agent-hook-" + agent.Name }
 
 func agentPart(agent core.Agent, path string) part {
-	if agent.Setup.Plugin != "" {
+	if isBeside(agent, path) || agent.Setup.Plugin != "" {
 		return pluginPart(agent, path)
 	}
 	command, owns := hookCommand(Program(hookProgram(agent))), ownsHook(agent)
 	format := hookfile.For(path)
+	var leaves []string
+	for _, name := range agent.Setup.Leaves {
+		leaves = append(leaves, filepath.Join(filepath.Dir(path), name))
+	}
 	return part{
-		kind: agent.Name, path: path, clue: "/agent-state/bin/" + hookProgram(agent), mode: 0o600,
+		kind: agent.Name, path: path, clue: "/agent-state/bin/" + hookProgram(agent), mode: 0o600, leaves: leaves,
 		snippet: format.Snippet(agent.Setup, command),
 		add:     func(text string) (string, error) { return format.Add(text, agent.Setup, command, owns) },
 		remove:  func(text, original string) (string, error) { return format.Remove(text, original, owns) },

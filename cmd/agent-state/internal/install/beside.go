@@ -2,8 +2,10 @@ package install
 
 import (
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"tmux-agent-state/cmd/agent-state/internal/dotfile"
 	"tmux-agent-state/core"
@@ -18,13 +20,40 @@ func besideParts(agent core.Agent) (parts []part) {
 	return parts
 }
 
-// addBeside writes those files, and reports whether all are there now.
+// isBeside reports whether a path is one of those files, in whichever of the agent's folders.
+func isBeside(agent core.Agent, path string) bool {
+	for name := range agent.Setup.Beside {
+		if strings.HasSuffix(path, "/"+name) {
+			return true
+		}
+	}
+	return false
+}
+
+// addBeside writes those files, and reports whether all that the hooks need are there now.
 func (j *job) addBeside(agent core.Agent) bool {
-	return !slices.ContainsFunc(besideParts(agent), func(p part) bool { return !j.add(p) })
+	parts := besideParts(agent)
+	if agent.Setup.Plugin != "" {
+		return !slices.ContainsFunc(parts, func(p part) bool { return !j.add(p) })
+	}
+	for _, p := range parts {
+		if err := j.put(p); err != nil {
+			j.note("%s is hooked, but agent-state usage will have no figures for it: %s: %v.", agent.Setup.Product, p.path, err)
+			break
+		}
+	}
+	return true
+}
+
+// removeLeft removes what a part's plugin has written.
+func (j *job) removeLeft(p part) {
+	for _, path := range p.leaves {
+		j.delete(path, os.Remove)
+	}
 }
 
 func besideIsCurrent(agent core.Agent) bool {
-	return !slices.ContainsFunc(besideParts(agent), func(p part) bool {
+	return agent.Setup.Plugin == "" || !slices.ContainsFunc(besideParts(agent), func(p part) bool {
 		file, _ := dotfile.Read(p.path)
 		return file.Text != p.snippet
 	})

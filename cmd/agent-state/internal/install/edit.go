@@ -26,11 +26,22 @@ type part struct {
 	whole bool
 	// mode is that of a new file.
 	mode os.FileMode
+	// leaves are the files that it makes its agent write.
+	leaves []string
 }
 
 // add puts a part into its file, and reports whether it is there now.
 func (j *job) add(p part) bool {
-	err := withFile(p.path, func(file dotfile.File) error {
+	err := j.put(p)
+	if err != nil {
+		j.fail(p.path, err, "Mend that and install again, or add this by hand:", p.snippet)
+	}
+	return err == nil
+}
+
+// put is add for a caller that tells of a failure itself.
+func (j *job) put(p part) error {
+	return withFile(p.path, func(file dotfile.File) error {
 		text, err := p.add(file.Text)
 		if err != nil {
 			return err
@@ -46,10 +57,6 @@ func (j *job) add(p part) bool {
 			return j.receipt.save()
 		})
 	})
-	if err != nil {
-		j.fail(p.path, err, "Mend that and install again, or add this by hand:", p.snippet)
-	}
-	return err == nil
 }
 
 // remove takes a part out of its file, and the file too if it was made for that.
@@ -70,6 +77,7 @@ func (j *job) remove(p part) {
 	})
 	if err == nil {
 		delete(j.receipt.Edits, p.path)
+		j.removeLeft(p)
 	} else if concerned {
 		j.fail(p.path, err, fmt.Sprintf("Take out by hand what mentions %s. It does no harm meanwhile.", p.clue), "")
 	}

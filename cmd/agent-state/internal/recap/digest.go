@@ -41,7 +41,7 @@ func (p Past) DigestJSON() any {
 	}{p.header(), p.stories()}
 }
 
-// Digest returns what failed, what waits, and what each agent was asked and answered. It wraps to a width other than 0.
+// Digest returns what waits, what failed, and what each agent was asked and last answered. It wraps to a width other than 0.
 func (p Past) Digest(width int) []string {
 	stories := p.stories()
 	if len(stories) == 0 {
@@ -58,18 +58,23 @@ func (p Past) Digest(width int) []string {
 			}
 			failed = append(failed, p.tellEvent(*s.Failure, who+": ", width)...)
 		}
+		told := -1
 		if s.Waiting {
 			waiting++
 			if !s.last().Outcome.IsFailure() {
 				waits = append(waits, p.tellEvent(s.Events[len(s.Events)-1], s.who()+": ", width)...)
+				told = len(s.Events) - 1
 			}
 		}
-		each = append(append(each, ""), p.tell(s, width)...)
+		each = append(append(each, ""), p.tell(s, told, width)...)
 	}
 	summary := lang.Textf("In the last %s: %s, %s ended, %s. Waiting for you now: %d.",
 		p.Period, lang.Count(len(stories), "%d agent", "%d agents"),
 		lang.Count(turns, "%d turn", "%d turns"), lang.Count(dialogs, "%d dialog", "%d dialogs"), waiting)
-	return slices.Concat(wrap("", summary, width), section(lang.Text("FAILED"), failed), section(lang.Text("WAITING"), waits), section(lang.Text("AGENTS"), each[1:]))
+	return slices.Concat(
+		wrap("", summary, width),
+		section(lang.Text("WAITING"), waits), section(lang.Text("FAILED"), failed), section(lang.Text("AGENTS"), each[1:]),
+	)
 }
 
 func section(heading string, lines []string) []string {
@@ -86,7 +91,8 @@ func (s *story) who() string {
 	return lang.Textf("%s in %s", cmp.Or(s.Name, s.Agent), s.Pane)
 }
 
-func (p Past) tell(s *story, width int) []string {
+// tell gives only the last of the answers, and not even that if its event is the one that has been told above.
+func (p Past) tell(s *story, told, width int) []string {
 	now, last := lang.Text(string(s.State)), s.last()
 	switch {
 	case s.State == core.StatusGone:
@@ -105,14 +111,37 @@ func (p Past) tell(s *story, width int) []string {
 	}
 	lines = append(lines, "  "+lang.Textf("worked %s, %s ended, %s",
 		span(s.Worked), lang.Count(s.Turns, "%d turn", "%d turns"), lang.Count(s.Dialogs, "%d dialog", "%d dialogs")))
-	earlier := max(0, len(s.Events)-maxEvents)
+	answered := -1
+	for i, e := range s.Events {
+		if e.Answer != "" {
+			answered = i
+		}
+	}
+	var events []string
+	earlier := 0
+	for i, e := range s.Events {
+		if i != answered && i < len(s.Events)-maxEvents {
+			earlier++
+			continue
+		}
+		if e.Answer != "" && (i != answered || i == told) {
+			e = e.withoutAnswer()
+		}
+		events = append(events, p.tellEvent(e, "", width)...)
+	}
 	if earlier > 0 {
 		lines = append(lines, "  … "+lang.Count(earlier, "%d earlier event", "%d earlier events"))
 	}
-	for _, e := range s.Events[earlier:] {
-		lines = append(lines, p.tellEvent(e, "", width)...)
+	return append(lines, events...)
+}
+
+// withoutAnswer also drops the message of a turn that ended well: that is its closing question.
+func (e event) withoutAnswer() event {
+	e.Answer = ""
+	if core.Outcome(e.Kind).IsFinish() {
+		e.Message = ""
 	}
-	return lines
+	return e
 }
 
 func (p Past) tellEvent(e event, who string, width int) []string {

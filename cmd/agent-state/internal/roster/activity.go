@@ -26,7 +26,7 @@ const (
 type Activity struct {
 	// Prompt is the start of the latest one, and Step the tool that is running. Either is "" if it is not known.
 	Prompt, Step string
-	// ProgressAt is when the agent last wrote to its conversation or changed its state, in Unix seconds.
+	// ProgressAt is when the agent last wrote to its conversation, reported or changed its state, in Unix seconds.
 	ProgressAt int64
 	// logged means that it has a transcript, without which an old ProgressAt says nothing.
 	logged bool
@@ -53,7 +53,7 @@ func (r Roster) activity(pane core.Pane, found string) Activity {
 	agent, path := r.Adapter(pane), r.transcript(pane)
 	written := watch.Written(agent, path)
 	read := readTranscript(agent, path)
-	activity := Activity{Prompt: read.prompt, ProgressAt: max(pane.Since, written.Time().Unix()), logged: written != 0}
+	activity := Activity{Prompt: read.prompt, ProgressAt: max(pane.Since, max(written, pane.Report.At).Time().Unix()), logged: written != 0}
 	if pane.Phase == core.PhaseWorking {
 		activity.Step = read.step
 	}
