@@ -54,7 +54,7 @@ func wantJSON(t *testing.T, text, path, want string) {
 	}
 }
 
-func TestTheDigestTellsFailuresFirstAndOutlivesTheServer(t *testing.T) {
+func TestTheDigestTellsWhoWaitsFirstAndOutlivesTheServer(t *testing.T) {
 	r := newRig(t)
 	r.attach("main")
 	asks, fails, killed := r.window("-n", "asks"), r.window("-n", "fails"), r.claude()
@@ -65,7 +65,7 @@ func TestTheDigestTellsFailuresFirstAndOutlivesTheServer(t *testing.T) {
 	r.want(killed.pane, "#{@agent_state}", "working")
 	killed.signal(syscall.SIGKILL)
 	eventually(t, "outcomes", `["failed","limited","crashed"]`, func() string { return gjson.Get(r.read(historyFile), "..#.outcome").Raw })
-	const order = `(?s)FAILED\n.*limited: No credit\n.*crashed: It ended.*WAITING\n[^\n]*Deploy\?\n\nAGENTS\n.*failed, waited \w+: No key`
+	const order = `(?s)WAITING\n[^\n]*Deploy\?\n\nFAILED\n.*limited: No credit\n.*crashed: It ended.*\n\nAGENTS\n.*failed, waited \w+: No key`
 	if got := r.ok("agent-state", "digest"); !regexp.MustCompile(order).MatchString(got) {
 		t.Errorf("digest:\n%s", got)
 	}
