@@ -71,6 +71,9 @@ func (t typist) send(ctx context.Context, text string, check func(core.Pane) err
 		if err := t.proveHint(ctx, before); err != nil {
 			return 0, err
 		}
+		if t.midTurn { // the paste needs the cursor back where it was
+			_, _ = t.poll(ctx, reactsIn, once(func(seen Sight) bool { return seen.Screen.CursorX == before.Screen.CursorX }))
+		}
 	}
 	if err := t.Paste(ctx, before, text); err != nil {
 		return 0, err

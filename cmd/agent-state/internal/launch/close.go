@@ -109,7 +109,7 @@ func spawnedBy(agents roster.Roster, pane core.Pane) (core.Pane, bool) {
 		if flag == "" || id == "" || other.ID == pane.ID {
 			continue
 		}
-		if args := proc.Args(other.Owner.PID); slices.Contains(args, flag) && slices.Contains(args, id) {
+		if line := strings.Join(proc.Args(other.Owner.PID), " "); strings.Contains(line, flag) && strings.Contains(line, id) {
 			return other, true
 		}
 	}
@@ -159,7 +159,11 @@ func differsInNewShell(ctx context.Context, server tmux.Server, plan restore.Pla
 }
 
 func restoreCommand(agents roster.Roster, plan restore.Plan) string {
-	command := "agent-state restore " + shell.Quote(plan.Name())
+	target := plan.Name()
+	if plan.Label == "" && plan.Prompted { // others may have the folder's name too
+		target = plan.SessionID
+	}
+	command := "agent-state restore " + shell.Quote(core.SanitizeLine(target))
 	if restore.PlanFor(agents.App, plan.Agent, false).Obstacle != nil {
 		command += " --keep-permissions"
 	}
