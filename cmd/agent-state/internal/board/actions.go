@@ -10,11 +10,9 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"tmux-agent-state/cmd/agent-state/internal/app"
 	"tmux-agent-state/cmd/agent-state/internal/jump"
 	"tmux-agent-state/cmd/agent-state/internal/roster"
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/act/display"
 	"tmux-agent-state/core/keep/store"
 	"tmux-agent-state/core/plumbing/lang"
 	"tmux-agent-state/core/plumbing/stream"
@@ -23,13 +21,7 @@ import (
 
 // The messages by which the actions report back, beside roster.Roster and input.Prompt.
 type (
-	previewDue struct{}
-	detailsDue struct{}
-	details    map[string]roster.Detail
-	// reloaded has config.toml and the descriptions as they are now, and marks has the styles that tmux has now.
-	reloaded app.App
-	marks    map[core.Status]display.MarkStyle
-	preview  struct {
+	preview struct {
 		pane  string
 		lines []string
 		// history means that the lines begin with the scrollback.
@@ -97,33 +89,14 @@ func atOnce(work func(context.Context) (tea.Msg, error)) tea.Cmd {
 	return func() tea.Msg { return msg }
 }
 
-func (m model) readDetails() tea.Cmd {
-	return func() tea.Msg { return details(m.roster.Details(m.roster.Agents)) }
-}
-
-func (m model) reload() tea.Msg { return reloaded(m.app().Loaded()) }
-
-// readMarks leaves tmux alone while no mark shows.
-func (m model) readMarks() tea.Cmd {
-	if len(m.roster.Agents) == 0 {
-		return nil
-	}
-	return action(func(ctx context.Context) (tea.Msg, error) {
-		printed, err := m.roster.Server.Run(ctx, display.ShowMarks())
-		if err != nil {
-			return marks(m.roster.Marks), nil //nolint:nilerr // nobody has asked, and the next read may work
-		}
-		return marks(display.Marks(printed)), nil
-	})
-}
-
 // capture reads the scrollback only once, so that the text stands still while it is scrolled.
 func (m model) capture() tea.Cmd {
 	history := m.scroll > 0
-	if m.selected == "" || history && m.preview.history && m.preview.pane == m.selected {
+	pane, isAgent := m.selectedAgent()
+	if !isAgent || history && m.preview.history && m.preview.pane == m.selected {
 		return nil
 	}
-	if (core.Pane{ID: m.selected}).Outside() {
+	if pane.Outside() {
 		return func() tea.Msg {
 			return preview{pane: m.selected, lines: []string{"", "  " + outsideAdvice()}}
 		}
@@ -142,21 +115,44 @@ func outsideAdvice() string {
 	return lang.Text("This session has no pane. Enter attaches it in a new window.")
 }
 
-// jump leaves the board, unless that has a terminal of its own outside tmux.
+// staysOpen reports whether the board outlasts a jump. Outside tmux it has a terminal of its own.
+func (m model) staysOpen() bool { return m.stay || !m.app().InTmux }
+
 func (m model) jump(pane core.Pane) tea.Cmd {
 	return action(func(ctx context.Context) (tea.Msg, error) {
-		client, err := jump.FindClient(ctx, m.roster.Server)
+		beside := ""
+		if m.stay && m.app().InTmux {
+			beside = m.app().Pane()
+		}
+		client, err := jump.FindClientBeside(ctx, m.roster.Server, beside)
 		if err == nil {
 			err = jump.To(ctx, m.roster, client, pane)
 		}
 		if errors.Is(err, jump.ErrNoClient) {
 			return nil, fmt.Errorf("%w; run: %s", err, jump.ClientCommand(pane))
 		}
-		if m.app().InTmux {
+		if !m.staysOpen() {
 			return tea.QuitMsg{}, err
 		}
 		return notice(lang.Textf("tmux now shows %s.", pane.Name())), err
 	})
+}
+
+// copyAnswer has tmux set the clipboard of the board's client. Outside tmux, the board sets its terminal's.
+func (m model) copyAnswer(pane core.Pane) tea.Cmd {
+	return m.toTheEnd(action(func(ctx context.Context) (tea.Msg, error) {
+		answer, err := m.roster.LastAnswer(m.roster.InConversation(ctx, pane))
+		if err != nil {
+			return nil, err
+		}
+		done := notice(lang.Textf("Copied the answer of %s.", pane.Name()))
+		if m.app().InTmux {
+			_, err = m.roster.Server.RunWith(ctx, answer, tmux.Command{"load-buffer", "-w", "-"})
+			return done, err
+		}
+		_, err = m.roster.Server.RunWith(ctx, answer, tmux.Command{"load-buffer", "-"})
+		return tea.BatchMsg{tea.SetClipboard(answer), func() tea.Msg { return done }}, err
+	}))
 }
 
 func (m model) toggleMute(pane core.Pane) tea.Cmd {
@@ -190,7 +186,7 @@ func (m model) editRecord(pane core.Pane, edit func(context.Context, tmux.Server
 	})
 }
 
-// toTheEnd starts an action that types into a pane, and that quitting must wait for.
+// toTheEnd starts an action, such as typing into a pane, that quitting must wait for.
 func (m model) toTheEnd(work tea.Cmd) tea.Cmd {
 	result := make(chan tea.Msg, 1)
 	m.typing.Go(func() { result <- work() })

@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"time"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -13,7 +12,7 @@ import (
 	"tmux-agent-state/core/plumbing/lang"
 )
 
-// ended are the agents that can be resumed. As a message, it is followed by another.
+// ended are the agents that can be resumed.
 type ended []saved.Agent
 
 func (m model) readEnded() tea.Cmd {
@@ -23,15 +22,16 @@ func (m model) readEnded() tea.Cmd {
 	})
 }
 
-// withEnded leaves the list alone while the person chooses from it. From now on the files are enough, so tmux is not run.
-func (m model) withEnded(agents ended) (tea.Model, tea.Cmd) {
+// withEnded leaves the list alone while the person chooses from it.
+func (m model) withEnded(agents []saved.Agent) model {
 	if m.mode != resuming {
 		m.ended = agents
 	}
-	return m, tea.Tick(time.Second, func(time.Time) tea.Msg { return ended(saved.Ended(saved.Identify(m.roster.Server))) })
+	return m
 }
 
 func (m model) startResuming() model {
+	m.ended = saved.Ended(saved.Identify(m.roster.Server))
 	if len(m.ended) == 0 {
 		m.notice = lang.Text("No agent has ended.")
 		return m

@@ -62,7 +62,10 @@ func (m model) withText(mode mode, pane core.Pane) model {
 }
 
 func (m *model) fitField() {
-	const hints = 26 // the columns of the keys beside a line
+	hints := 26 // the columns of the keys beside a line
+	if m.narrow() {
+		hints = 1 // they stand below it
+	}
 	switch m.mode {
 	case filtering, naming:
 		m.line.SetWidth(max(1, m.width-lipgloss.Width(m.line.Prompt)-hints))
@@ -121,7 +124,7 @@ func (m model) editLine(msg tea.Msg) (tea.Model, tea.Cmd) {
 		return m, nil
 	}
 	m.filter, m.answered = m.line.Value(), ""
-	m = m.selecting(0)
+	m = m.atFirst()
 	return m, m.capture()
 }
 

@@ -22,13 +22,9 @@ import (
 	"tmux-agent-state/cmd/agent-state/internal/roster"
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/act/input"
+	"tmux-agent-state/core/keep/saved"
+	"tmux-agent-state/core/observe/git"
 	"tmux-agent-state/core/plumbing/lang"
-)
-
-const (
-	previewEvery = 500 * time.Millisecond
-	// detailsEvery is how often the agents' files, config.toml and the marks' styles are read.
-	detailsEvery = 3 * time.Second
 )
 
 type mode int
@@ -44,7 +40,8 @@ const (
 	sending    // an answer to a dialog
 	helping
 	resuming
-	passing // keys to a pane
+	passing  // keys to a pane
+	offering // a row's menu
 )
 
 type model struct {
@@ -53,8 +50,16 @@ type model struct {
 	details       map[string]roster.Detail
 	preview       preview
 	width, height int
+	// stay keeps the board open after a jump.
+	stay        bool
+	arrangement arrangement
+	// repository is git.Repository with a memory.
+	repository func(dir string) string
+	// stirred is when the list last changed or a key was pressed.
+	stirred time.Time
+	lookout *lookout
 
-	// selected is a pane's id, so that it stays with its agent as the list is sorted anew.
+	// selected is an entry's id, so that it stays with its agent as the list is sorted anew.
 	selected string
 	// answered stays listed, whatever the filter, until another agent is selected: it may await words now.
 	answered   string
@@ -72,7 +77,11 @@ type model struct {
 	review review
 	option int
 	pass   *pass
-	words  words
+	menu   menu
+	// number holds the digits that have been typed at the list, and helpTop is the first line of the keys on the screen.
+	number  string
+	helpTop int
+	words   words
 	// drafts are the texts that no agent has taken yet.
 	drafts map[draftKey]*draft
 	// typing counts the actions that type into a pane. The board outlives them all.
@@ -84,24 +93,34 @@ type model struct {
 	err    error
 
 	// endedAt is the index of the ended agent that the cursor is on.
-	ended   ended
+	ended   []saved.Agent
 	endedAt int
 
 	keyboard *keyboard
 }
 
 // Run shows the board until the person leaves it.
-func Run(out io.Writer, agents roster.Roster) error {
+func Run(out io.Writer, agents roster.Roster) error { return run(out, agents, false) }
+
+// Stay is Run for a board that a jump does not close.
+func Stay(out io.Writer, agents roster.Roster) error { return run(out, agents, true) }
+
+func run(out io.Writer, agents roster.Roster, stay bool) error {
 	// A popup that is closed from outside hangs up, which must not cut a send short.
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGHUP)
 	defer stop()
 	start := newModel(agents.WithOutside().Joined(), follow(ctx, agents.Server))
+	start.stay, start.arrangement = stay, readArrangement(agents.Server)
+	start = start.atFirst()
 	// Left to itself, Bubble Tea would run tmux to ask about colours, and draw its first frame 16 ms late.
 	options := []tea.ProgramOption{tea.WithContext(ctx), tea.WithColorProfile(colorprofile.Env(agents.App.Environ())), tea.WithFPS(120)}
 	if term.IsTerminal(agents.App.In.Fd()) { // else Bubble Tea opens the terminal by itself
 		options = append(options, tea.WithInput(start.keyboard))
 	}
-	end, err := tea.NewProgram(start, options...).Run()
+	program := tea.NewProgram(start, options...)
+	start.lookout.latest.Store(&start)
+	go start.lookout.run(ctx, program.Send)
+	end, err := program.Run()
 	if err == nil {
 		err = end.(model).err
 	}
@@ -110,14 +129,13 @@ func Run(out io.Writer, agents roster.Roster) error {
 
 func newModel(agents roster.Roster, news <-chan news) model {
 	empty := model{news: news, drafts: map[draftKey]*draft{}, typing: &sync.WaitGroup{}, keyboard: &keyboard{File: agents.App.In}}
+	empty.lookout, empty.repository = &lookout{}, git.Cached(git.Repository)
 	return empty.withRoster(agents)
 }
 
 func (m model) app() app.App { return m.roster.App }
 
-func (m model) Init() tea.Cmd {
-	return tea.Batch(m.capture(), m.readDetails(), m.readEnded(), m.awaitRoster, after(previewEvery, previewDue{}))
-}
+func (m model) Init() tea.Cmd { return tea.Batch(m.capture(), m.readEnded(), m.awaitRoster) }
 
 func (m model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	updated, cmd := m.update(msg)
@@ -128,6 +146,7 @@ func (m model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	if m.mode != browsing && next.mode == browsing {
 		next.expectWords()
 	}
+	next.lookout.latest.Store(&next)
 	return next, cmd
 }
 
@@ -140,6 +159,7 @@ func (m model) update(msg tea.Msg) (tea.Model, tea.Cmd) {
 			m.review.rows = requestRows(m.prompt.Request, m.width)
 		}
 	case tea.KeyPressMsg:
+		m.stirred = time.Now()
 		return m.sift(msg)
 	case *heldKey:
 		if msg == m.words.held {
@@ -149,32 +169,20 @@ func (m model) update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		return m.paste(msg.Content)
 	case tea.MouseMsg:
 		return m.point(msg)
-	case previewDue:
-		return m, tea.Sequence(m.capture(), after(previewEvery, previewDue{}))
 	case roster.Roster:
 		selected := m.selected
 		msg.App, msg.Marks = m.app(), m.roster.Marks // these may have changed while it was awaited
 		m = m.withRoster(msg)
+		m.stirred = time.Now()
 		m.checkOutdated()
-		if m.selected == selected { // its preview has a timer of its own
+		if m.selected == selected { // the lookout follows its preview
 			return m, m.awaitRoster
 		}
 		return m, tea.Batch(m.capture(), m.awaitRoster)
 	case ended:
-		return m.withEnded(msg)
-	case detailsDue:
-		return m, tea.Batch(m.reload, m.readMarks())
-	case reloaded:
-		if msg.Config.Lang != m.app().Config.Lang {
-			lang.Use(app.App(msg).Language())
-		}
-		m.roster.App = app.App(msg)
-		return m, m.readDetails()
-	case marks:
-		m.roster.Marks = msg
-	case details:
-		m.details = msg
-		return m, after(detailsEvery, detailsDue{})
+		m = m.withEnded(msg)
+	case facts:
+		return m.withFacts(msg)
 	case preview:
 		if msg.pane == m.selected && msg.history == (m.scroll > 0) {
 			m.preview = msg
@@ -212,21 +220,43 @@ func (m model) update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	return m, nil
 }
 
-// withRoster keeps the selection on its agent, or if that has gone, in its place.
-func (m model) withRoster(agents roster.Roster) model {
-	_, place := m.shown()
-	m.roster = agents
-	if _, at := m.shown(); at < 0 {
-		m = m.selecting(place)
+func (m model) withFacts(found facts) (tea.Model, tea.Cmd) {
+	if found.app.Config.Lang != m.app().Config.Lang {
+		lang.Use(found.app.Language())
 	}
-	return m
+	selected := m.selected
+	m = m.withEnded(found.ended).relisted(func(m *model) {
+		m.roster.App, m.roster.Marks, m.details = found.app, found.marks, found.details
+		m.arrangement = readArrangement(m.roster.Server)
+	})
+	if m.selected == selected {
+		return m, nil
+	}
+	return m, m.capture()
+}
+
+func (m model) withRoster(agents roster.Roster) model {
+	return m.relisted(func(m *model) { m.roster = agents })
+}
+
+// relisted makes a change to the list. It keeps the selection on its entry, or if that has gone, in its place.
+func (m model) relisted(change func(*model)) model {
+	_, place := m.entries()
+	change(&m)
+	switch _, at := m.entries(); {
+	case at >= 0:
+		return m
+	case place < 0:
+		return m.atFirst()
+	}
+	return m.selecting(place)
 }
 
 func (m model) selecting(index int) model {
-	panes, _ := m.shown()
+	all, _ := m.entries()
 	id := ""
-	if len(panes) > 0 {
-		id = panes[max(0, min(index, len(panes)-1))].ID
+	if len(all) > 0 {
+		id = all[max(0, min(index, len(all)-1))].id()
 	}
 	if id != m.selected {
 		m.selected, m.answered, m.scroll = id, "", 0
@@ -234,16 +264,32 @@ func (m model) selecting(index int) model {
 	return m
 }
 
-// shown returns the agents that are listed, and the index of the selected one or -1.
-func (m model) shown() ([]core.Pane, int) {
+// atFirst selects the most urgent agent in the list, wherever pins and groups have put it.
+func (m model) atFirst() model {
+	all, _ := m.entries()
+	for _, pane := range m.shown() {
+		if at := slices.IndexFunc(all, func(e entry) bool { return e.id() == pane.ID }); at >= 0 {
+			return m.selecting(at)
+		}
+	}
+	return m.selecting(0)
+}
+
+// revealing selects an agent, and lists it even if it is filtered out, hidden or in a folded group.
+func (m model) revealing(id string) model {
+	m.selected, m.answered, m.scroll = id, id, 0
+	return m
+}
+
+// shown returns the agents that are neither hidden nor filtered out, the most urgent first.
+func (m model) shown() []core.Pane {
 	wanted := strings.Fields(strings.ToLower(m.filter))
-	panes := slices.DeleteFunc(slices.Clone(m.roster.Agents), func(pane core.Pane) bool {
+	return slices.DeleteFunc(slices.Clone(m.roster.Agents), func(pane core.Pane) bool {
 		if pane.ID == m.answered {
 			return false
 		}
 		return pane.Hidden && !m.showHidden || slices.ContainsFunc(wanted, func(word string) bool { return !strings.Contains(m.searchable(pane), word) })
 	})
-	return panes, slices.IndexFunc(panes, func(pane core.Pane) bool { return pane.ID == m.selected })
 }
 
 func (m model) searchable(pane core.Pane) string {

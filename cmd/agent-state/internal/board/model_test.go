@@ -95,7 +95,7 @@ func TestAnOpenBoardFollowsTheConfig(t *testing.T) {
 	}
 	s.lists <- news{}
 	awaited := s.awaitRoster() // a list that was awaited from before must not bring the old config back
-	s.tell(s.reload())
+	s.tell(s.lookout.facts(t.Context(), &s.model))
 	s.tell(awaited)
 	s.want(t, lang.Choose("zh-Hant").Text("No agents in this tmux server."))
 	if !slices.ContainsFunc(s.roster.Target(core.Pane{}).Agents, func(agent core.Agent) bool { return agent.Name == "mine" }) {

@@ -181,9 +181,9 @@ func (m model) passedPane() ([]string, *tea.Cursor) {
 }
 
 func (m model) passFoot() []string {
-	keys := help(endPass, lang.Text("back")) + "  "
+	keys := help(endPass, lang.Text("back"))
 	if m.pass.stopped != nil {
 		return append(m.warning(lang.Textf("Your keys now go nowhere: %v", m.pass.stopped)), keys)
 	}
-	return []string{keys + field.Render(" "+lang.Textf("Your keys go to %s", m.pass.first.Name())+" ")}
+	return m.flow([]string{keys, "  " + field.Render(" "+lang.Textf("Your keys go to %s", m.pass.first.Name())+" ")})
 }

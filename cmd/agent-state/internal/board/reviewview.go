@@ -77,29 +77,31 @@ func (m model) dialog() []string {
 // reviewFoot returns what is wrong with the dialog, if anything is, and the keys.
 func (m model) reviewFoot() []string {
 	digits := fmt.Sprint("1-", min(9, len(m.prompt.Options)))
-	leave := help("enter", lang.Text("jump"), "esc", lang.Text("back"))
-	words := help("t", lang.Text("with words"))
-	var keys string
+	leave := []string{"enter", lang.Text("jump"), "esc", lang.Text("back")}
+	words := []string{"t", lang.Text("with words")}
+	var keys []string
 	switch {
 	case m.review.outdated:
 		warning := m.warning(lang.Text("This dialog has changed, or has been answered."))
-		return append(warning, help("r", lang.Text("show what it asks now"))+leave)
+		return append(warning, m.keysAfter(help("r", lang.Text("show what it asks now")), leave...)...)
 	case m.mode == picking:
-		keys = help(digits, lang.Text("the option that gets your words"), "esc", lang.Text("back"))
+		keys = m.keys(digits, lang.Text("the option that gets your words"), "esc", lang.Text("back"))
 	case !m.review.endSeen:
-		keys = help("space", lang.Text("page"), "j k", lang.Text("line"), "G", lang.Text("end")) + words + leave
-	case m.review.fresh:
-		keys = leave
+		keys = m.keys(slices.Concat([]string{"space", lang.Text("page"), "j k", lang.Text("line"), "G", lang.Text("end")}, words, leave)...)
 	case m.hasBoxes():
-		keys = help(digits, lang.Text("tick"), "s", lang.Text("submit")) + leave
+		keys = m.keysAfter(help(digits, lang.Text("tick"), "s", lang.Text("submit")), leave...)
 	default:
-		keys = help(digits, lang.Text("answer")) + words + leave
+		keys = m.keysAfter(help(digits, lang.Text("answer")), slices.Concat(words, leave)...)
+	}
+	if m.review.fresh && m.review.endSeen && m.mode != picking { // as many lines as will follow, so that the text stands still
+		few := m.keys(leave...)
+		keys = append(make([]string, max(0, len(keys)-len(few))), few...)
 	}
 	if m.prompt.Whole {
-		return []string{keys}
+		return keys
 	}
 	warning := lang.Text("This may not be the whole request, so here it can only be denied. Enter goes to the pane.")
-	return append(m.warning(warning), keys)
+	return append(m.warning(warning), keys...)
 }
 
 func (m model) warning(text string) []string {

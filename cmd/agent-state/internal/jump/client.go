@@ -38,6 +38,11 @@ type paneRow struct {
 
 // FindClient returns the client that was used last: of our pane's session, or of any if we run in no pane.
 func FindClient(ctx context.Context, server tmux.Server) (Client, error) {
+	return findClient(ctx, server, "")
+}
+
+// findClient returns the client with a name, if one is given and it is attached.
+func findClient(ctx context.Context, server tmux.Server, name string) (Client, error) {
 	printed, err := server.Query(ctx, tmux.Print[callerRow](), tmux.Command{"list-panes", "-a", "-F", tmux.Format[paneRow]()}, tmux.ListClients())
 	var panePIDs []int
 	panes := map[string][]string{}
@@ -50,7 +55,7 @@ func FindClient(ctx context.Context, server tmux.Server) (Client, error) {
 		if row.HasPerson() {
 			client := Client{Client: row, panes: panes[row.Session], popup: popupOf(row.PID, server.PID, panePIDs)}
 			clients = append(clients, client)
-			if ours.Name == "" || client.Name == tmux.Row[callerRow](printed).Client {
+			if ours.Name == "" || client.Name == cmp.Or(name, tmux.Row[callerRow](printed).Client) {
 				ours = client
 			}
 		}

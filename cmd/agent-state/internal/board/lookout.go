@@ -1,0 +1,136 @@
+package board
+
+import (
+	"context"
+	"maps"
+	"os"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"tmux-agent-state/cmd/agent-state/internal/app"
+	"tmux-agent-state/cmd/agent-state/internal/roster"
+	"tmux-agent-state/core"
+	"tmux-agent-state/core/act/display"
+	"tmux-agent-state/core/keep/saved"
+	"tmux-agent-state/core/observe/git"
+	"tmux-agent-state/core/plumbing/rundir"
+	"tmux-agent-state/tmux"
+)
+
+const (
+	previewEvery = 500 * time.Millisecond
+	// factsEvery is how often the facts are read while something happens, and restEvery how often while nothing does.
+	factsEvery = 3 * time.Second
+	restEvery  = 30 * time.Second
+	// terminalStep is a little over the steps in which Linux moves the time of a terminal's last write.
+	terminalStep = 9 * time.Second
+)
+
+// facts is what the board shows beside the list and the preview.
+type facts struct {
+	// app has config.toml and the descriptions as they are now.
+	app     app.App
+	marks   map[core.Status]display.MarkStyle
+	details map[string]roster.Detail
+	ended   []saved.Agent
+}
+
+// lookout finds the changes that the heartbeat does not announce. Each message makes Bubble Tea draw, and keeps its
+// timer running for a while, so the lookout works beside it, and asks the times of files before it reads or runs anything.
+type lookout struct {
+	// latest is the board as it is drawn. The lookout must not touch what the board changes in place, such as the drafts.
+	latest atomic.Pointer[model]
+
+	read     time.Time
+	modified [2]time.Time
+}
+
+func (l *lookout) run(ctx context.Context, send func(tea.Msg)) {
+	ticks := time.NewTicker(previewEvery)
+	defer ticks.Stop()
+	pins, _ := rundir.Path(l.latest.Load().roster.Server, arrangementFile)
+	for {
+		m := l.latest.Load()
+		due := l.factsDue(m, [2]time.Time{modified(m.app().ConfigPath), modified(pins)})
+		if pane, ok := m.selectedAgent(); ok && (due || writes(pane)) {
+			if capture := m.capture(); capture != nil {
+				if now, ok := capture().(preview); ok && !slices.Equal(now.lines, m.preview.lines) {
+					send(now)
+				}
+			}
+		}
+		if due {
+			send(l.facts(ctx, m))
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticks.C:
+		}
+	}
+}
+
+func modified(path string) time.Time {
+	info, err := os.Stat(path)
+	if err != nil {
+		return time.Time{}
+	}
+	return info.ModTime()
+}
+
+// writes reports whether a pane's screen may have changed lately.
+func writes(pane core.Pane) bool { return time.Since(modified(pane.TTY)) < terminalStep }
+
+func (l *lookout) factsDue(m *model, modified [2]time.Time) bool {
+	before, age := l.modified, time.Since(l.read)
+	l.modified = modified
+	switch {
+	case modified != before || age >= restEvery:
+		return true
+	case age < factsEvery:
+		return false
+	}
+	// An agent's files may follow its record by a moment, so they are read once more.
+	return l.read.Before(m.stirred.Add(time.Second)) || slices.ContainsFunc(m.roster.Agents, func(pane core.Pane) bool {
+		return pane.State() == core.Working && writes(pane)
+	})
+}
+
+// facts reads an agent's own files only if it has done something, or the person has.
+func (l *lookout) facts(ctx context.Context, m *model) facts {
+	stirred := l.read.Before(m.stirred.Add(time.Second))
+	l.read = time.Now()
+	agents := m.roster
+	agents.App = agents.App.Loaded()
+	found := facts{app: agents.App, marks: readMarks(ctx, agents), details: map[string]roster.Detail{}}
+	found.ended = saved.Ended(saved.Identify(agents.Server))
+	var stale []core.Pane
+	branch := git.Cached(git.Branch)
+	for _, pane := range agents.Agents {
+		detail, known := m.details[pane.ID]
+		detail.Branch = branch(pane.LocalDir())
+		found.details[pane.ID] = detail
+		if !known || stirred || writes(pane) {
+			stale = append(stale, pane)
+		}
+	}
+	maps.Copy(found.details, agents.Details(stale))
+	return found
+}
+
+// readMarks leaves tmux alone while no mark shows.
+func readMarks(ctx context.Context, agents roster.Roster) map[core.Status]display.MarkStyle {
+	if len(agents.Agents) == 0 {
+		return agents.Marks
+	}
+	ctx, cancel := context.WithTimeout(ctx, tmux.Deadline)
+	defer cancel()
+	printed, err := agents.Server.Run(ctx, display.ShowMarks())
+	if err != nil { // nobody has asked, and the next read may work
+		return agents.Marks
+	}
+	return display.Marks(printed)
+}
