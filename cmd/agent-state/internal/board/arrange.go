@@ -11,6 +11,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/keep/saved"
 	"tmux-agent-state/core/plumbing/disk"
 	"tmux-agent-state/core/plumbing/lang"
 	"tmux-agent-state/core/plumbing/rundir"
@@ -97,7 +98,7 @@ func (m model) folded(group string) bool {
 	return m.filter == "" && slices.Contains(m.arrangement.Folded, group)
 }
 
-// entry is a line of the list: an agent, or the heading of a group.
+// entry is a line of the list: an agent, the heading of a group, or an agent that has ended.
 type entry struct {
 	// Pane is the agent. For a heading it is the group's first.
 	core.Pane
@@ -105,20 +106,34 @@ type entry struct {
 	group string
 	// members are set only in a heading.
 	members []core.Pane
+	ended   *saved.Agent
 }
 
 const headingPrefix = "group "
 
 func (e entry) heading() bool { return e.members != nil }
 
+func (e entry) agent() bool { return !e.heading() && e.ended == nil }
+
 func (e entry) id() string {
-	if e.heading() {
+	switch {
+	case e.heading():
 		return e.group
+	case e.ended != nil:
+		return "ended " + e.ended.Key
 	}
 	return e.ID
 }
 
-func (e entry) title() string { return strings.TrimPrefix(e.group, headingPrefix) }
+func (e entry) title() string {
+	switch {
+	case e.heading():
+		return strings.TrimPrefix(e.group, headingPrefix)
+	case e.ended != nil:
+		return e.ended.Name()
+	}
+	return e.Name()
+}
 
 // groupOf returns the id of an agent's heading, or "". The work trees of one repository are one project.
 func (m model) groupOf(pane core.Pane) string {
@@ -148,14 +163,14 @@ func (m model) entries() ([]entry, int) {
 		}
 	}
 	for _, group := range slices.Sorted(maps.Keys(groups)) {
-		rest = append(rest, entry{groups[group][0], group, groups[group]})
+		rest = append(rest, entry{Pane: groups[group][0], group: group, members: groups[group]})
 		for _, pane := range groups[group] {
 			if !m.folded(group) || pane.ID == m.answered {
 				rest = append(rest, entry{Pane: pane, group: group})
 			}
 		}
 	}
-	all := slices.Concat(pinned, rest)
+	all := slices.Concat(pinned, rest, m.endedEntries())
 	return all, slices.IndexFunc(all, func(e entry) bool { return e.id() == m.selected })
 }
 

@@ -4,10 +4,13 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 
+	"tmux-agent-state/cmd/agent-state/internal/format"
 	"tmux-agent-state/cmd/agent-state/internal/restore"
+	"tmux-agent-state/core"
 	"tmux-agent-state/core/keep/saved"
 	"tmux-agent-state/core/plumbing/lang"
 )
@@ -53,21 +56,21 @@ func (m model) resume(key string) (tea.Model, tea.Cmd) {
 		m.endedAt = max(m.endedAt-1, 0)
 	case "enter", "R":
 		m.mode = browsing
-		m.notice = lang.Textf("Reopening %s…", m.ended[m.endedAt].Name())
-		return m, m.reopen(m.ended[m.endedAt])
+		return m.reopen(m.ended[m.endedAt])
 	}
 	return m, nil
 }
 
 // reopen starts the agent at once, so that quitting cannot leave an empty window, and tells later how that went.
-func (m model) reopen(agent saved.Agent) tea.Cmd {
+func (m model) reopen(agent saved.Agent) (tea.Model, tea.Cmd) {
+	m.notice, m.awaits = lang.Textf("Reopening %s…", agent.Name()), true
 	ctx, cancel := context.WithTimeout(context.Background(), 2*saved.StartLimit)
 	plan := restore.PlanFor(m.app(), agent, false)
 	start, err := restore.Begin(ctx, m.roster.Server, plan)
 	if err == nil {
 		err = start.Type(ctx)
 	}
-	return func() tea.Msg {
+	return m, func() tea.Msg {
 		defer cancel()
 		if err == nil {
 			err = start.Await(ctx)
@@ -76,13 +79,41 @@ func (m model) reopen(agent saved.Agent) tea.Cmd {
 			return notice(lang.Textf("Cannot reopen %s: %v", agent.Name(), err))
 		}
 		said := append([]string{lang.Textf("Reopened %s in %s.", agent.Name(), start.Pane)}, plan.Notes...)
-		return notice(strings.Join(said, " "))
+		return opened{pane: start.Pane, notice: strings.Join(said, " ")}
 	}
+}
+
+// opened tells of a pane in which the board has started an agent.
+type opened struct{ pane, notice string }
+
+func (m model) afterOpen(msg opened) (tea.Model, tea.Cmd) {
+	m.notice, m.stirred = msg.notice, time.Now()
+	if m.awaits {
+		m.expected = msg.pane
+	}
+	m = m.relisted(func(m *model) { *m = m.withEnded(saved.Ended(saved.Identify(m.roster.Server))) }).withRoster(m.roster)
+	return m, m.capture()
+}
+
+func (m model) endedFor(agent saved.Agent) string { return span(m.app().Now().Sub(agent.Ended.Time())) }
+
+func reason(agent saved.Agent) string { return lang.Text(core.SanitizeLine(string(agent.Reason))) }
+
+// endedTable puts the name first where there is no room for more.
+func (m model) endedTable(agents []saved.Agent) []string {
+	if !m.narrow() {
+		return m.roster.EndedTable(agents)
+	}
+	rows := [][]string{lang.Texts("NAME", "ENDED", "AGO")}
+	for _, agent := range agents {
+		rows = append(rows, []string{format.CutMiddle(agent.Name(), m.width*2/5), reason(agent), m.endedFor(agent)})
+	}
+	return format.Table(rows)
 }
 
 // endedList returns the ended agents that fit, with the cursor on one while the person chooses. Closed ones show only then.
 func (m model) endedList(room int) []string {
-	if len(m.ended) == 0 {
+	if len(m.ended) == 0 || m.filter != "" && m.mode != resuming { // a filter lists those that fit
 		return nil
 	}
 	shown, top := saved.Due(m.ended), 0
@@ -93,7 +124,7 @@ func (m model) endedList(room int) []string {
 	if len(shown) == 0 {
 		return lines
 	}
-	table := m.roster.EndedTable(shown)
+	table := m.endedTable(shown)
 	lines = append(lines, faint.Render("  "+table[0]))
 	for i := top; i < min(len(shown), top+room); i++ {
 		if m.mode == resuming && i == m.endedAt {

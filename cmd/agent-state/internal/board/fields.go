@@ -123,9 +123,10 @@ func (m model) editLine(msg tea.Msg) (tea.Model, tea.Cmd) {
 	if m.mode != filtering || m.line.Value() == m.filter {
 		return m, nil
 	}
-	m.filter, m.answered = m.line.Value(), ""
+	m.answered = ""
+	m, search := m.withFilter(m.line.Value())
 	m = m.atFirst()
-	return m, m.capture()
+	return m, tea.Batch(m.capture(), search)
 }
 
 // writeText handles a key while a prompt or an option's words are being typed.

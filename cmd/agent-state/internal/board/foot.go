@@ -49,7 +49,7 @@ func (m model) foot() []string {
 		return append(lines, "  "+lang.Text("Answering…"))
 	case m.number != "":
 		return append(lines, m.numberFoot()...)
-	case len(m.roster.Agents) == 0:
+	case len(m.roster.Agents) == 0 && m.filter == "":
 		return append(lines, m.keys("q", lang.Text("quit"))...)
 	}
 	return append(lines, m.listKeys())
@@ -77,7 +77,7 @@ func help(pairs ...string) string {
 	return line.String()
 }
 
-// keys is help in as many lines as the width needs.
+// keys is help in as many lines as the width needs, if the height allows.
 func (m model) keys(pairs ...string) []string { return m.keysAfter("", pairs...) }
 
 func (m model) keysAfter(start string, pairs ...string) []string {
@@ -85,7 +85,8 @@ func (m model) keysAfter(start string, pairs ...string) []string {
 	for pair := range slices.Chunk(pairs, 2) {
 		parts = append(parts, help(pair...))
 	}
-	return m.flow(parts)
+	lines := m.flow(parts)
+	return lines[:min(len(lines), max(1, m.height/6))]
 }
 
 // flow puts as many parts in each line as fit.

@@ -25,16 +25,13 @@ func allKeys() [][2]string {
 		{"x", lang.Text("Interrupt its turn")},
 		{"y", lang.Text("Copy its answer")},
 		{"f", lang.Text("Pin it to the top, or unpin it")},
-		{"v", lang.Text("Group by session, by project or not at all")},
-		{"z ← →", lang.Text("Fold or unfold the group")},
-		{"u", lang.Text("Mark as seen or unseen")},
-		{"d", lang.Text("Dismiss its failure")},
+		{"v z", lang.Text("Group by session or project; fold or unfold, also with ← →")},
+		{"u d", lang.Text("Mark as seen or unseen; dismiss its failure")},
 		{"h H", lang.Text("Hide it until it changes; show the hidden")},
 		{"a", lang.Text("Switch auto-continue on or off")},
-		{"n", lang.Text("Name it")},
-		{"m", lang.Text("Mute or unmute its alerts")},
-		{"R", lang.Text("Resume an agent that was lost or has crashed")},
-		{"/", lang.Text("Filter")},
+		{"n m", lang.Text("Name it; mute or unmute its alerts")},
+		{"R", lang.Text("Resume an agent that has ended")},
+		{"/", lang.Text("Filter, and search the conversations")},
 		{"esc", lang.Text("Go back, clear the filter, or quit")},
 		{"q", lang.Text("Quit")},
 	}
@@ -79,7 +76,7 @@ func (m model) leaves(key string) bool {
 	switch key {
 	case "enter":
 		_, onAgent := m.selectedAgent()
-		jumps := m.mode == browsing && (onAgent || m.number != "") || m.mode == offering && m.menu.items[m.menu.at].key == key
+		jumps := m.mode == browsing && (onAgent || m.number != "") || m.mode == offering && onAgent && m.menu.at == 0
 		return !m.staysOpen() && (jumps || m.mode == replying)
 	case "q", "esc":
 		return m.mode == browsing && (key == "q" || m.filter == "" && m.scroll == 0 && m.number == "")
@@ -111,7 +108,7 @@ func (m model) browse(key string) (tea.Model, tea.Cmd) {
 		m = m.scrolled(scrolls[key])
 		return m, m.capture()
 	case key == "esc" && m.filter != "":
-		m.filter = ""
+		m, _ = m.withFilter("")
 		m = m.withRoster(m.roster)
 		return m, m.capture()
 	case key == "esc" || key == "q":
@@ -128,7 +125,7 @@ func (m model) browse(key string) (tea.Model, tea.Cmd) {
 		m.showHidden = !m.showHidden
 		m = m.withRoster(m.roster)
 		return m, m.capture()
-	case (at < 0 || all[at].heading()) && opensField(key):
+	case (at < 0 || !all[at].agent()) && opensField(key):
 		m.notice, m.words.ignored = lang.Text("No agent is selected."), true
 	case at < 0:
 	case steps[key] != 0:
@@ -140,7 +137,9 @@ func (m model) browse(key string) (tea.Model, tea.Cmd) {
 		return m.fold(all[at], key == "left")
 	case key == "z" || key == "enter" && all[at].heading():
 		return m.fold(all[at], !m.folded(all[at].group))
-	case !all[at].heading():
+	case key == "enter" && all[at].ended != nil:
+		return m.reopen(*all[at].ended)
+	case all[at].agent():
 		return m.act(key, all[at].Pane)
 	}
 	return m, nil

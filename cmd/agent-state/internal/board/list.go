@@ -1,7 +1,9 @@
 package board
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -31,7 +33,26 @@ func (m model) head() []string {
 		place := lang.Textf("%d of %d /%s", agentsIn(all[:at+1]), agentsIn(all), m.filter)
 		parts = append(parts, "  "+faint.Render(strings.TrimSuffix(place, " /")))
 	}
-	return m.flow(parts)
+	if m.searching() {
+		parts = append(parts, "  "+faint.Render(lang.Text("searching…")))
+	}
+	style := faint
+	if slices.ContainsFunc(m.plans, func(w core.PlanWindow) bool { return w.NearlyUsed() && w.Current(m.app().Now()) }) {
+		style = red
+	}
+	for plan := range strings.SplitSeq(m.roster.PlanLine(m.plans), " · ") {
+		if lipgloss.Width(plan) > m.width-2 { // its age must not be cut off
+			plan = strings.ReplaceAll(plan, " (", "\n(")
+		}
+		for part := range strings.Lines(plan) {
+			parts = append(parts, "  "+style.Render(strings.TrimSpace(part)))
+		}
+	}
+	lines := m.flow(parts)
+	if len(m.found.unread) > 0 {
+		lines = append(lines, "  "+faint.Render(lang.Textf("Could not search: %s", strings.Join(m.found.unread, lang.Text(", ")))))
+	}
+	return lines
 }
 
 func agentsIn(entries []entry) (count int) {
@@ -125,7 +146,11 @@ func (m model) table(entries []entry) []string {
 	names := m.roster.ShortNames(m.width)
 	for _, at := range entries {
 		row := make([]string, len(rows[0]))
-		if !at.heading() {
+		switch {
+		case at.ended != nil:
+			copy(row, []string{m.name(at, format.CutMiddle(at.title(), maxDetail)), reason(*at.ended), m.endedFor(*at.ended), "", core.SanitizeLine(at.ended.Agent)})
+			row[len(row)-1] = cmp.Or(m.found.lines[at.ended.SessionID], core.SanitizeLine(at.ended.Task))
+		case at.agent():
 			row = m.row(at.Pane, names[at.ID])
 		}
 		rows = append(rows, row)
@@ -139,11 +164,15 @@ func (m model) table(entries []entry) []string {
 func (m model) narrowTable(entries []entry) []string {
 	lines := []string{""}
 	for _, at := range entries {
-		end := fmt.Sprintf(" %5s %3s", m.age(at.Pane), number(at.Pane))
-		room := m.width - lipgloss.Width(m.name(at.Pane, "")+end)
-		start := m.name(at.Pane, format.CutMiddle(at.Name(), max(1, room)))
-		if state := " " + roster.State(at.Pane); lipgloss.Width(start+state+end) <= m.width {
-			end = state + end
+		state, age := roster.State(at.Pane), m.age(at.Pane)
+		if at.ended != nil {
+			state, age = reason(*at.ended), m.endedFor(*at.ended)
+		}
+		end := fmt.Sprintf(" %3s %3s", age, number(at.Pane))
+		room := m.width - lipgloss.Width(m.name(at, "")+end)
+		start := m.name(at, format.CutMiddle(at.title(), max(1, room)))
+		if lipgloss.Width(start+" "+state+end) <= m.width {
+			end = " " + state + end
 		}
 		lines = append(lines, start+strings.Repeat(" ", max(0, m.width-lipgloss.Width(start+end)))+end)
 	}
@@ -160,9 +189,9 @@ func (m model) heading(at entry) string {
 }
 
 // name returns the start of an agent's row: the cursor, the mark, its name and what the person has set for it.
-func (m model) name(pane core.Pane, name string) string {
-	cursor := " "
-	if pane.ID == m.selected {
+func (m model) name(at entry, name string) string {
+	cursor, pane := " ", at.Pane
+	if at.id() == m.selected {
 		cursor, name = bold.Render("›"), field.Render(name)
 	}
 	if m.pinned(pane) {
@@ -180,12 +209,13 @@ func (m model) name(pane core.Pane, name string) string {
 	return cursor + " " + lipgloss.PlaceHorizontal(m.markWidth(), lipgloss.Left, m.mark(pane.Mark())) + " " + name
 }
 
-// age counts no seconds, since a board at rest is seldom drawn.
+// span counts no seconds, since a board at rest is seldom drawn.
+func span(length time.Duration) string {
+	return either(length < time.Minute, "<1m", format.Span(length))
+}
+
 func (m model) age(pane core.Pane) string {
-	if m.app().Now().Sub(time.Unix(pane.Since, 0)) < time.Minute {
-		return "<1m"
-	}
-	return roster.Age(pane, m.app().Now())
+	return either(pane.Since == 0, "", span(m.app().Now().Sub(time.Unix(pane.Since, 0))))
 }
 
 func number(pane core.Pane) string {
@@ -199,6 +229,7 @@ func (m model) row(pane core.Pane, name string) []string {
 	detail := m.details[pane.ID]
 	context := detail.Context()
 	task, message := format.Cut(roster.Task(pane), m.width/5), roster.Message(pane, m.app().Now())
+	message = cmp.Or(m.said(pane), message, detail.Doing(pane, m.app().Now()))
 	if m.width < roster.Wide {
 		task = ""
 		if message == "" && roster.Task(pane) != "" {
@@ -212,7 +243,7 @@ func (m model) row(pane core.Pane, name string) []string {
 		context = red.Render(context)
 	}
 	return []string{
-		m.name(pane, name), roster.State(pane), m.age(pane), number(pane),
+		m.name(entry{Pane: pane}, name), roster.State(pane), m.age(pane), number(pane),
 		format.Cut(pane.Who(), maxDetail), format.Cut(roster.Place(pane), maxDetail), format.Cut(detail.Branch, maxDetail),
 		detail.Model, context, task, message,
 	}

@@ -16,6 +16,7 @@ import (
 	"tmux-agent-state/core/act/display"
 	"tmux-agent-state/core/keep/saved"
 	"tmux-agent-state/core/observe/git"
+	"tmux-agent-state/core/observe/plans"
 	"tmux-agent-state/core/plumbing/rundir"
 	"tmux-agent-state/tmux"
 )
@@ -36,6 +37,7 @@ type facts struct {
 	marks   map[core.Status]display.MarkStyle
 	details map[string]roster.Detail
 	ended   []saved.Agent
+	plans   []core.PlanWindow
 }
 
 // lookout finds the changes that the heartbeat does not announce. Each message makes Bubble Tea draw, and keeps its
@@ -44,6 +46,7 @@ type lookout struct {
 	// latest is the board as it is drawn. The lookout must not touch what the board changes in place, such as the drafts.
 	latest atomic.Pointer[model]
 
+	plans    plans.Reader
 	read     time.Time
 	modified [2]time.Time
 }
@@ -107,6 +110,7 @@ func (l *lookout) facts(ctx context.Context, m *model) facts {
 	agents.App = agents.App.Loaded()
 	found := facts{app: agents.App, marks: readMarks(ctx, agents), details: map[string]roster.Detail{}}
 	found.ended = saved.Ended(saved.Identify(agents.Server))
+	found.plans = agents.Plans(&l.plans)
 	var stale []core.Pane
 	branch := git.Cached(git.Branch)
 	for _, pane := range agents.Agents {

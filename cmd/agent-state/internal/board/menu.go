@@ -32,10 +32,11 @@ func (m model) items(at entry) (items []item) {
 			items = append(items, item{key, does})
 		}
 	}
-	agent := !at.heading()
+	agent := at.agent()
 	inPane := agent && !at.Outside()
 	runs, idle := inPane && !at.Crashed(), at.State() == core.Idle
 	add(agent, "enter", lang.Text("Jump to the agent"))
+	add(at.ended != nil, "enter", lang.Text("Resume it"))
 	add(runs && at.State() == core.Blocked, "r", lang.Text("Reply to its dialog"))
 	add(runs, "p", lang.Text("Write the next prompt"))
 	add(runs && at.State() == core.Working, "x", lang.Text("Interrupt its turn"))
@@ -76,7 +77,7 @@ func (m model) offer(key tea.KeyPressMsg) (tea.Model, tea.Cmd) {
 	case !slices.ContainsFunc(m.menu.items, func(item item) bool { return item.key == name }):
 		m.words.ignored = key.Text != ""
 	case m.selected != m.menu.entry.id():
-		m.notice = lang.Textf("%s has ended.", m.menu.entry.Name())
+		m.notice = lang.Textf("%s has left the list.", m.menu.entry.title())
 	default:
 		return m.browse(name)
 	}
@@ -87,7 +88,7 @@ func (m model) offer(key tea.KeyPressMsg) (tea.Model, tea.Cmd) {
 func (m model) menuTop() int { return max(0, m.menu.at-max(1, m.height-1-len(m.foot()))+1) }
 
 func (m model) menuLines() []string {
-	lines := []string{m.rule(either(m.menu.entry.heading(), m.menu.entry.title(), m.menu.entry.Name()))}
+	lines := []string{m.rule(m.menu.entry.title())}
 	for i, item := range m.menu.items {
 		cursor := "  "
 		if i == m.menu.at {

@@ -7,7 +7,6 @@ import (
 	"io"
 	"os/signal"
 	"slices"
-	"strings"
 	"sync"
 	"syscall"
 	"time"
@@ -48,6 +47,7 @@ type model struct {
 	news          <-chan news
 	roster        roster.Roster
 	details       map[string]roster.Detail
+	plans         []core.PlanWindow
 	preview       preview
 	width, height int
 	// stay keeps the board open after a jump.
@@ -64,7 +64,12 @@ type model struct {
 	// answered stays listed, whatever the filter, until another agent is selected: it may await words now.
 	answered   string
 	filter     string
+	found      found
+	stopSearch context.CancelFunc
 	showHidden bool
+	// awaits holds from when an agent is started until the next key. If it lasts, the agent's pane is expected, and gets selected.
+	awaits   bool
+	expected string
 	// scroll is how many lines of the selected pane lie below the preview.
 	scroll int
 	mode   mode
@@ -129,6 +134,7 @@ func run(out io.Writer, agents roster.Roster, stay bool) error {
 
 func newModel(agents roster.Roster, news <-chan news) model {
 	empty := model{news: news, drafts: map[draftKey]*draft{}, typing: &sync.WaitGroup{}, keyboard: &keyboard{File: agents.App.In}}
+	empty.stopSearch = func() {}
 	empty.lookout, empty.repository = &lookout{}, git.Cached(git.Repository)
 	return empty.withRoster(agents)
 }
@@ -159,7 +165,7 @@ func (m model) update(msg tea.Msg) (tea.Model, tea.Cmd) {
 			m.review.rows = requestRows(m.prompt.Request, m.width)
 		}
 	case tea.KeyPressMsg:
-		m.stirred = time.Now()
+		m.stirred, m.awaits, m.expected = time.Now(), false, ""
 		return m.sift(msg)
 	case *heldKey:
 		if msg == m.words.held {
@@ -168,6 +174,7 @@ func (m model) update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case tea.PasteMsg:
 		return m.paste(msg.Content)
 	case tea.MouseMsg:
+		m.awaits, m.expected = false, ""
 		return m.point(msg)
 	case roster.Roster:
 		selected := m.selected
@@ -181,6 +188,13 @@ func (m model) update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		return m, tea.Batch(m.capture(), m.awaitRoster)
 	case ended:
 		m = m.withEnded(msg)
+	case found:
+		if msg.query == m.filter {
+			m = m.relisted(func(m *model) { m.found = msg })
+			return m, m.capture()
+		}
+	case opened:
+		return m.afterOpen(msg)
 	case facts:
 		return m.withFacts(msg)
 	case preview:
@@ -225,8 +239,10 @@ func (m model) withFacts(found facts) (tea.Model, tea.Cmd) {
 		lang.Use(found.app.Language())
 	}
 	selected := m.selected
-	m = m.withEnded(found.ended).relisted(func(m *model) {
+	m = m.relisted(func(m *model) {
+		*m = m.withEnded(found.ended)
 		m.roster.App, m.roster.Marks, m.details = found.app, found.marks, found.details
+		m.plans = found.plans
 		m.arrangement = readArrangement(m.roster.Server)
 	})
 	if m.selected == selected {
@@ -236,7 +252,12 @@ func (m model) withFacts(found facts) (tea.Model, tea.Cmd) {
 }
 
 func (m model) withRoster(agents roster.Roster) model {
-	return m.relisted(func(m *model) { m.roster = agents })
+	m = m.relisted(func(m *model) { m.roster = agents })
+	if m.mode == browsing && slices.ContainsFunc(agents.Agents, func(pane core.Pane) bool { return pane.ID == m.expected }) {
+		m = m.revealing(m.expected)
+		m.expected = ""
+	}
+	return m
 }
 
 // relisted makes a change to the list. It keeps the selection on its entry, or if that has gone, in its place.
@@ -279,24 +300,4 @@ func (m model) atFirst() model {
 func (m model) revealing(id string) model {
 	m.selected, m.answered, m.scroll = id, id, 0
 	return m
-}
-
-// shown returns the agents that are neither hidden nor filtered out, the most urgent first.
-func (m model) shown() []core.Pane {
-	wanted := strings.Fields(strings.ToLower(m.filter))
-	return slices.DeleteFunc(slices.Clone(m.roster.Agents), func(pane core.Pane) bool {
-		if pane.ID == m.answered {
-			return false
-		}
-		return pane.Hidden && !m.showHidden || slices.ContainsFunc(wanted, func(word string) bool { return !strings.Contains(m.searchable(pane), word) })
-	})
-}
-
-func (m model) searchable(pane core.Pane) string {
-	detail := m.details[pane.ID]
-	return strings.ToLower(strings.Join([]string{
-		pane.ID, pane.Name(), pane.Agent, string(pane.Mark()), lang.Text(string(pane.Mark())), roster.State(pane),
-		roster.Place(pane), pane.Window, m.app().Path(pane.Dir),
-		detail.Branch, detail.Model, roster.Task(pane), roster.Message(pane, m.app().Now()),
-	}, " "))
 }

@@ -39,7 +39,7 @@ func (m model) View() tea.View {
 		lines, cursor = m.passedPane()
 	case m.mode == resuming:
 		lines = m.endedList(max(1, m.height-frameLines))
-	case len(m.roster.Agents) == 0:
+	case len(m.roster.Agents) == 0 && m.filter == "":
 		lines = append(m.wrap(strings.Split(m.roster.Empty(), "\n")), m.endedList(m.listHeight())...)
 	default:
 		lines = m.abovePreview()
@@ -78,6 +78,11 @@ func (m model) helpBelow() int { return max(0, len(m.helpLines())+1-m.height) }
 func (m model) abovePreview() []string {
 	lines := slices.Concat(m.head(), m.list(), m.endedList(m.height/12))
 	pane, isAgent := m.selectedAgent()
+	if all, at := m.entries(); at >= 0 && all[at].ended != nil {
+		agent := all[at].ended
+		about := []string{core.SanitizeLine(agent.Task), m.found.lines[agent.SessionID], lang.Text("It has ended. Enter resumes it.")}
+		return slices.Concat(lines, []string{m.rule(core.SanitizeLine(agent.Agent), m.app().Path(agent.Dir))}, m.wrap(about))
+	}
 	if !isAgent {
 		return lines
 	}
@@ -102,6 +107,12 @@ func (m model) about(pane core.Pane) []string {
 	}
 	if message := roster.Message(pane, m.app().Now()); message != "" && (pane.State() != core.Blocked || pane.Outside() || m.narrow()) {
 		lines = append(lines, m.wrap([]string{message})...)
+	}
+	if doing := m.details[pane.ID].Doing(pane, m.app().Now()); doing != "" {
+		lines = append(lines, m.wrap([]string{doing})...)
+	}
+	if said := m.said(pane); said != "" {
+		lines = append(lines, m.wrap([]string{"/ " + said})...)
 	}
 	switch draft := m.drafts[draftKey{pane: pane.ID}]; {
 	case draft != nil && draft.refusal != "":
