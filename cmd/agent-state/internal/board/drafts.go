@@ -31,6 +31,8 @@ func (m model) editing() draftKey {
 // draft is a text that its agent has not taken yet.
 type draft struct {
 	name, text string
+	// now means that it goes to the agent's own queue, and waits for no turn to end.
+	now bool
 	// cancel is set while it is being sent. It ends the wait for the agent, but never the typing.
 	cancel context.CancelFunc
 	// err is how the last send ended. Only the send touches it until it reports.
@@ -77,10 +79,10 @@ func (m model) send() (tea.Model, tea.Cmd) {
 	case draft == nil || draft.cancel != nil && m.mode == explaining:
 		return m, nil
 	case draft.cancel != nil:
-		m.mode, draft.sendMore = browsing, true
+		m.mode, draft.sendMore, draft.now = browsing, true, m.now
 		return m, nil
 	case m.mode == prompting:
-		m.mode = browsing
+		m.mode, draft.now = browsing, m.now
 		return m, m.sendPrompt(key)
 	}
 	ctx, cancel := context.WithCancel(context.Background())
@@ -102,8 +104,12 @@ func (m model) sendPrompt(key draftKey) tea.Cmd {
 	draft, target := m.drafts[key], m.target(core.Pane{ID: key.pane})
 	ctx, cancel := context.WithCancel(context.Background())
 	draft.cancel, draft.refusal = cancel, ""
+	send := target.Send
+	if draft.now {
+		send = target.SendBusy
+	}
 	return m.toTheEnd(func() tea.Msg {
-		_, draft.err = target.Send(ctx, draft.text)
+		_, draft.err = send(ctx, draft.text)
 		return sent(key)
 	})
 }
@@ -112,7 +118,7 @@ func (m model) sendPrompt(key draftKey) tea.Cmd {
 func (m model) afterSend(key draftKey) (tea.Model, tea.Cmd) {
 	was := m.drafts[key]
 	was.cancel()
-	left := &draft{name: was.name, text: was.untaken()}
+	left := &draft{name: was.name, text: was.untaken(), now: was.now}
 	switch {
 	case errors.Is(was.err, input.ErrInterrupted) && m.app().Now().Before(was.urgedUntil):
 		return m, m.sendPrompt(key)

@@ -33,8 +33,12 @@ func (m model) withEnded(agents []saved.Agent) model {
 	return m
 }
 
+func (m model) withEndedNow() model {
+	return m.relisted(func(m *model) { *m = m.withEnded(saved.Ended(saved.Identify(m.roster.Server))) })
+}
+
 func (m model) startResuming() model {
-	m.ended = saved.Ended(saved.Identify(m.roster.Server))
+	m = m.withEndedNow()
 	if len(m.ended) == 0 {
 		m.notice = lang.Text("No agent has ended.")
 		return m
@@ -91,7 +95,7 @@ func (m model) afterOpen(msg opened) (tea.Model, tea.Cmd) {
 	if m.awaits {
 		m.expected = msg.pane
 	}
-	m = m.relisted(func(m *model) { *m = m.withEnded(saved.Ended(saved.Identify(m.roster.Server))) }).withRoster(m.roster)
+	m = m.withEndedNow().withRoster(m.roster)
 	return m, m.capture()
 }
 

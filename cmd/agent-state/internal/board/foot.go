@@ -26,10 +26,17 @@ func (m model) foot() []string {
 		return append(lines, m.keysAfter(m.line.View(), "enter", lang.Text("done"), "esc", lang.Text("clear"))...)
 	case m.mode == naming:
 		return append(lines, m.keysAfter(m.line.View(), "enter", lang.Text("save"), "esc", lang.Text("cancel"))...)
+	case m.mode == closing:
+		return append(lines, m.closeFoot()...)
+	case m.starting():
+		return slices.Concat(lines, m.formHead(), strings.Split(m.text.View(), "\n"),
+			m.keys("enter", lang.Text("start"), "tab", lang.Text("folder"), "shift+tab", lang.Text("kind"), "esc", lang.Text("back")))
 	case m.mode == prompting || m.mode == explaining:
 		title := lang.Textf("Prompt for %s", m.subject.Name())
 		if m.mode == explaining {
 			title = lang.Textf("Your words for option %d", m.option)
+		} else if m.now {
+			title = lang.Textf("Correct %s now", m.subject.Name())
 		}
 		return slices.Concat(lines, []string{m.rule(title)}, strings.Split(m.text.View(), "\n"),
 			m.keys("enter", lang.Text("send"), "ctrl+j", lang.Text("new line"), "esc", lang.Text("back")))
@@ -50,7 +57,7 @@ func (m model) foot() []string {
 	case m.number != "":
 		return append(lines, m.numberFoot()...)
 	case len(m.roster.Agents) == 0 && m.filter == "":
-		return append(lines, m.keys("q", lang.Text("quit"))...)
+		return append(lines, m.keys("+", lang.Text("new agent"), "q", lang.Text("quit"))...)
 	}
 	return append(lines, m.listKeys())
 }
@@ -59,7 +66,7 @@ func (m model) foot() []string {
 func (m model) listKeys() string {
 	keys := []string{
 		"enter", lang.Text("jump"), "p", lang.Text("prompt"), "r", lang.Text("reply"),
-		"/", lang.Text("filter"), "x", lang.Text("interrupt"), "i", lang.Text("type"), "v", lang.Text("group"),
+		"/", lang.Text("filter"), "+", lang.Text("new agent"), "x", lang.Text("interrupt"), "i", lang.Text("type"), "v", lang.Text("group"),
 	}
 	last := help("space", lang.Text("menu"), "?", lang.Text("keys"), "q", lang.Text("quit"))
 	for len(keys) > 0 && lipgloss.Width(help(keys...)+last) > m.width {

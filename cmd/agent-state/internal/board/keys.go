@@ -19,7 +19,7 @@ func allKeys() [][2]string {
 		{"enter", lang.Text("Jump to the agent")},
 		{"1-9", lang.Text("Type an agent's number; enter then jumps, and tab selects")},
 		{"space", lang.Text("List what can be done with the row; also a right click")},
-		{"p", lang.Text("Write the next prompt, or take back one that waits")},
+		{"p P", lang.Text("Write the next prompt, or take it back; correct it now")},
 		{"r", lang.Text("Read its dialog and reply; t there adds your words")},
 		{"i", lang.Textf("Pass your keys to its pane, until %s", endPass)},
 		{"x", lang.Text("Interrupt its turn")},
@@ -30,6 +30,7 @@ func allKeys() [][2]string {
 		{"h H", lang.Text("Hide it until it changes; show the hidden")},
 		{"a", lang.Text("Switch auto-continue on or off")},
 		{"n m", lang.Text("Name it; mute or unmute its alerts")},
+		{"+ X", lang.Text("Start an agent in its folder; close it")},
 		{"R", lang.Text("Resume an agent that has ended")},
 		{"/", lang.Text("Filter, and search the conversations")},
 		{"esc", lang.Text("Go back, clear the filter, or quit")},
@@ -54,6 +55,10 @@ func (m model) press(key tea.KeyPressMsg) (tea.Model, tea.Cmd) {
 		return m, tea.Quit
 	case m.mode == helping:
 		return m.scrollHelp(name), nil
+	case m.mode == closing:
+		return m.confirmClose(key)
+	case m.starting():
+		return m.fillForm(key)
 	case m.mode == offering:
 		return m.offer(key)
 	case m.mode == resuming:
@@ -119,6 +124,10 @@ func (m model) browse(key string) (tea.Model, tea.Cmd) {
 		m = m.startResuming()
 	case key == "?":
 		m.mode, m.helpTop = helping, 0
+	case key == "+" && at < 0:
+		m = m.withForm(entry{})
+	case key == "+":
+		m = m.withForm(all[at])
 	case key == "v":
 		return m.regroup()
 	case key == "H":
@@ -146,7 +155,7 @@ func (m model) browse(key string) (tea.Model, tea.Cmd) {
 }
 
 // opensField reports whether words are likely to follow a key.
-func opensField(key string) bool { return key == "p" || key == "n" || key == "i" }
+func opensField(key string) bool { return key == "p" || key == "P" || key == "n" || key == "i" }
 
 // act handles a key that is about one agent.
 func (m model) act(key string, pane core.Pane) (tea.Model, tea.Cmd) {
@@ -165,8 +174,11 @@ func (m model) act(key string, pane core.Pane) (tea.Model, tea.Cmd) {
 	case key == "n":
 		m.subject = pane
 		m = m.withLine(naming, "  "+lang.Text("Name: "), core.SanitizeLine(pane.Label))
-	case key == "p":
+	case key == "p" || key == "P":
+		m.now = key == "P"
 		m = m.withText(prompting, pane)
+	case key == "X":
+		m = m.askToClose(pane)
 	case key == "i":
 		return m.startPassing(pane)
 	case key == "a":

@@ -138,7 +138,7 @@ func (m model) list() []string {
 
 // table returns the names of the columns and a line for each entry, which for a heading is empty.
 func (m model) table(entries []entry) []string {
-	rows := [][]string{lang.Texts("NAME", "STATE", "FOR", "NO.", "AGENT", "WINDOW", "BRANCH", "MODEL", "CONTEXT", "TASK", "MESSAGE")}
+	rows := [][]string{lang.Texts("NAME", "STATE", "FOR", "NO.", "AGENT", "WINDOW", "BRANCH", "MODEL", "CONTEXT", "MEMORY", "TASK", "MESSAGE")}
 	rows[0][0] = strings.Repeat(" ", m.markWidth()+3) + rows[0][0] // past the cursor and the mark
 	if m.width < roster.Wide {
 		rows[0][len(rows[0])-1] = lang.Text("MESSAGE OR TASK")
@@ -155,7 +155,7 @@ func (m model) table(entries []entry) []string {
 		}
 		rows = append(rows, row)
 	}
-	lines := format.Fit(rows, m.width, lang.Texts("MODEL", "BRANCH", "WINDOW", "AGENT")...)
+	lines := format.Fit(rows, m.width, lang.Texts("MODEL", "BRANCH", "WINDOW", "AGENT", "MEMORY")...)
 	lines[0] = faint.Render(lines[0])
 	return lines
 }
@@ -245,6 +245,6 @@ func (m model) row(pane core.Pane, name string) []string {
 	return []string{
 		m.name(entry{Pane: pane}, name), roster.State(pane), m.age(pane), number(pane),
 		format.Cut(pane.Who(), maxDetail), format.Cut(roster.Place(pane), maxDetail), format.Cut(detail.Branch, maxDetail),
-		detail.Model, context, task, message,
+		detail.Model, context, roster.MemorySize(m.memory[pane.ID]), task, message,
 	}
 }

@@ -25,7 +25,9 @@ const (
 	previewEvery = 500 * time.Millisecond
 	// factsEvery is how often the facts are read while something happens, and restEvery how often while nothing does.
 	factsEvery = 3 * time.Second
-	restEvery  = 30 * time.Second
+	restEvery  = 20 * time.Second
+	// memoryEvery is longer, since that reads every process.
+	memoryEvery = 10 * time.Second
 	// terminalStep is a little over the steps in which Linux moves the time of a terminal's last write.
 	terminalStep = 9 * time.Second
 )
@@ -37,6 +39,7 @@ type facts struct {
 	marks   map[core.Status]display.MarkStyle
 	details map[string]roster.Detail
 	ended   []saved.Agent
+	memory  map[string]int64
 	plans   []core.PlanWindow
 }
 
@@ -49,6 +52,9 @@ type lookout struct {
 	plans    plans.Reader
 	read     time.Time
 	modified [2]time.Time
+	// weighed is when the memory was read, and agents how many there were.
+	weighed time.Time
+	agents  int
 }
 
 func (l *lookout) run(ctx context.Context, send func(tea.Msg)) {
@@ -122,6 +128,10 @@ func (l *lookout) facts(ctx context.Context, m *model) facts {
 		}
 	}
 	maps.Copy(found.details, agents.Details(stale))
+	found.memory = m.memory
+	if len(stale) > 0 && time.Since(l.weighed) >= memoryEvery || len(agents.Agents) != l.agents {
+		found.memory, l.weighed, l.agents = agents.Memory(agents.Agents), l.read, len(agents.Agents)
+	}
 	return found
 }
 

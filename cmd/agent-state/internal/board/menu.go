@@ -39,6 +39,7 @@ func (m model) items(at entry) (items []item) {
 	add(at.ended != nil, "enter", lang.Text("Resume it"))
 	add(runs && at.State() == core.Blocked, "r", lang.Text("Reply to its dialog"))
 	add(runs, "p", lang.Text("Write the next prompt"))
+	add(runs && at.State() == core.Working, "P", lang.Text("Correct it now"))
 	add(runs && at.State() == core.Working, "x", lang.Text("Interrupt its turn"))
 	add(inPane && idle && at.Outcome.IsFinish(), "y", lang.Text("Copy its answer"))
 	add(runs, "i", lang.Text("Type into its pane"))
@@ -49,6 +50,8 @@ func (m model) items(at entry) (items []item) {
 	add(runs, "a", either(at.Auto, lang.Text("Stop auto-continue"), lang.Text("Auto-continue")))
 	add(inPane, "n", lang.Text("Name it"))
 	add(inPane, "m", either(at.Muted, lang.Text("Unmute its alerts"), lang.Text("Mute its alerts")))
+	add(true, "+", lang.Text("New agent here"))
+	add(runs && !at.Phase.InTurn(), "X", lang.Text("Close it"))
 	add(at.group != "", "z", either(m.folded(at.group), lang.Text("Unfold the group"), lang.Text("Fold the group")))
 	return items
 }

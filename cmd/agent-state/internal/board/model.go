@@ -40,6 +40,7 @@ const (
 	helping
 	resuming
 	passing  // keys to a pane
+	closing  // an agent, once the person says so
 	offering // a row's menu
 )
 
@@ -47,6 +48,7 @@ type model struct {
 	news          <-chan news
 	roster        roster.Roster
 	details       map[string]roster.Detail
+	memory        map[string]int64
 	plans         []core.PlanWindow
 	preview       preview
 	width, height int
@@ -83,6 +85,11 @@ type model struct {
 	option int
 	pass   *pass
 	menu   menu
+	form   form
+	// starts counts the agents that the board was asked to start.
+	starts int
+	// now means that the prompt being written is not to wait for the turn's end.
+	now bool
 	// number holds the digits that have been typed at the list, and helpTop is the first line of the keys on the screen.
 	number  string
 	helpTop int
@@ -193,6 +200,10 @@ func (m model) update(msg tea.Msg) (tea.Model, tea.Cmd) {
 			m = m.relisted(func(m *model) { m.found = msg })
 			return m, m.capture()
 		}
+	case started:
+		return m.afterStart(msg)
+	case closed:
+		return m.afterClose(msg)
 	case opened:
 		return m.afterOpen(msg)
 	case facts:
@@ -242,7 +253,7 @@ func (m model) withFacts(found facts) (tea.Model, tea.Cmd) {
 	m = m.relisted(func(m *model) {
 		*m = m.withEnded(found.ended)
 		m.roster.App, m.roster.Marks, m.details = found.app, found.marks, found.details
-		m.plans = found.plans
+		m.plans, m.memory = found.plans, found.memory
 		m.arrangement = readArrangement(m.roster.Server)
 	})
 	if m.selected == selected {

@@ -90,7 +90,7 @@ func (m model) abovePreview() []string {
 	if m.scroll > 0 {
 		scrolled = fmt.Sprint("↑ ", m.scroll, " (esc)")
 	}
-	lines = append(lines, m.rule(scrolled, pane.ID, pane.Who(), roster.Place(pane), m.app().Path(pane.Dir), detail.Branch, detail.Model))
+	lines = append(lines, m.rule(scrolled, pane.ID, pane.Who(), roster.MemorySize(m.memory[pane.ID]), roster.Place(pane), m.app().Path(pane.Dir), detail.Branch, detail.Model))
 	if about := m.about(pane); len(about) > 0 && len(about)+leastPreview < m.height-len(m.foot())-len(lines) {
 		lines = slices.Concat(lines, about, []string{faint.Render(strings.Repeat("─", m.width))})
 	}

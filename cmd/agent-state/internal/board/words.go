@@ -38,7 +38,7 @@ func isText(key tea.KeyPressMsg) bool {
 
 // harmless reports whether a key of the list only moves, or opens something that deals with words by itself.
 func harmless(key tea.KeyPressMsg) bool {
-	return key.Text != "" && (strings.Contains("jkJKgGpr/", key.Text) || unicode.IsDigit(key.Code))
+	return key.Text != "" && (strings.Contains("jkJKgGpPr/+", key.Text) || unicode.IsDigit(key.Code))
 }
 
 // sift runs a key, unless it is part of a text that no field takes.
