@@ -50,7 +50,8 @@ func run(server tmux.Server, flag string) error {
 		settings, _ := config.Read(paths.Config())
 		return errors.Join(server.Exec(ctx, display.WatchTitles(adapters.Load(settings), settings.Remote)), display.WrapTabs(ctx, server), run(server, ""))
 	case "--wrap": // a theme has rewritten the status line
-		return display.WrapTabs(ctx, server)
+		wrapErr := display.WrapTabs(ctx, server)
+		return errors.Join(wrapErr, display.PlaceStrip(ctx, server))
 	}
 	return errors.New("tmux runs this program by itself; see agent-state --help")
 }

@@ -38,7 +38,7 @@ func Run(server tmux.Server, agents func(config.Config) core.Registry) error {
 	s := &realSystem{listener: newListener(server), agents: agents, watchers: watch.New(watch.ThisMachine(server), nil)}
 	err := s.listen(call)
 	if err == nil {
-		err = Serve(s, s.watchers, call, s.calls)
+		err = Serve(withStrip{s}, s.watchers, call, s.calls)
 	}
 	s.endRelay()
 	s.close()
@@ -76,6 +76,7 @@ type realSystem struct {
 	transcripts *transcript.Keeper
 	outside     []core.Pane
 	phone       phoneKeeper
+	stripKeeper stripKeeper
 }
 
 func (s *realSystem) Check() error {
@@ -110,6 +111,8 @@ func (s *realSystem) Settings() (_ config.Config, changed bool) {
 
 func (s *realSystem) Update(ctx context.Context, decide func(store.Snapshot) store.Edit) (store.Result, error) {
 	began := time.Now()
+	s.stripKeeper.reading = true
+	defer func() { s.stripKeeper.reading = false }()
 	result, err := store.Update(ctx, s.server, store.Request{More: display.Query()}, func(snapshot store.Snapshot) store.Edit {
 		snapshot.AdoptFolders()
 		s.adopted = true
@@ -125,6 +128,7 @@ func (s *realSystem) Update(ctx context.Context, decide func(store.Snapshot) sto
 		s.keepTranscripts(snapshot.Panes)
 		s.phone.see(panes)
 		edit.Lines = append(edit.Lines, display.Refresh(snapshot.Printed, panes)...)
+		edit.Lines = append(edit.Lines, s.stripKeeper.see(snapshot, panes)...)
 		edit.Lines = append(edit.Lines, s.keeper.Announce(snapshot)...)
 		if s.titles != nil {
 			edit.Lines, s.titles = append(edit.Lines, []tmux.Command{s.titles}), nil

@@ -20,6 +20,8 @@ type StatusLine struct {
 	Wrappable bool
 	// Bypassed means that a person looks at the session in control mode, where tmux draws no status line.
 	Bypassed bool
+	// HasStrip means that a line which is shown draws the strip.
+	HasStrip bool
 }
 
 type sessionRow struct {
@@ -48,7 +50,8 @@ func StatusLines(ctx context.Context, server tmux.Server) ([]StatusLine, error) 
 		wrappable := strings.Contains(shown, tabTokens()[0])
 		lines = append(lines, StatusLine{
 			Session: row.Name, Shown: row.Status != "off" && row.Status != "0", Wrappable: wrappable,
-			Marked: strings.Contains(shown, tabTokens()[1]) || strings.Contains(tabLoop, "@agent_mark") || wrappable && strings.Contains(row.Tab, "@agent_mark"),
+			Marked:   strings.Contains(shown, tabTokens()[1]) || strings.Contains(tabLoop, "@agent_mark") || wrappable && strings.Contains(row.Tab, "@agent_mark"),
+			HasStrip: row.Status != "off" && strings.Contains(shown, rowToken),
 			Bypassed: slices.ContainsFunc(tmux.Rows[tmux.Client](printed), func(c tmux.Client) bool {
 				return c.Session == row.ID && c.HasPerson() && c.InControlMode()
 			}),

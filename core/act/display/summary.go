@@ -18,10 +18,10 @@ type windowRow struct {
 	ID string `tmux:"window_id"`
 }
 
-// Query returns the commands whose answer Refresh needs. The heartbeat must run them in the step that reads the panes.
+// Query returns the commands whose answer Refresh and ReadStrip need. The heartbeat must run them in the step that reads the panes.
 func Query() []tmux.Command {
 	staleMarks := tmux.Command{"list-windows", "-a", "-f", "#{E:@agent_mark_stale}", "-F", tmux.Format[windowRow]()}
-	return append(allowWake(), staleMarks, QueryTroubles(), tmux.Print[summaryRow](), tmux.Print[tabsRow]())
+	return append(allowWake(), staleMarks, QueryTroubles(), tmux.Print[summaryRow](), tmux.Print[tabsRow](), tmux.Print[stripRow](), ShowMarks())
 }
 
 // Refresh returns the lines that bring the marks, the summary and the prepared tabs up to date. There are none if they are.

@@ -23,7 +23,7 @@ func Unload(ctx context.Context, server tmux.Server, conf string) error {
 	}
 	global, window, pane := store.Options()
 	global = slices.Concat(global, tmux.Variables[summaryRow](), []string{"@agent_title_class", bordersShown, store.AnnouncedOption})
-	global = append(global, tmux.Variables[troubleRow]()...)
+	global = slices.Concat(global, tmux.Variables[troubleRow](), tmux.Variables[stripRow]())
 	for _, set := range regexp.MustCompile(`(?m)^set (-\w+) (@\S+) '?(.*?)'?$`).FindAllStringSubmatch(conf, -1) {
 		if set[1] == "-ogq" { // a default: any other value is the user's choice
 			if value, _ := server.Option(ctx, set[2]); value != set[3] {
@@ -52,5 +52,6 @@ func Unload(ctx context.Context, server tmux.Server, conf string) error {
 			unset(append(pane, "@agent_class"), "-p", "-t", id)
 		}
 	}
-	return errors.Join(err, BindKeys(ctx, server, "", ""), unwrapTabs(ctx, server), MarkBorders(ctx, server, false), MarkTree(ctx, server, false), server.ExecEach(ctx, commands))
+	stripErr := placeStrip(ctx, server, "off")
+	return errors.Join(err, stripErr, BindKeys(ctx, server, "", ""), unwrapTabs(ctx, server), MarkBorders(ctx, server, false), MarkTree(ctx, server, false), server.ExecEach(ctx, commands))
 }

@@ -1,4 +1,4 @@
-// Package display is the part of agents.conf that tmux cannot do itself: tabs, the summary, keys, and undoing it all.
+// Package display is the part of agents.conf that tmux cannot do itself: tabs, the summary, the strip, keys, and undoing it all.
 package display
 
 import (
@@ -43,13 +43,9 @@ func unwrapTabs(ctx context.Context, server tmux.Server) error {
 // rewriteStatus edits status-format wherever it is set: globally, and in each session that has its own.
 // It writes only what changes, because each write fires the hook that calls it.
 func rewriteStatus(ctx context.Context, server tmux.Server, replacer *strings.Replacer) error {
-	sessions, err := server.Run(ctx, tmux.Command{"list-sessions", "-F", "#{session_id}"})
+	scopes, err := scopeFlags(ctx, server)
 	if err != nil {
 		return err
-	}
-	scopes := []string{"-g"}
-	for _, id := range strings.Fields(sessions) {
-		scopes = append(scopes, "-t"+id)
 	}
 	var query []tmux.Command
 	for _, scope := range scopes {
@@ -70,6 +66,12 @@ func rewriteStatus(ctx context.Context, server tmux.Server, replacer *strings.Re
 	}
 	_, err = server.Source(ctx, edits.String())
 	return err
+}
+
+// scopeFlags returns the flag for the global options, and then that for each session's.
+func scopeFlags(ctx context.Context, server tmux.Server) ([]string, error) {
+	sessions, err := server.Run(ctx, tmux.Command{"list-sessions", "-F", "-t#{session_id}"})
+	return append([]string{"-g"}, strings.Fields(sessions)...), err
 }
 
 // WatchTitles returns the command that tells agents.conf which classes of title there are, the most often changing first.

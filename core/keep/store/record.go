@@ -40,6 +40,7 @@ type options struct {
 	Outcome string `tmux:"@agent_outcome"`
 	Failure string `tmux:"@agent_failed"`
 	Dialog  string `tmux:"@agent_dialog"`
+	Task    string `tmux:"@agent_task"`
 	Private string `tmux:"@agent_record"`
 }
 
@@ -70,6 +71,7 @@ func encode(record core.Record) options {
 	encoded := options{
 		Agent: record.Agent, State: record.State().String(), Message: record.Message, Outcome: string(record.Outcome),
 		Dialog:  record.OpenDialog().String(),
+		Task:    core.SanitizeLine(record.Conversation.Task()),
 		Private: core.Pack(private{recordVersion, record.Phase, record.Private, record.Ending, record.Dismissed}),
 	}
 	if record.Failure() {

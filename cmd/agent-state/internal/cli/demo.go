@@ -29,8 +29,8 @@ import (
 func (c *commands) demoCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "demo",
-		Short:   "Show each mark and the board, and play each sound, with no agent",
-		Long:    "Opens a window in the background for each mark, plays the three sounds and offers the board.\nThe windows close when it ends. Nothing is sent anywhere.",
+		Short:   "Show each mark, the strip and the board, and play each sound, with no agent",
+		Long:    "Opens a window in the background for each mark, plays the three sounds, shows the strip and offers the board.\nThe windows close when it ends. Nothing is sent anywhere.",
 		Example: "  agent-state demo",
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
@@ -72,7 +72,8 @@ func (s sample) record(now time.Time) core.Record {
 }
 
 const demoOptions = `
-Two lines that you may want in tmux.conf:
+Three lines that you may want in tmux.conf:
+  set -g @agent_strip on           # every agent, in a row of its own
   set -g @agent_show_summary on    # a summary of all agents on the bar
   set -g @agent_glyph_blocked '▲'  # colour-blind? Each mark then has its shape
 `
@@ -94,6 +95,9 @@ func (c *commands) runDemo(ctx context.Context, out io.Writer) error {
 		}
 	}
 	fmt.Fprintln(out, "An idle agent that you have seen has no mark.")
+	if err := c.showStrip(ctx, out, server); err != nil || ctx.Err() != nil {
+		return err
+	}
 	fmt.Fprintln(out, "\nThe board lists the agents of every session, and lets you answer them.")
 	if c.wantsBoard(ctx, out) {
 		if err := c.showBoard(out, server); err != nil {
@@ -122,6 +126,41 @@ func (c *commands) showMark(ctx context.Context, out io.Writer, server tmux.Serv
 	}
 	select {
 	case <-next:
+	case <-ctx.Done():
+	}
+	return nil
+}
+
+// showStrip turns the strip on for a moment, unless it is on.
+func (c *commands) showStrip(ctx context.Context, out io.Writer, server tmux.Server) error {
+	const pause = 4 * time.Second
+	editing, cancel := context.WithTimeout(context.Background(), time.Minute) // an interrupt must not leave it on
+	defer cancel()
+	before, err := server.Option(editing, display.StripOption)
+	if err != nil {
+		return err
+	}
+	for _, step := range boardSamples {
+		pane, err := c.openSample(server, step)
+		defer closeSample(server, pane)
+		if err != nil {
+			return err
+		}
+	}
+	if before != "on" && before != "side" {
+		defer func() {
+			undoing, cancel := context.WithTimeout(context.Background(), tmux.Deadline)
+			defer cancel()
+			_ = server.Exec(undoing, tmux.SetGlobal(display.StripOption, before))
+		}()
+		if err := server.Exec(editing, tmux.SetGlobal(display.StripOption, "on")); err != nil {
+			return err
+		}
+	}
+	_ = stream.Send(server, stream.Call{Kind: stream.Reread}) // the samples have no hook to tell of them
+	fmt.Fprintln(out, "\nThe strip keeps the agents of every session in sight, the most urgent first.")
+	select {
+	case <-time.After(pause):
 	case <-ctx.Done():
 	}
 	return nil

@@ -21,7 +21,7 @@ func (c *commands) keysCommand() *cobra.Command {
 			ctx, cancel := context.WithTimeout(context.Background(), tmux.Deadline)
 			defer cancel()
 			server := c.Server
-			err := errors.Join(display.BindKeys(ctx, server, next, board), display.WrapTabs(ctx, server),
+			err := errors.Join(display.BindKeys(ctx, server, next, board), display.WrapTabs(ctx, server), display.PlaceStrip(ctx, server),
 				display.MarkBorders(ctx, server, borders == "on"), display.MarkTree(ctx, server, tree == "on"))
 			if err != nil {
 				errlog.Error("agent-state bind-keys", err)

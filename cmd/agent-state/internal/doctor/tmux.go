@@ -57,6 +57,9 @@ func (r *Report) checkTmux() {
 		for _, fault := range display.KeyFaults(ctx, server) {
 			r.warn("keys", fault.Problem, fault.Fix)
 		}
+		for _, fault := range display.StripFaults(ctx, server) {
+			r.warn("strip", fault.Problem, fault.Fix)
+		}
 	}
 }
 
