@@ -79,6 +79,9 @@ func TestTheStripTakesARowOfItsOwnAndGivesItBack(t *testing.T) {
 	r.want("one:", "#{status}", "off")
 	r.tmux("set", "-t", "one:", "status")
 	placed()
+	r.tmux("set", "-g", "status", "3") // the number that it has, but now the user's
+	r.want("main:", rows+" #{status-format[3]}", "4 my row spare $x "+strip)
+	r.tmux("set", "-g", "status", "2")
 
 	r.tmux("set", "-g", "@agent_strip", "yes")
 	eventually(t, "the options", installed, theirs)
@@ -94,8 +97,9 @@ func TestTheSideStripHasTheTaskOrElseIsARow(t *testing.T) {
 	r.tmux("bind", "-n", "MouseUp1Status", "display-message", "mine")
 	r.tmux("set", "-g", "@agent_strip", "side")
 	view := r.view("main")
-	agent := r.standIn("codex")
-	agent.title("⠋ Fix 100% of it | home")
+	agent := r.standIn("claude")
+	agent.status("busy", "")
+	agent.hook("UserPromptSubmit", fields{"prompt": "Fix 100% of it"})
 	r.want(agent.pane, "#{@agent_task}", "Fix 100% of it")
 	screen := func() string { return view.screen() }
 	wantText(t, "the strip", "● 1 home <1m", screen)

@@ -20,6 +20,8 @@ const (
 	StripOption = "@agent_strip"
 	// editsOption holds the edits of the scope that it is set in.
 	editsOption = "@agent_strip_edits"
+	// raisedOption says that the number of rows is ours. agents.conf unsets it when someone else sets one, even the same.
+	raisedOption = "@agent_strip_raised"
 	// placing is set while we write, so that the hook of agents.conf does not take our writes for a theme's.
 	placing = "AGENT_STATE_PLACING"
 
@@ -81,7 +83,7 @@ func readScopes(ctx context.Context, server tmux.Server) ([]scope, error) {
 	if err != nil {
 		return nil, err
 	}
-	names := []string{"status", "status-format", "side-status", "side-status-format", "side-status-width", editsOption}
+	names := []string{"status", "status-format", "side-status", "side-status-format", "side-status-width", raisedOption, editsOption}
 	var query []tmux.Command
 	for _, flag := range flags {
 		for _, name := range names {
@@ -119,15 +121,15 @@ func shapeFor(wanted string, theirs bar) string {
 
 // theirs returns the bar as it would be without us. What has been set since our edits is the user's.
 func (s scope) theirs() bar {
-	theirs, rowTaken := maps.Clone(s.now), false
+	theirs := maps.Clone(s.now)
 	for name, edit := range s.edits {
 		if s.now[name] == edit[1] {
 			theirs.set(name, edit[0])
-		} else if strings.Contains(edit[1], rowToken) && s.now[name] != edit[0] && s.now[name] != "" {
-			theirs[name], rowTaken = strings.ReplaceAll(s.now[name], rowToken, ""), true
+		} else if strings.Contains(edit[1], rowToken) { // it may have been appended to
+			theirs.set(name, strings.ReplaceAll(s.now[name], rowToken, ""))
 		}
 	}
-	if rowTaken { // whoever writes a row means it to show
+	if s.now[raisedOption] == "" {
 		theirs.set("status", s.now["status"])
 	}
 	return theirs
@@ -142,14 +144,15 @@ func arrange(scopes []scope, shape string) []scope {
 		ours := maps.Clone(theirs)
 		switch {
 		case shape == rowShape && cmp.Or(theirs["status"], inherited["status"]) == "off":
-			next = append(next, old) // what hides the bar for a while may put back the number that it found
-			continue
 		case shape == sideShape && i == 0:
 			ours = theirs.withSide()
 		case shape == rowShape && i == 0:
 			ours = theirs.withRow()
 		case shape == rowShape:
 			ours = theirs.withRowBelow(inherited, next[0].now)
+		}
+		if ours["status"] != theirs["status"] {
+			ours[raisedOption] = "1"
 		}
 		next = append(next, scope{old.flag, ours, differences(theirs, ours)})
 	}
