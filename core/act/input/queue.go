@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/decide/timing"
 	"tmux-agent-state/core/keep/store"
 )
 
@@ -112,11 +113,18 @@ func stillMeant(first, now core.Record, heedFrom core.UnixMicro) error {
 }
 
 // AwaitStart gives an agent that has just been found the time to show its input box or its first question.
-func (t Target) AwaitStart(ctx context.Context) error {
-	_, err := t.typist().poll(ctx, startsIn, twice(func(seen Sight) bool {
-		_, unfit := t.typist().box(seen)
-		fresh := seen.Turn == 0 && seen.Changed.Within(startsIn, core.At(time.Now()))
-		return unfit == nil || !fresh || !seen.TakesPrompt() && seen.Phase != core.PhaseStarting || seen.Reporter != core.FromAgent
+func (t Target) AwaitStart(ctx context.Context) error { return t.typist().awaitStart(ctx) }
+
+func (t typist) awaitStart(ctx context.Context) error {
+	var showing core.Debounce
+	_, err := t.poll(ctx, startsIn, twice(func(seen Sight) bool {
+		now := core.At(time.Now())
+		_, unfit := t.box(seen)
+		// Some agents draw their box, and then put their question over it. No hook runs before that.
+		mayAsk := t.agents.Of(seen.Pane).StartQuestion != nil && !seen.Reported()
+		tooNew := showing.Pending(unfit == nil, timing.QuestionFollows, now) && mayAsk
+		fresh := seen.Turn == 0 && seen.Changed.Within(startsIn, now)
+		return unfit == nil && !tooNew || !fresh || !seen.TakesPrompt() && seen.Phase != core.PhaseStarting || seen.Reporter != core.FromAgent
 	}))
 	if errors.Is(err, errNotInTime) { // Send says what is wrong
 		return nil
