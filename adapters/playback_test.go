@@ -66,7 +66,7 @@ func simulate(t *testing.T, events recording, act func(*sim.World, *sim.Pane) fu
 			result.shown = append(result.shown, shownFrom{change.At.Milliseconds(), change.Value.After})
 		}
 		for _, job := range trace.Alerts {
-			if job.Value.Kind != alert.Context { // a recording's truth says nothing of that
+			if job.Value.Kind.Sounds() { // a recording's truth says nothing of that
 				result.sounds = append(result.sounds, job.At.Milliseconds())
 			}
 		}
