@@ -16,7 +16,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/decide/alert"
 	"tmux-agent-state/core/heartbeat/sim"
 	"tmux-agent-state/core/plumbing/stream"
 )

@@ -145,7 +145,11 @@ func (f *folder) take(account Account, path string, again bool) {
 	}
 }
 
+// supersedes prefers the later figure, unless its window had reset by then: a session that was idle repeats what it last heard.
 func supersedes(a, b core.PlanWindow) bool {
+	if repeated := a.Ends() <= a.SeenAt; b.SeenAt != 0 && repeated != (b.Ends() <= b.SeenAt) {
+		return !repeated
+	}
 	return cmp.Or(cmp.Compare(a.SeenAt, b.SeenAt), cmp.Compare(a.Ends(), b.Ends()), cmp.Compare(a.Percent, b.Percent)) > 0
 }
 

@@ -68,6 +68,7 @@ func TestThePlansLineHasTheLatestFigureOfEachCurrentWindow(t *testing.T) {
 	want("codex 7d 50% spark 7d 7% (2h ago)")
 	count("b", "codex", 0, 10080, 51, 600)
 	count("b", "spark", 0, 10080, 8, 600)
+	count("a", "codex", -time.Second, 10080, 99, -600)
 	appendLine(t, home+"/.claude/agent-state-usage.json", fmt.Sprintf(
 		`{"seenAt":%d,"rateLimits":[{"kind":"five_hour","percentUsed":42,"resetsAt":%q}]}`, now.Unix(), now.Add(time.Hour).Format(time.RFC3339)))
 	want("codex 7d 51% spark 7d 8% · claude 5h 42%")
