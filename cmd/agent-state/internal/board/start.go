@@ -40,6 +40,11 @@ func (m model) withForm(at entry) model {
 		return m
 	}
 	own, _ := snapshot.Pane(m.app().Pane())
+	others := slices.DeleteFunc(slices.Clone(snapshot.Panes), func(pane core.Pane) bool { return pane.ID == own.ID })
+	alone := !slices.ContainsFunc(others, func(pane core.Pane) bool { return pane.Session == own.Session })
+	if m.stay && alone && len(others) > 0 { // a jump into the board's own session would take the board out of sight
+		own = others[0]
+	}
 	if at.ended != nil {
 		at.Agent, at.Dir = at.ended.Agent, at.ended.Dir
 	}
@@ -53,7 +58,7 @@ func (m model) withForm(at entry) model {
 	if slices.Contains(launch.Kinds(m.app()), at.Agent) {
 		m.form.kinds = append([]string{at.Agent}, with(m.form.kinds, at.Agent, false)...)
 	}
-	for _, pane := range slices.Concat([]core.Pane{at.Pane, own}, snapshot.Panes) {
+	for _, pane := range slices.Concat([]core.Pane{at.Pane, own}, others) {
 		same := func(other core.Pane) bool { return other.Session == pane.Session && other.Dir == pane.Dir }
 		if pane.Dir != "" && !slices.ContainsFunc(m.form.places, same) {
 			m.form.places = append(m.form.places, pane)
