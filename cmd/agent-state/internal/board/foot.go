@@ -62,17 +62,31 @@ func (m model) foot() []string {
 	return append(lines, m.listKeys())
 }
 
-// listKeys leaves out the keys that do not fit, but never those that show the others.
+// listKeys begins with what the selected row most likely needs. It leaves out the keys that do not fit,
+// but never those that show the others.
 func (m model) listKeys() string {
-	keys := []string{
-		"enter", lang.Text("jump"), "p", lang.Text("prompt"), "r", lang.Text("reply"),
-		"/", lang.Text("filter"), "+", lang.Text("new agent"), "x", lang.Text("interrupt"), "i", lang.Text("type"), "v", lang.Text("group"),
+	jump, prompt, reply := help("enter", lang.Text("jump")), help("p", lang.Text("prompt")), help("r", lang.Text("reply"))
+	keys := []string{jump, prompt, reply}
+	switch all, at := m.entries(); {
+	case at < 0:
+		keys = nil
+	case all[at].heading():
+		keys = []string{help("z", either(m.folded(all[at].group), lang.Text("unfold"), lang.Text("fold")))}
+	case all[at].ended != nil:
+		keys = []string{help("enter", lang.Text("resume"))}
+	case m.narrow() && all[at].State() == core.Blocked:
+		keys = []string{reply, jump, prompt}
 	}
-	last := help("space", lang.Text("menu"), "?", lang.Text("keys"), "q", lang.Text("quit"))
-	for len(keys) > 0 && lipgloss.Width(help(keys...)+last) > m.width {
-		keys = keys[:len(keys)-2]
+	keys = append(keys, help("/", lang.Text("filter")), help("+", lang.Text("new agent")),
+		help("x", lang.Text("interrupt")), help("i", lang.Text("type")), help("v", lang.Text("group")))
+	last := help("space", lang.Text("menu"), "?", lang.Text("keys"))
+	if !m.narrow() {
+		last += help("q", lang.Text("quit"))
 	}
-	return help(keys...) + last
+	for len(keys) > 0 && lipgloss.Width(strings.Join(keys, "")+last) > m.width {
+		keys = keys[:len(keys)-1]
+	}
+	return strings.Join(keys, "") + last
 }
 
 // help takes keys and what they do, in turn.

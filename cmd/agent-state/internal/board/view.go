@@ -128,9 +128,10 @@ func (m model) rule(items ...string) string {
 	return faint.Render(title + strings.Repeat("─", max(0, m.width-lipgloss.Width(title))))
 }
 
-// wrap breaks lines to the width, with a margin that is deeper where a line goes on.
+// wrap breaks lines to the width, with a margin that is deeper where a line goes on, if there is room.
 func (m model) wrap(lines []string) []string {
-	const margin, deeper = "  ", "     "
+	const margin = "  "
+	deeper := either(m.narrow(), margin, "     ")
 	var wrapped []string
 	for _, line := range lines {
 		line = strings.ReplaceAll(lipgloss.Wrap(line, max(1, m.width-len(deeper)), ""), "\n", "\n"+deeper)
