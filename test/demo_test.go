@@ -18,6 +18,7 @@ func TestTheDemoShowsEachMarkPlaysEachSoundAndTidiesUp(t *testing.T) {
 	for _, tab := range []string{"● 1:working", "● 1:blocked", "✗ 1:failed", "✓ 1:finished", "● ↻ 1:auto"} {
 		wantText(t, "the bar", tab, bar)
 	}
+	wantText(t, "the strip", " api <1m  ✓ ", bar)
 	wantText(t, "the offer", "Press Enter", screen)
 	viewer.keys("Enter")
 	wantText(t, "the board", "May I run the tests?", screen)
@@ -25,7 +26,7 @@ func TestTheDemoShowsEachMarkPlaysEachSoundAndTidiesUp(t *testing.T) {
 	viewer.keys("q")
 	wantText(t, "the last line", "@agent_glyph_blocked", screen)
 	mentions(t, screen(), "prefix B to open the board", "@agent_show_summary on")
-	r.want("%0", "#{session_windows}", "1")
+	r.want("%0", "#{session_windows} #{status} #{@agent_strip}", "1 on off")
 	if sounds := r.sounds(); len(slices.Compact(slices.Sorted(slices.Values(sounds)))) != 3 || len(sounds) != 3 {
 		t.Errorf("sounds: %q", sounds)
 	}
