@@ -22,7 +22,7 @@ func Unload(ctx context.Context, server tmux.Server, conf string) error {
 		commands = append(commands, tmux.Command{"set-option", "-s", "focus-events", "off"})
 	}
 	global, window, pane := store.Options()
-	global = slices.Concat(global, tmux.Variables[summaryRow](), []string{"@agent_title_class", bordersShown, store.AnnouncedOption})
+	global = slices.Concat(global, tmux.Variables[summaryRow](), []string{"@agent_title_class", bordersShown, editsOption, raisedOption, store.AnnouncedOption})
 	global = slices.Concat(global, tmux.Variables[troubleRow](), tmux.Variables[stripRow]())
 	for _, set := range regexp.MustCompile(`(?m)^set (-\w+) (@\S+) '?(.*?)'?$`).FindAllStringSubmatch(conf, -1) {
 		if set[1] == "-ogq" { // a default: any other value is the user's choice
