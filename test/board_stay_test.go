@@ -70,7 +70,7 @@ func BenchmarkIdleBoard(b *testing.B) {
 	must(b, err)
 	eventually(b, "the list is shown", true, func() bool { return r.run("sh", "-c", "tmux capture-pane -p -t "+pane+" | grep -q 93k").code == 0 })
 	time.Sleep(4 * time.Second)     // until the start has died down
-	const window = 20 * time.Second // the board reads all its facts once in this time
+	const window = 20 * time.Second // the board is drawn once in this time
 	before := cpu(board)
 	time.Sleep(window)
 	b.ReportMetric(0, "ns/op")

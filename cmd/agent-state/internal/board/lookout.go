@@ -25,7 +25,9 @@ const (
 	previewEvery = 500 * time.Millisecond
 	// factsEvery is how often the facts are read while something happens, and restEvery how often while nothing does.
 	factsEvery = 3 * time.Second
-	restEvery  = 20 * time.Second
+	restEvery  = 2 * time.Minute
+	// redrawEvery is how far behind an age may be.
+	redrawEvery = 20 * time.Second
 	// memoryEvery is longer, since that reads every process.
 	memoryEvery = 10 * time.Second
 	// terminalStep is a little over the steps in which Linux moves the time of a terminal's last write.
@@ -42,6 +44,9 @@ type facts struct {
 	memory  map[string]int64
 	plans   []core.PlanWindow
 }
+
+// timePassed only has the board drawn.
+type timePassed struct{}
 
 // lookout finds the changes that the heartbeat does not announce. Each message makes Bubble Tea draw, and keeps its
 // timer running for a while, so the lookout works beside it, and asks the times of files before it reads or runs anything.
@@ -61,7 +66,7 @@ func (l *lookout) run(ctx context.Context, send func(tea.Msg)) {
 	ticks := time.NewTicker(previewEvery)
 	defer ticks.Stop()
 	pins, _ := rundir.Path(l.latest.Load().roster.Server, arrangementFile)
-	for {
+	for open := previewEvery; ; open += previewEvery {
 		m := l.latest.Load()
 		due := l.factsDue(m, [2]time.Time{modified(m.app().ConfigPath), modified(pins)})
 		if pane, ok := m.selectedAgent(); ok && (due || writes(pane)) {
@@ -73,6 +78,8 @@ func (l *lookout) run(ctx context.Context, send func(tea.Msg)) {
 		}
 		if due {
 			send(l.facts(ctx, m))
+		} else if open%redrawEvery == 0 {
+			send(timePassed{})
 		}
 		select {
 		case <-ctx.Done():
