@@ -69,8 +69,8 @@ func BenchmarkIdleBoard(b *testing.B) {
 	board, err := strconv.Atoi(r.tmux("display", "-p", "-t", pane, "#{pane_pid}"))
 	must(b, err)
 	eventually(b, "the list is shown", true, func() bool { return r.run("sh", "-c", "tmux capture-pane -p -t "+pane+" | grep -q 93k").code == 0 })
-	time.Sleep(4 * time.Second)     // until the start has died down
-	const window = 20 * time.Second // the board is drawn once in this time
+	time.Sleep(7 * time.Second)     // until the start has died down
+	const window = 18 * time.Second // the board is drawn once in this time
 	before := cpu(board)
 	time.Sleep(window)
 	b.ReportMetric(0, "ns/op")

@@ -22,10 +22,12 @@ import (
 )
 
 const (
+	// lookEvery is how often the times of files are asked, and previewEvery how often a screen that moves is captured.
+	lookEvery    = time.Second
 	previewEvery = 500 * time.Millisecond
 	// factsEvery is how often the facts are read while something happens, and restEvery how often while nothing does.
 	factsEvery = 3 * time.Second
-	restEvery  = 2 * time.Minute
+	restEvery  = 5 * time.Minute
 	// redrawEvery is how far behind an age may be.
 	redrawEvery = 20 * time.Second
 	// memoryEvery is longer, since that reads every process.
@@ -63,30 +65,36 @@ type lookout struct {
 }
 
 func (l *lookout) run(ctx context.Context, send func(tea.Msg)) {
-	ticks := time.NewTicker(previewEvery)
-	defer ticks.Stop()
 	pins, _ := rundir.Path(l.latest.Load().roster.Server, arrangementFile)
-	for open := previewEvery; ; open += previewEvery {
-		m := l.latest.Load()
+	var drawn time.Time
+	for ctx.Err() == nil {
+		m, pause := l.latest.Load(), lookEvery
 		due := l.factsDue(m, [2]time.Time{modified(m.app().ConfigPath), modified(pins)})
 		if pane, ok := m.selectedAgent(); ok && (due || writes(pane)) {
-			if capture := m.capture(); capture != nil {
-				if now, ok := capture().(preview); ok && !slices.Equal(now.lines, m.preview.lines) {
-					send(now)
-				}
+			pause = previewEvery
+			if now, changed := newPreview(m); changed {
+				send(now)
 			}
 		}
-		if due {
+		switch {
+		case due:
 			send(l.facts(ctx, m))
-		} else if open%redrawEvery == 0 {
+			drawn = time.Now()
+		case time.Since(drawn) >= redrawEvery:
 			send(timePassed{})
+			drawn = time.Now()
 		}
-		select {
-		case <-ctx.Done():
-			return
-		case <-ticks.C:
-		}
+		time.Sleep(pause)
 	}
+}
+
+func newPreview(m *model) (now preview, changed bool) {
+	capture := m.capture()
+	if capture == nil {
+		return now, false
+	}
+	now, ok := capture().(preview)
+	return now, ok && !slices.Equal(now.lines, m.preview.lines)
 }
 
 func modified(path string) time.Time {
@@ -109,15 +117,18 @@ func (l *lookout) factsDue(m *model, modified [2]time.Time) bool {
 	case age < factsEvery:
 		return false
 	}
-	// An agent's files may follow its record by a moment, so they are read once more.
-	return l.read.Before(m.stirred.Add(time.Second)) || slices.ContainsFunc(m.roster.Agents, func(pane core.Pane) bool {
+	return l.stirred(m) || slices.ContainsFunc(m.roster.Agents, func(pane core.Pane) bool {
 		return pane.State() == core.Working && writes(pane)
 	})
 }
 
+// stirred reports whether the list has changed or a key was pressed since the last read, or so shortly before it
+// that the agents' files may not have followed yet.
+func (l *lookout) stirred(m *model) bool { return l.read.Before(m.stirred.Add(time.Second)) }
+
 // facts reads an agent's own files only if it has done something, or the person has.
 func (l *lookout) facts(ctx context.Context, m *model) facts {
-	stirred := l.read.Before(m.stirred.Add(time.Second))
+	stirred := l.stirred(m)
 	l.read = time.Now()
 	agents := m.roster
 	agents.App = agents.App.Loaded()
