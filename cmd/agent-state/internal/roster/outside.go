@@ -24,7 +24,7 @@ func (r Roster) lookOutside() *outside.Set {
 // WithOutside returns the roster with the sessions that have no pane, and sees that a heartbeat follows them.
 func (r Roster) WithOutside() Roster {
 	set := r.lookOutside()
-	r.Outside = set.Listed()
+	r.Outside = r.Numbers().On(set.Listed())
 	call := stream.Call{}
 	for _, folder := range set.Folders() {
 		if set.String() != r.Background {
@@ -59,6 +59,7 @@ func Place(pane core.Pane) string {
 // listedOutside is a session with no pane, in the JSON form. It is a promise, as Listed is.
 type listedOutside struct {
 	ID         string `json:"id"`
+	Number     int    `json:"number"`
 	Agent      string `json:"agent"`
 	Name       string `json:"name"`
 	State      string `json:"state"`
@@ -73,7 +74,7 @@ type listedOutside struct {
 func (r Roster) listOutside() (all []listedOutside) {
 	for _, pane := range core.Ranked(r.Outside) {
 		all = append(all, listedOutside{
-			ID: pane.ID, Agent: pane.Agent, Name: pane.Name(), State: pane.State().String(), Unseen: pane.Unseen,
+			ID: pane.ID, Number: pane.Number, Agent: pane.Agent, Name: pane.Name(), State: pane.State().String(), Unseen: pane.Unseen,
 			Since: pane.Since, Message: pane.Message, Directory: pane.Dir, Background: true, TurnFields: pane.TurnFields(),
 		})
 	}
