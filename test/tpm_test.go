@@ -2,6 +2,7 @@ package test
 
 import (
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -41,23 +42,58 @@ func TestTPMBuildsOnceAndEditsNoDotfile(t *testing.T) {
 	r.stop()
 }
 
-func TestTPMSaysInTmuxWhyItCannotBuild(t *testing.T) {
-	t.Parallel()
-	for want, hasGo := range map[string]bool{"cannot build without Go": false, "the build failed": true} {
-		t.Run(want, func(t *testing.T) {
-			r := bareRig(t)
-			entry := r.pluginFolder()
-			if hasGo {
-				r.script("go", "exit 1")
-			} else {
-				must(t, os.Symlink(r.ok("sh", "-c", "command -v dirname"), r.root+"/bin/dirname"))
-				r.setenv("PATH=" + r.root + "/bin")
-			}
-			r.start("run " + entry)
-			client := r.attach("main")
-			eventually(t, "the message", true, func() bool { return strings.Contains(client.received(), want) })
-		})
-	}
+func (c *client) wantMessage(text string) {
+	c.r.t.Helper()
+	eventually(c.r.t, "the message "+text, true, func() bool { return strings.Contains(c.received(), text) })
+}
+
+func TestTPMSaysThatItInstallsAndThenWhatToRun(t *testing.T) {
+	r := bareRig(t)
+	entry := r.pluginFolder()
+	r.script("go", "while [ ! -e "+r.root+"/seen ] && [ -d "+r.root+" ]; do sleep 0.1; done")
+	r.start("run " + entry)
+	client := r.attach("main")
+	client.wantMessage("installing")
+	r.write(r.root+"/seen", "")
+	client.wantMessage("ready. Next, run ~/.local/bin/agent-state install --found")
+}
+
+func TestTPMSaysAtEachTryThatTheBuildFailed(t *testing.T) {
+	r := bareRig(t)
+	const folder = "it's #S %d"
+	must(t, os.Rename(filepath.Dir(r.pluginFolder()), r.path(folder)))
+	r.script("go", `[ "$1" = list ] || { echo no such package >&2; exit 1; }`)
+	r.start()
+	r.ok(r.path(folder + "/agent-state.tmux"))
+	eventually(t, "the failure waits for a client", true, func() bool {
+		return strings.Contains(r.tmux("show-hooks", "-g"), "install failed")
+	})
+	client := r.attach("main")
+	client.wantMessage("install failed. See ~/" + folder + "/.install.log")
+	mentions(t, r.read(folder+"/.install.log"), "no such package", "The build failed")
+
+	r.ok(r.path(folder + "/agent-state.tmux"))
+	eventually(t, "failures told", 2, func() int {
+		return strings.Count(r.tmux("show-messages"), "message: tmux-agent-state: install failed")
+	})
+}
+
+func TestTPMWithNoGoFollowsTheReleases(t *testing.T) {
+	r := bareRig(t)
+	o := r.origin()
+	o.publish("v1.2.0", r.pack(launchers()))
+	o.commit()
+	r.start("run " + o.clone + "/agent-state.tmux")
+	r.want("%0", "#{@agent_home}", r.path(".local/share/agent-state"))
+	client := r.attach("main")
+	client.wantMessage("install --found (release v1.2.0 from")
+	mentions(t, r.read(o.clone+"/.install.log"), o.address, "1 commit(s) past v1.2.0")
+
+	o.git("tag", "v1.3.0")
+	r.tmux("source-file", r.root+"/tmux.conf")
+	client.wantMessage("install failed")
+	mentions(t, r.read(o.clone+"/.install.log"), "Could not download "+o.address+"/releases/download/v1.3.0/")
+	r.ok(r.path(".local/bin/agent-report"), r.window(), "working")
 }
 
 func TestAnInstallOfTheSameProgramsSparesTPMItsBuild(t *testing.T) {
