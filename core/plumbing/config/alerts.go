@@ -1,7 +1,6 @@
 package config
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -88,9 +87,9 @@ type Duration time.Duration
 
 // UnmarshalText refuses a negative length.
 func (d *Duration) UnmarshalText(text []byte) error {
-	length, err := time.ParseDuration(string(text))
-	if err != nil || length < 0 {
-		return errors.New("it is not a length of time")
+	length, err := ParseDuration(string(text))
+	if err != nil {
+		return err
 	}
 	*d = Duration(length)
 	return nil

@@ -2,7 +2,6 @@ package config
 
 import (
 	"encoding"
-	"errors"
 	"fmt"
 	"reflect"
 	"strconv"
@@ -134,16 +133,4 @@ func unknownKey(table, name string) string {
 		}
 	}
 	return text
-}
-
-// syntaxProblem names the line at which a text stops being TOML.
-func syntaxProblem(text []byte, err error) Problem {
-	problem := Problem{Text: strings.TrimPrefix(err.Error(), "toml: ")}
-	if broken, ok := errors.AsType[*toml.DecodeError](err); ok {
-		problem.Line, _ = broken.Position()
-	}
-	if repeatsHeader(text, problem.Line) {
-		problem.Text += ", so join the two"
-	}
-	return problem
 }
