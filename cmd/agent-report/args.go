@@ -53,16 +53,16 @@ func parse(args []string) (core.Report, error) {
 	var report core.Report
 	flags := flag.NewFlagSet("agent-report", flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
-	flags.StringVar(&report.Agent, "agent", "", "")
-	flags.BoolVar(&report.Quiet, "quiet", false, "")
-	outcome := flags.String("outcome", "", "")
-	pid := flags.Int("pid", 0, "")
+	flags.StringVar(&report.Agent, "agent", "", "a name")
+	flags.BoolVar(&report.Quiet, "quiet", false, "no value")
+	outcome := flags.String("outcome", "", outcomes())
+	pid := flags.Int("pid", 0, "the number of a process, such as $$")
 	words, err := parseFlags(flags, args)
 	if err != nil {
 		return report, fmt.Errorf("%w; %w", err, errUsage)
 	}
 	if len(words) < messageAt {
-		return report, errUsage
+		return report, fmt.Errorf("give a pane and a state, as in: agent-report \"\" working; %w", errUsage)
 	}
 	report.Pane, report.At = cmp.Or(words[0], os.Getenv("TMUX_PANE")), core.At(time.Now())
 	report.State, report.Message = core.ParseState(words[1]), strings.Join(words[messageAt:], " ")
@@ -84,7 +84,7 @@ func parse(args []string) (core.Report, error) {
 	case *pid != 0 && alive:
 		report.Owner = owner.ProcessID
 	case *pid != 0 && report.State != core.None:
-		return report, fmt.Errorf("--pid %d: no such process", *pid)
+		return report, fmt.Errorf("--pid %d: no such process; give one that runs, such as $$", *pid)
 	}
 	return report, nil
 }

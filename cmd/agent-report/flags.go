@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"strings"
@@ -23,7 +24,7 @@ func parseFlags(flags *flag.FlagSet, args []string) ([]string, error) {
 			args = args[1:]
 			continue
 		}
-		err := flags.Parse(args[:length])
+		err := setFlag(flags, args[:length])
 		if err != nil && len(words) >= messageAt {
 			return nil, fmt.Errorf("%w (if it is part of the message, put -- before that)", err)
 		}
@@ -33,6 +34,23 @@ func parseFlags(flags *flag.FlagSet, args []string) ([]string, error) {
 		args = args[length:]
 	}
 	return words, nil
+}
+
+// setFlag sets one flag, and has our own words for what is wrong with it.
+func setFlag(flags *flag.FlagSet, words []string) error {
+	err := flags.Parse(words)
+	if err == nil || errors.Is(err, flag.ErrHelp) {
+		return err
+	}
+	name, _, hasValue := strings.Cut(strings.TrimLeft(words[0], "-"), "=")
+	known := flags.Lookup(name)
+	switch {
+	case known == nil:
+		return fmt.Errorf("there is no flag %s", words[0])
+	case len(words) == 1 && !hasValue:
+		return fmt.Errorf("--%s needs %s", name, known.Usage)
+	}
+	return fmt.Errorf("--%s takes %s", name, known.Usage)
 }
 
 // flagLength returns how many arguments the flag at their start takes up, or 0 if no flag is there.
