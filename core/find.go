@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -43,6 +44,16 @@ func Find(agents []Pane, wanted string) (Pane, error) {
 		return findAmong(agents, wanted)
 	}
 	return pane, err
+}
+
+// FindNumber returns the agent whose number a target is, as "2" or "#2".
+func FindNumber(agents []Pane, wanted string) (Pane, bool) {
+	for _, pane := range agents {
+		if pane.Number > 0 && strconv.Itoa(pane.Number) == strings.TrimPrefix(wanted, "#") {
+			return pane, true
+		}
+	}
+	return Pane{}, false
 }
 
 func findAmong(agents []Pane, wanted string) (Pane, error) {

@@ -190,8 +190,8 @@ func TestAlertCommandsSayWhatIsWrong(t *testing.T) {
 	}
 	refused("such as 30m", "quiet", "30")
 	refused("such as 30m", "quiet", "0s")
-	refused("%99", "mute", "%99")
-	refused("unknown command", "alert", "tset")
+	r.exits(5, "%99", r.run("agent-state", "mute", "%99"))
+	refused("try agent-state alert test", "alert", "tset")
 	r.stop()
 	refused("inside tmux", "quiet", "on")
 	refused("inside tmux", "alert", "test")

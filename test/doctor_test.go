@@ -219,7 +219,7 @@ func TestDoctorNamesWhyNothingSignalsClaudesStart(t *testing.T) {
 func TestExplainSaysWhyAPaneShowsWhatItShows(t *testing.T) {
 	r := newRig(t)
 	mentions(t, r.ok("agent-state", "explain"), "%0 in main:0", "no agent that we know")
-	mentions(t, r.refused("explain", "%99"), "%99", "agent-state list")
+	r.exits(5, `"%99"; agent-state list`, r.run("agent-state", "explain", "%99"))
 
 	claude := r.standIn("claude")
 	claude.status("busy", "")

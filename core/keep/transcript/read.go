@@ -32,22 +32,34 @@ var headings = map[core.Who]string{core.WhoPrompt: "User", core.WhoAnswer: "Assi
 
 // Print writes a pane's conversation. If the agent's record gives no message, it writes the screen and the scrollback.
 func Print(out io.Writer, server tmux.Server, agent core.Agent, pane core.Pane) error {
-	source, seen := record{path: recordPath(agent, pane), message: agent.Message}, map[key]bool{}
 	buffered := bufio.NewWriter(out)
+	err := Each(server, agent, pane, func(message core.Message) error {
+		text := message.Text + "\n"
+		if message.Who != whoScreen {
+			text = render(message)
+		}
+		_, err := buffered.WriteString(text)
+		return err
+	})
+	return cmp.Or(buffered.Flush(), err)
+}
+
+// Each hands over the messages that Print writes. The screen is one message.
+func Each(server tmux.Server, agent core.Agent, pane core.Pane, take func(core.Message) error) error {
+	source, seen := record{path: recordPath(agent, pane), message: agent.Message}, map[key]bool{}
 	err := source.read(func(id key, message core.Message) error {
 		if seen[id] {
 			return nil
 		}
 		seen[id] = true
-		_, err := buffered.WriteString(render(message))
-		return err
+		return take(message)
 	})
 	if len(seen) > 0 {
-		return cmp.Or(buffered.Flush(), err)
+		return err
 	}
 	text, err := Screen(context.Background(), server, pane)
 	if err == nil {
-		_, err = fmt.Fprintln(out, text)
+		err = take(core.Message{Who: whoScreen, Text: text})
 	}
 	return err
 }

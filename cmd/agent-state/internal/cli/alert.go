@@ -17,17 +17,16 @@ func (c *commands) alertCommand() *cobra.Command {
 	alert := &cobra.Command{
 		Use:     "alert",
 		Short:   "Try your alerts",
+		Long:    "Tries your alerts. Which channels are on is set in the [alerts] and [sound] tables of config.toml.",
 		Example: "  agent-state alert test",
-		Args:    cobra.NoArgs,
-		RunE:    func(command *cobra.Command, _ []string) error { return command.Help() },
+		RunE:    showHelp,
 	}
 	alert.AddCommand(&cobra.Command{
 		Use:   "test",
 		Short: "Send a sample alert, and say how each channel did",
-		Long: `Send a sample alert through every channel that is on, and say how each one did.
+		Long: `Sends a sample alert through every channel that is on, and says how each one did.
 It is sent even while quiet is on.`,
 		Example: "  agent-state alert test",
-		Args:    cobra.NoArgs,
 		RunE:    c.testAlert,
 	})
 	return alert

@@ -28,16 +28,18 @@ func (c *commands) autoCommand() *cobra.Command {
 		Long: `Once the agent has been idle for auto.after, it is sent a text that is fixed when you switch this on.
 That is --prompt or --file, or else your own auto.md beside config.toml, or else "continue".
 Nothing is typed at a dialog or a draft, after a question, or after you have interrupted the agent.
-It stops after auto.max_turns prompts, and ends with the conversation. With neither on nor off, say how it stands.`,
+It stops after auto.max_turns prompts, and ends with the conversation. With neither on nor off, it says how it stands.
+
+Exit status: 0 done, 1 refused, 5 no such agent.`,
 		Example: "  agent-state auto api on\n" +
 			"  agent-state auto api on --prompt 'Take the next item in TODO.md' --until 07:00\n" +
 			"  agent-state auto api",
 		RunE: options.run,
 	}
 	options.flags = command.Flags()
-	options.flags.StringVar(&options.prompt, "prompt", "", "the text to send")
-	options.flags.StringVar(&options.file, "file", "", "a file that holds the text, which is read once, now")
-	options.flags.StringVar(&options.until, "until", "", "the time of day at which to end, such as 07:00")
+	options.flags.StringVar(&options.prompt, "prompt", "", "the `TEXT` to send")
+	options.flags.StringVar(&options.file, "file", "", "a `FILE` that holds the text, which is read once, now")
+	options.flags.StringVar(&options.until, "until", "", "the `TIME` of day at which to end, such as 07:00")
 	addFormatFlag(command, &options.format, "text", "json")
 	return command
 }
@@ -47,7 +49,7 @@ func (o *autoOptions) run(command *cobra.Command, args []string) error {
 	off := len(args) == 2 && args[1] == "off"
 	switch {
 	case !on && !off && len(args) != 1:
-		return errors.New("give an agent, and on or off to switch, as in: agent-state auto api on")
+		return errors.New("give one agent, and on or off to switch, as in: agent-state auto api on")
 	case !on && (o.flags.Changed("prompt") || o.flags.Changed("file") || o.flags.Changed("until")):
 		return errors.New("--prompt, --file and --until go with on, as in: agent-state auto api on --until 07:00")
 	}

@@ -19,7 +19,6 @@ func (c *commands) boardCommand() *cobra.Command {
 Arrows or j and k move, Enter jumps, p writes a prompt, r replies, Space lists what can be done
 with a row, ? shows all keys and q quits.`,
 		Example: "  agent-state board\n  tmux display-popup -E agent-state board\n  tmux split-window -hbf -l 36 agent-state board --stay",
-		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			if !isTerminal(command.OutOrStdout()) {
 				return errors.New("the board needs a terminal; in a script, use agent-state list")

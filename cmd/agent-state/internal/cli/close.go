@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -23,9 +22,6 @@ It refuses an agent that is in a turn, has left a shell or a subagent running, h
 Exit status: 0 closed, 1 refused, 5 no such agent.`,
 		Example: "  agent-state close api\n  agent-state restore api",
 		RunE: func(command *cobra.Command, args []string) error {
-			if len(args) == 0 {
-				return errors.New("name an agent, as in: agent-state close api; agent-state list shows them")
-			}
 			return options.drive(command.OutOrStdout(), args, options.close)
 		},
 	}

@@ -10,7 +10,7 @@ import (
 
 // addCompletions has a shell offer the arguments that a command's usage line names, and the values of flags.
 func (c *commands) addCompletions(command *cobra.Command) {
-	if words := strings.Fields(command.Use)[1:]; len(words) > 0 && (strings.Contains(words[0], "TARGET") || strings.Contains(words[0], "PANE")) {
+	if words, _ := usageWords(command); len(words) > 0 && strings.Contains(words[0], "TARGET") {
 		command.ValidArgsFunction = func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
 			return c.nextArguments(words, args), cobra.ShellCompDirectiveNoFileComp
 		}
@@ -39,11 +39,13 @@ func (c *commands) nextArguments(words, args []string) []string {
 		onOff = []string{"on", "off"}
 	}
 	switch {
-	case len(args) == 0 && strings.HasPrefix(words[0], "["): // the agent may be left out
-		return append(c.runningAgents(), onOff...)
-	case len(args) == 0 || strings.HasSuffix(words[0], "…"):
+	case len(args) > 0 && slices.Contains(onOff, args[len(args)-1]):
+		return nil
+	case len(args) == 0 && !isOptional(words[0]):
 		return c.runningAgents()
-	case len(args) == 1 && !slices.Contains(onOff, args[0]):
+	case len(args) == 0 || isRepeated(words[0]):
+		return append(c.runningAgents(), onOff...)
+	case len(args) == 1:
 		return onOff
 	}
 	return nil

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"strings"
+	"sync"
 	"syscall"
 	"time"
 
@@ -30,9 +31,8 @@ func (c *commands) demoCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "demo",
 		Short:   "Show each mark, the strip and the board, and play each sound, with no agent",
-		Long:    "Opens a window in the background for each mark, plays the three sounds, shows the strip and offers the board.\nThe windows close when it ends. Nothing is sent anywhere.",
+		Long:    "Opens a window in the background for each mark, plays the three sounds, shows the strip and offers the board,\nwhere r answers a sample dialog. The windows close when it ends. Nothing is sent anywhere.",
 		Example: "  agent-state demo",
-		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 			defer stop()
@@ -66,8 +66,11 @@ var (
 )
 
 func (s sample) record(now time.Time) core.Record {
-	record := core.Record{Agent: "demo", Phase: core.PhaseOf(s.state), Message: s.text, Unseen: s.state == core.Idle, Since: now.Unix()}
+	record := core.Record{Agent: roster.DemoAgent, Phase: core.PhaseOf(s.state), Message: s.text, Unseen: s.state == core.Idle, Since: now.Unix()}
 	record.NoAlert, record.Outcome = core.NoAlertQuiet, s.outcome
+	if s.state == core.Blocked {
+		record.Dialog = core.DialogID(core.At(now))
+	}
 	return record
 }
 
@@ -171,7 +174,7 @@ func (c *commands) wantsBoard(ctx context.Context, out io.Writer) bool {
 	if !term.IsTerminal(c.In.Fd()) || !isTerminal(out) {
 		return false
 	}
-	fmt.Fprint(out, "Press Enter to see it. There, the arrows move, ? shows all keys and q quits. ")
+	fmt.Fprint(out, "Press Enter to see it. There, r answers, ? shows all keys and q quits. ")
 	read := make(chan error, 1)
 	go func() {
 		_, err := bufio.NewReader(c.In).ReadString('\n')
@@ -192,8 +195,43 @@ func (c *commands) showBoard(out io.Writer, server tmux.Server) error {
 		if err != nil {
 			return err
 		}
+		if step.state == core.Blocked {
+			ctx, stop := context.WithCancel(context.Background())
+			var following sync.WaitGroup
+			following.Go(func() { c.goOnOnceAnswered(ctx, server, pane) })
+			defer following.Wait()
+			defer stop()
+		}
 	}
 	return c.withRoster(func(_ context.Context, agents roster.Roster) error { return board.Run(out, agents) })
+}
+
+// sampleScript shows its first argument until 1 or 2 is pressed, and then says which it was.
+const sampleScript = `stty -icanon -echo min 0 time 50
+printf '%s\n' "$0"
+for try in $(seq 60); do
+	case $(dd bs=1 count=1 2>/dev/null) in
+	1) printf '\033[H\033[2JAllowed. A real agent would go on now.\n'; exec sleep 300 ;;
+	2) printf '\033[H\033[2JDenied. A real agent would stop now.\n'; exec sleep 300 ;;
+	esac
+done`
+
+// goOnOnceAnswered does for a blocked sample what a real agent's hook would.
+func (c *commands) goOnOnceAnswered(ctx context.Context, server tmux.Server, pane string) {
+	for ctx.Err() == nil {
+		screen, _ := server.Run(ctx, tmux.Command{"capture-pane", "-p", "-t", pane})
+		switch {
+		case strings.HasPrefix(screen, "Allowed"):
+			setSample(server, pane, sample{state: core.Working}.record(c.Now()))
+			return
+		case strings.HasPrefix(screen, "Denied"):
+			record := sample{state: core.Idle, outcome: core.Interrupted}.record(c.Now())
+			record.Unseen = false
+			setSample(server, pane, record)
+			return
+		}
+		time.Sleep(200 * time.Millisecond)
+	}
 }
 
 // openSample opens a sample's window in the background, and returns its pane.
@@ -202,10 +240,11 @@ func (c *commands) openSample(server tmux.Server, step sample) (string, error) {
 	// An interrupt must not come between opening a window and learning its id.
 	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
 	defer cancel()
-	printed, err := server.Run(ctx, tmux.Command{
-		"new-window", "-d", "-n", step.window, "-P", "-F", "#{pane_id}",
-		"sh", "-c", `echo "$0" && exec sleep 300`, "The screen of a real agent would show here.",
-	})
+	script, screen := `echo "$0" && exec sleep 300`, "The screen of a real agent would show here."
+	if step.state == core.Blocked {
+		script, screen = sampleScript, roster.DemoDialog
+	}
+	printed, err := server.Run(ctx, tmux.Command{"new-window", "-d", "-n", step.window, "-P", "-F", "#{pane_id}", "sh", "-c", script, screen})
 	if err != nil {
 		return "", err
 	}
@@ -227,16 +266,23 @@ func closeSample(server tmux.Server, pane string) {
 	if pane == "" { // tmux would take that for the current pane
 		return
 	}
+	setSample(server, pane, core.Record{})
+	ctx, cancel := context.WithTimeout(context.Background(), tmux.Deadline)
+	defer cancel()
+	_ = server.Exec(ctx, tmux.Command{"kill-pane", "-t", pane}) // the person may have closed it
+}
+
+// setSample changes a sample's record with no alert and no line in the history.
+func setSample(server tmux.Server, pane string, record core.Record) {
 	ctx, cancel := context.WithTimeout(context.Background(), tmux.Deadline)
 	defer cancel()
 	result, _ := store.Update(ctx, server, store.Request{Target: pane}, func(snapshot store.Snapshot) (edit store.Edit) {
 		if open, found := snapshot.Pane(pane); found {
-			edit.Changes = []core.Change{{Before: open}}
+			edit.Changes = []core.Change{{Before: open, After: record}}
 		}
 		return edit
 	})
 	stream.Try(server, stream.Changed(result.Made))
-	_ = server.Exec(ctx, tmux.Command{"kill-pane", "-t", pane}) // the person may have closed it
 }
 
 func (c *commands) playDemoSound(ctx context.Context, out io.Writer, event alert.Event) {

@@ -14,16 +14,16 @@ import (
 
 func (c *commands) doctorCommand() *cobra.Command {
 	var asJSON bool
+	var form string
 	command := &cobra.Command{
 		Use:   "doctor",
 		Short: "Check the install, and say how to mend what is wrong",
 		Long:  "Checks tmux, the tabs, each agent, the sound, the config and the log. It changes nothing, and exits with 1 if a check fails.",
 		Example: `  agent-state doctor
-  agent-state doctor --json`,
-		Args: cobra.NoArgs,
+  agent-state doctor --format json`,
 		RunE: func(command *cobra.Command, _ []string) (err error) {
 			report := doctor.Examine()
-			if asJSON {
+			if asJSON || form == "json" {
 				encoder := json.NewEncoder(command.OutOrStdout())
 				encoder.SetIndent("", "  ")
 				err = encoder.Encode(report)
@@ -36,7 +36,8 @@ func (c *commands) doctorCommand() *cobra.Command {
 			return err
 		},
 	}
-	command.Flags().BoolVar(&asJSON, "json", false, "print the report as JSON")
+	addFormatFlag(command, &form, "text", "json")
+	command.Flags().BoolVar(&asJSON, "json", false, "the same as --format json")
 	return command
 }
 

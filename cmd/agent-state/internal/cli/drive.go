@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -19,16 +18,7 @@ import (
 	"tmux-agent-state/tmux"
 )
 
-// The exit statuses of send and wait, beside 0 and 1.
-const (
-	exitBlocked     = 3
-	exitFailed      = 4
-	exitGone        = 5
-	exitUnconfirmed = 6
-	exitTimeout     = 124
-)
-
-// driving is what send and wait share: they work on several agents at once, and tell how it went for each.
+// driving is what send, wait, interrupt, new and close share: they work on several agents at once, and tell how it went for each.
 type driving struct {
 	*commands
 	timeout time.Duration
@@ -54,7 +44,7 @@ type result struct {
 }
 
 func (d *driving) addFlags(command *cobra.Command) {
-	command.Flags().DurationVar(&d.timeout, "timeout", 0, "give up after so long, such as 90s or 10m")
+	command.Flags().Var(&duration{length: &d.timeout}, "timeout", "give up after so long, such as 90s, 10m or 1d (default: never)")
 	addFormatFlag(command, &d.format, "text", "json")
 }
 
@@ -90,27 +80,21 @@ func (d *driving) drive(out io.Writer, wanted []string, work func(context.Contex
 	return d.print(out, agents, results)
 }
 
-// findAll returns a result for each agent that is meant, once. A comma divides targets, unless it is part of a name.
+// findAll returns a result for each agent that is meant, once.
 func findAll(agents roster.Roster, wanted []string) (results []*result, found bool) {
 	found = true
-	for _, argument := range wanted {
-		names := []string{argument}
-		if _, err := agents.Find(argument); err != nil {
-			names = strings.Split(argument, ",")
+	for _, name := range splitTargets(wanted, agents.Find) {
+		pane, err := agents.Find(name)
+		r := &result{}
+		r.Pane, r.Name = pane.ID, cmp.Or(pane.Name(), core.SanitizeLine(name))
+		r.describe(pane)
+		if err != nil {
+			r.fail(err)
+			found = false
+		} else if slices.ContainsFunc(results, func(other *result) bool { return other.Pane == pane.ID }) {
+			continue
 		}
-		for _, name := range names {
-			pane, err := agents.Find(name)
-			r := &result{}
-			r.Pane, r.Name = pane.ID, cmp.Or(pane.Name(), core.SanitizeLine(name))
-			r.describe(pane)
-			if err != nil {
-				r.fail(err)
-				found = false
-			} else if slices.ContainsFunc(results, func(other *result) bool { return other.Pane == pane.ID }) {
-				continue
-			}
-			results = append(results, r)
-		}
+		results = append(results, r)
 	}
 	return results, found
 }
@@ -135,20 +119,7 @@ func addDetails(agents roster.Roster, results []*result) {
 }
 
 func (r *result) fail(err error) {
-	r.Exit, r.Error = 1, strings.Replace(err.Error(), context.DeadlineExceeded.Error(), "the time is up", 1)
-	for cause, code := range map[error]int{
-		input.ErrDialog:          exitBlocked,
-		input.ErrInterrupted:     exitFailed,
-		roster.ErrNotAnswered:    exitFailed,
-		input.ErrGone:            exitGone,
-		core.ErrUnknown:          exitGone,
-		input.ErrUnconfirmed:     exitUnconfirmed,
-		context.DeadlineExceeded: exitTimeout,
-	} {
-		if errors.Is(err, cause) {
-			r.Exit = code
-		}
-	}
+	r.Exit, r.Error = turnStatusOf(err), strings.Replace(err.Error(), context.DeadlineExceeded.Error(), "the time is up", 1)
 }
 
 // await waits for the turn's end, and notes how it was.

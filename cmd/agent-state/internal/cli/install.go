@@ -21,7 +21,6 @@ It touches only the agents that you name or --found finds, and backs up each fil
 A file that cannot be edited safely is left alone, and you are shown what to add by hand.`,
 		Example: `  agent-state install --found
   agent-state install --with-claude --with-codex --dry-run`,
-		Args: cobra.NoArgs,
 	}
 	flags := command.Flags()
 	flags.SortFlags = false
@@ -54,7 +53,6 @@ func (c *commands) uninstallCommand() *cobra.Command {
 		Example: `  agent-state uninstall --dry-run
   agent-state uninstall --with-codex
   agent-state uninstall --purge`,
-		Args: cobra.NoArgs,
 	}
 	command.Flags().SortFlags = false
 	command.Flags().BoolVar(&options.DryRun, "dry-run", false, "show each change as a diff, and make none")

@@ -21,7 +21,6 @@ func (c *commands) nextCommand() *cobra.Command {
 		Long: `Goes to the agent that has been blocked longest, in any session, and then to those that
 finished unseen. Run again, it moves on. With nobody waiting it returns to where you were.`,
 		Example: "  agent-state next",
-		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			return c.withClient(command.OutOrStdout(), jump.Next)
 		},
@@ -30,18 +29,16 @@ finished unseen. Run again, it moves on. With nobody waiting it returns to where
 
 func (c *commands) focusCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:   "focus PANE|NAME",
+		Use:   "focus TARGET",
 		Short: "Go to one agent",
 		Long: `Goes to one agent, and into its buffer if it runs in a Neovim terminal.
 From outside tmux, it also raises the terminal's window.
-Give anything from the PANE, WINDOW, NAME or AGENT column of agent-state list that fits only one.`,
+
+Exit status: 0 done, 1 an error, 5 no such agent.`,
 		Example: "  agent-state focus %3\n  agent-state focus api",
 		RunE: func(command *cobra.Command, args []string) error {
-			if len(args) != 1 {
-				return errors.New("name one agent, as in: agent-state focus %3; agent-state list shows them")
-			}
 			focus := func(ctx context.Context, agents roster.Roster, client jump.Client) (core.Pane, error) {
-				target, err := agents.Find(args[0])
+				target, err := findOne(args[0], agents.Find)
 				if err != nil {
 					return target, err
 				}

@@ -11,7 +11,7 @@ import (
 // addLangFlag gives every command --lang. Before one runs, it sets the language and names any mistake in the config.
 func (c *commands) addLangFlag(root *cobra.Command) {
 	root.PersistentFlags().StringVar(&c.Lang, "lang", "",
-		"language of the board, lists and alerts: "+strings.Join(lang.Names(), " or "))
+		"the `LANGUAGE` of the board, lists and alerts: "+strings.Join(lang.Names(), " or "))
 	_ = root.RegisterFlagCompletionFunc("lang", cobra.FixedCompletions(lang.Names(), cobra.ShellCompDirectiveNoFileComp))
 	root.PersistentPreRunE = func(command *cobra.Command, _ []string) error {
 		_, err := lang.Named(c.Lang)

@@ -21,10 +21,11 @@ func (c *commands) listCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "list",
 		Short: "List the agents of every session, those that wait first",
+		Long: `Lists each agent with its state, how long it has been so, its task and what it asks. Sessions that have no pane are listed too.
+The format oneline gives the counts, for a prompt or a bar, and waybar what a custom module of waybar reads. text is table.`,
 		Example: `  agent-state list
   agent-state list --format oneline
   agent-state list --format json | jq -r '.agents[] | select(.state == "blocked") | .pane'`,
-		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			agents, err := c.readRoster()
 			_, noServer := errors.AsType[tmux.GoneError](err)
@@ -43,7 +44,7 @@ func (c *commands) listCommand() *cobra.Command {
 			return printList(command.OutOrStdout(), agents.WithOutside(), format)
 		},
 	}
-	addFormatFlag(command, &format, "table", "oneline", "json", "waybar")
+	addFormatFlag(command, &format, "table", "text", "oneline", "json", "waybar")
 	command.Flags().BoolVar(&all, "all", false, "also list the agents that have ended in the last seven days")
 	return command
 }

@@ -2,56 +2,70 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
 
+	"tmux-agent-state/cmd/agent-state/internal/format"
 	"tmux-agent-state/cmd/agent-state/internal/roster"
 	"tmux-agent-state/core"
-	"tmux-agent-state/core/keep/store"
 	"tmux-agent-state/tmux"
 )
 
+// mutedJSON is a pane in the JSON of mute. It is a promise.
+type mutedJSON struct {
+	Pane  string `json:"pane"`
+	Muted bool   `json:"muted"`
+}
+
 func (c *commands) muteCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:   "mute [PANE] [on|off]",
-		Short: "Turn one pane's alerts off, or on again",
-		Long: `Turn one pane's alerts off, or on again. Its dot goes on. Without on or off, it switches to the other.
-PANE is a name from agent-state list, or any tmux target. Without it, this pane is meant.`,
-		Example: "  agent-state mute\n  agent-state mute %3 on\n  agent-state mute work:2.0",
-		Args:    cobra.MaximumNArgs(2),
+	var form string
+	command := &cobra.Command{
+		Use:   "mute [TARGET…] [on|off]",
+		Short: "Turn a pane's alerts off, or on again",
+		Long: `Turns a pane's alerts off, or on again, while its dot goes on. With neither on nor off, it switches to the other.
+` + anyPane + `
+
+Exit status: 0 done, 1 an error, 5 no such pane.`,
+		Example: "  agent-state mute api on\n  agent-state mute\n  agent-state mute work:2.0 web off",
 		RunE: func(command *cobra.Command, args []string) error {
 			choice := ""
 			if at := slices.IndexFunc(args, func(arg string) bool { return arg == "on" || arg == "off" }); at >= 0 {
 				choice = args[at]
 				args = slices.Delete(args, at, at+1)
 			}
-			if len(args) > 1 {
-				return errors.New("give one pane and on or off, as in: agent-state mute %3 on")
-			}
-			target, err := c.paneArgument(args)
+			panes, err := c.panesOf(args)
 			if err != nil {
 				return err
 			}
 			ctx, cancel := context.WithTimeout(context.Background(), tmux.Deadline)
 			defer cancel()
-			snapshot, err := store.Read(ctx, c.Server, target)
-			if err != nil {
-				return fmt.Errorf("%w; agent-state list shows the panes", err)
+			var all []mutedJSON
+			for _, pane := range panes {
+				muted := choice == "on" || choice == "" && !pane.Muted
+				if err := roster.SetMuted(ctx, c.Server, pane.ID, muted); err != nil {
+					return err
+				}
+				all = append(all, mutedJSON{pane.ID, muted})
+				if form != "json" {
+					fmt.Fprintln(command.OutOrStdout(), describeMute(pane, muted))
+				}
 			}
-			pane := snapshot.Panes[0]
-			muted := choice == "on" || choice == "" && !pane.Muted
-			if err := roster.SetMuted(ctx, snapshot.Server, pane.ID, muted); err != nil {
-				return err
+			if form == "json" {
+				return format.JSON(command.OutOrStdout(), map[string]any{"panes": all})
 			}
-			outcome := "alerts again."
-			if muted {
-				outcome = "is muted. To undo that: agent-state mute " + pane.ID + " off"
-			}
-			fmt.Fprintf(command.OutOrStdout(), "Pane %s (%d:%s) %s\n", pane.ID, pane.WindowIndex, core.SanitizeLine(pane.Window), outcome)
 			return nil
 		},
 	}
+	addFormatFlag(command, &form, "text", "json")
+	return command
+}
+
+func describeMute(pane core.Pane, muted bool) string {
+	outcome := "alerts again."
+	if muted {
+		outcome = "is muted. To undo that: agent-state mute " + pane.ID + " off"
+	}
+	return fmt.Sprintf("Pane %s (%d:%s) %s", pane.ID, pane.WindowIndex, core.SanitizeLine(pane.Window), outcome)
 }

@@ -12,11 +12,12 @@ import (
 
 func (c *commands) nameCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:     "name TARGET [NAME]",
-		Short:   "Name an agent, or remove its name",
-		Long:    "Give an agent the name by which it is shown and can be targeted. Without NAME, it gets its automatic name back.",
+		Use:   "name TARGET [NAME]",
+		Short: "Name an agent, or remove its name",
+		Long: `Gives an agent the name by which it is shown and can be targeted. Without NAME, it gets its automatic name back.
+
+Exit status: 0 done, 1 refused, as when another agent has the name, 5 no such agent.`,
 		Example: "  agent-state name %3 reviewer\n  agent-state name reviewer",
-		Args:    cobra.RangeArgs(1, 2),
 		RunE: func(_ *cobra.Command, args []string) error {
 			return c.withAgent(args[0], func(ctx context.Context, agents roster.Roster, pane core.Pane) error {
 				return roster.SetName(ctx, agents.Server, pane.ID, strings.Join(args[1:], ""))

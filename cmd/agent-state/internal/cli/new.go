@@ -20,7 +20,8 @@ func (c *commands) newCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "new KIND [PROMPT|-] [-- AGENT'S FLAGS]",
 		Short: "Start an agent in a new window, and give it a prompt",
-		Long: `Opens a window without going there, prints its pane's id, and has your shell start the agent.
+		Long: `KIND is an agent that is installed, such as claude or codex.
+Opens a window without going there, prints its pane's id, and has your shell start the agent.
 Once that is ready, it gets the prompt as with send. "-" reads standard input.
 A first question, such as whether to trust the folder, is printed and left open. The prompt is then not given.
 
@@ -36,9 +37,6 @@ The exit status is that of send.`,
 			if dash := command.ArgsLenAtDash(); dash >= 0 {
 				args, request.Flags = args[:dash], args[dash:]
 			}
-			if len(args) == 0 || len(args) > 2 {
-				return errors.New("give a kind of agent and at most one prompt in quotes, as in: agent-state new claude 'Run the tests'")
-			}
 			request.Kind = args[0]
 			if len(args) == 2 {
 				request.Prompt, err = c.promptText(args[1])
@@ -52,8 +50,8 @@ The exit status is that of send.`,
 			return options.start(command.OutOrStdout(), request, wait)
 		},
 	}
-	command.Flags().StringVar(&request.Name, "name", "", "the name by which it is shown and can be targeted")
-	command.Flags().StringVar(&request.Dir, "dir", "", "its folder, if not the current one")
+	command.Flags().StringVar(&request.Name, "name", "", "the `NAME` by which it is shown and can be targeted")
+	command.Flags().StringVar(&request.Dir, "dir", "", "its `FOLDER`, if not the current one")
 	command.Flags().BoolVar(&wait, "wait", false, "wait for the turn to end, and print the answer")
 	_ = command.MarkFlagDirname("dir")
 	options.addFlags(command)

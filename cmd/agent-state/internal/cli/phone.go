@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"tmux-agent-state/cmd/agent-state/internal/doctor"
+	"tmux-agent-state/cmd/agent-state/internal/format"
 	"tmux-agent-state/core/act/phone"
 	"tmux-agent-state/core/keep/offers"
 	"tmux-agent-state/core/plumbing/config"
@@ -21,10 +22,16 @@ const phoneExamples = `  agent-state phone ntfy       buttons in the ntfy app, w
   agent-state phone off        send nothing to a phone any more`
 
 func (c *commands) phoneCommand() *cobra.Command {
+	var form string
 	command := &cobra.Command{
 		Use: "phone", Short: "Get alerts on your phone, and answer them there", Example: phoneExamples, Args: noSecrets,
+		Long: "Says which phone service is set up. Its commands set one up, or take all away.",
 		Run: func(command *cobra.Command, _ []string) {
 			services := doctor.Phones(c.Config.Alerts)
+			if form == "json" {
+				_ = format.JSON(command.OutOrStdout(), map[string][]string{"services": append([]string{}, services...)})
+				return
+			}
 			if len(services) == 0 {
 				services = []string{"No phone is set up"}
 			}
@@ -34,6 +41,7 @@ func (c *commands) phoneCommand() *cobra.Command {
 			fmt.Fprintf(command.OutOrStdout(), "\n%s\n", phoneExamples)
 		},
 	}
+	addFormatFlag(command, &form, "text", "json")
 	var server string
 	ntfy := c.setupCommand("ntfy", "Make a secret ntfy topic, and try its buttons",
 		func(s *phoneSetup, ctx context.Context) error { return s.ntfy(ctx, server) })

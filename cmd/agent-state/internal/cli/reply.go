@@ -38,7 +38,7 @@ func (c *commands) replyCommand() *cobra.Command {
 	var text string
 	r := replying{caller: input.ThisCaller()}
 	command := &cobra.Command{
-		Use:   "reply TARGET [N[,N…] [--dialog ID] [--text TEXT]]",
+		Use:   "reply TARGET [N[,N…]]",
 		Short: "Answer an agent's dialog without going there",
 		Long: `With no N, prints the whole request and its options. With N, chooses that option and checks that the dialog went away.
 Several numbers tick those boxes and no others.
@@ -47,7 +47,9 @@ A denial always works. Any other option needs the whole request, and a dialog th
 or that reply, wait or send --wait has printed in this terminal. Otherwise reply prints the dialog, sends nothing and exits with 1.
 
 With --text, an option that takes text gets the words in the dialog. After any other option they are sent as
-the next prompt, once the agent is idle.`,
+the next prompt, once the agent is idle.
+
+Exit status: 0 printed or answered, 1 no dialog or refused, 5 the target fits no agent and no pane.`,
 		Example: "  agent-state reply %3\n  agent-state reply %3 1\n  agent-state reply %3 4 --text 'Use the staging database'",
 		RunE: func(command *cobra.Command, args []string) error {
 			if command.Flags().Changed("text") {
@@ -59,7 +61,14 @@ the next prompt, once the agent is idle.`,
 			if err := r.parse(args); err != nil {
 				return err
 			}
-			return c.withAgent(args[0], func(ctx context.Context, agents roster.Roster, pane core.Pane) error {
+			return c.withRoster(func(ctx context.Context, agents roster.Roster) error {
+				pane, err := findOne(args[0], agents.Find)
+				if errors.Is(err, core.ErrUnknown) && agents.HasPane(args[0]) { // its agent is suspended or dead, which is a refusal
+					return errors.New(err.Error())
+				}
+				if err != nil {
+					return err
+				}
 				r.out, r.target = command.OutOrStdout(), agents.Target(pane)
 				if err := r.run(context.WithoutCancel(ctx)); err != nil {
 					return fmt.Errorf("%w; to look, run: agent-state focus %s", err, pane.ID)
@@ -68,7 +77,7 @@ the next prompt, once the agent is idle.`,
 			})
 		},
 	}
-	command.Flags().StringVar(&text, "text", "", "words to go with the option, such as an answer or a reason")
+	command.Flags().StringVar(&text, "text", "", "a `TEXT` to go with the option, such as an answer or a reason")
 	command.Flags().StringVar(&r.caller.Dialog, "dialog", "", "answer only the dialog with this `ID`")
 	addFormatFlag(command, &r.format, "text", "json")
 	return command
@@ -76,8 +85,6 @@ the next prompt, once the agent is idle.`,
 
 func (r *replying) parse(args []string) error {
 	switch {
-	case len(args) != 1 && len(args) != 2:
-		return errors.New("name one agent, as in: agent-state reply %3; agent-state list shows them")
 	case r.text != nil && (len(args) == 1 || strings.Contains(args[1], ",")):
 		return errors.New("--text needs the number of an option; to see them, run: agent-state reply " + args[0])
 	case len(args) == 1:
@@ -86,7 +93,7 @@ func (r *replying) parse(args []string) error {
 	for word := range strings.SplitSeq(args[1], ",") {
 		number, err := strconv.Atoi(strings.TrimSpace(word))
 		if err != nil {
-			return fmt.Errorf("nothing was sent: %q is not the number of an option", word)
+			return fmt.Errorf("nothing was sent: %q is not the number of an option; to see them, run: agent-state reply %s", word, args[0])
 		}
 		r.numbers = append(r.numbers, number)
 	}

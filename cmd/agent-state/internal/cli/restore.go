@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"tmux-agent-state/cmd/agent-state/internal/format"
 	"tmux-agent-state/cmd/agent-state/internal/restore"
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/keep/saved"
@@ -19,40 +20,54 @@ import (
 
 func (c *commands) restoreCommand() *cobra.Command {
 	var dryRun, forget, keepPermissions bool
+	var form string
 	command := &cobra.Command{
 		Use:   "restore [NAME|SESSION-ID…]",
 		Short: "Reopen the agents that were lost with tmux, or any that has ended",
 		Long: `Starts each agent in its own conversation, folder and tmux session, as it was launched. No prompt is sent.
 With no argument, it takes those that were lost or have crashed. agent-state list --all shows all that have ended.
-An agent whose launch cannot be repeated is held back. The exit status is 1 if one does not come back.`,
+An agent whose launch cannot be repeated is held back. Several are named with commas or spaces between them.
+
+Exit status: 0 all came back, 1 one did not, 5 no agent that has ended has that name or id.`,
 		Example: "  agent-state restore --dry-run\n  agent-state restore\n  agent-state restore api --keep-permissions",
 		RunE: func(command *cobra.Command, targets []string) error {
+			if dryRun && forget {
+				return errors.New("give --dry-run or --forget, not both; to see what would be forgotten, run: agent-state restore --dry-run")
+			}
 			out := command.OutOrStdout()
+			if form == "json" {
+				out = io.Discard
+			}
 			server, agents, err := c.endedAgents(targets)
-			switch {
-			case err != nil:
+			if err != nil {
 				return err
-			case len(agents) == 0:
-				fmt.Fprintln(out, "There is no agent to restore: none was lost or has crashed. agent-state list --all shows the closed ones.")
-				return nil
-			case forget:
-				return forgetAll(out, agents)
 			}
 			results := make([]restored, len(agents))
 			for i, agent := range agents {
 				results[i].plan = restore.PlanFor(c.App, agent, keepPermissions)
 				results[i].err = results[i].plan.Obstacle
 			}
-			if !dryRun {
+			switch {
+			case len(agents) == 0:
+				fmt.Fprintln(out, "There is no agent to restore: none was lost or has crashed. agent-state list --all shows the closed ones.")
+			case forget:
+				err = forgetAll(out, results)
+			case dryRun:
+				err = printRestored(out, results, false)
+			default:
 				reopenAll(server, results)
+				err = printRestored(out, results, server.PID == 0)
 			}
-			return printRestored(out, results, server.PID == 0)
+			if form == "json" {
+				_ = format.JSON(command.OutOrStdout(), restoredOf(results))
+			}
+			return err
 		},
 	}
 	command.Flags().BoolVar(&dryRun, "dry-run", false, "show each agent and its command, and start none")
 	command.Flags().BoolVar(&keepPermissions, "keep-permissions", false, "repeat the flags that lift permission checks")
 	command.Flags().BoolVar(&forget, "forget", false, "forget the agents, and start none")
-	command.MarkFlagsMutuallyExclusive("dry-run", "forget")
+	addFormatFlag(command, &form, "text", "json")
 	return command
 }
 
@@ -76,11 +91,17 @@ func (c *commands) endedAgents(targets []string) (tmux.Server, []saved.Agent, er
 	if err != nil || len(targets) == 0 {
 		return server, saved.Due(ended), err
 	}
+	find := func(target string) ([]saved.Agent, error) {
+		if found := restore.Find(ended, target); len(found) > 0 {
+			return found, nil
+		}
+		return nil, unknownTarget{fmt.Errorf("no agent that has ended has the name or the session id %q; agent-state list --all shows them", target)}
+	}
 	keys := map[string]bool{}
-	for _, target := range targets {
-		found := restore.Find(ended, target)
-		if len(found) == 0 {
-			return server, nil, fmt.Errorf("no agent that has ended has the name or the session id %q; agent-state list --all shows them", target)
+	for _, target := range splitTargets(targets, find) {
+		found, err := find(target)
+		if err != nil {
+			return server, nil, err
 		}
 		for _, agent := range found {
 			keys[agent.Key] = true
@@ -89,11 +110,14 @@ func (c *commands) endedAgents(targets []string) (tmux.Server, []saved.Agent, er
 	return server, slices.DeleteFunc(ended, func(agent saved.Agent) bool { return !keys[agent.Key] }), nil
 }
 
-func forgetAll(out io.Writer, agents []saved.Agent) error {
-	for _, agent := range agents {
+func forgetAll(out io.Writer, results []restored) error {
+	for i := range results {
+		agent := results[i].plan.Agent
 		if err := agent.Forget(); err != nil {
+			results[i].err = err
 			return err
 		}
+		results[i].err, results[i].forgotten = nil, true
 		fmt.Fprintf(out, "Forgot %s.\n", nameAndKind(agent))
 	}
 	return nil
@@ -101,9 +125,56 @@ func forgetAll(out io.Writer, agents []saved.Agent) error {
 
 // restored is how it went for one agent. With neither a pane nor an error, it has not been tried.
 type restored struct {
-	plan restore.Plan
-	pane string
-	err  error
+	plan      restore.Plan
+	pane      string
+	err       error
+	forgotten bool
+}
+
+// restoredJSON is an agent in the JSON of restore. It is a promise.
+type restoredJSON struct {
+	Name      string `json:"name"`
+	Agent     string `json:"agent"`
+	SessionID string `json:"session_id"`
+	// Result is reopened, planned, open, held, failed or forgotten.
+	Result  string   `json:"result"`
+	Pane    string   `json:"pane"`
+	Command string   `json:"command"`
+	Error   string   `json:"error"`
+	Notes   []string `json:"notes"`
+}
+
+func restoredOf(results []restored) map[string][]restoredJSON {
+	all := []restoredJSON{}
+	for _, result := range results {
+		agent := result.plan.Agent
+		listed := restoredJSON{
+			Name: agent.Name(), Agent: agent.Agent, SessionID: agent.SessionID, Result: result.word(),
+			Pane: result.pane, Command: result.plan.Command(), Notes: append([]string{}, result.plan.Notes...),
+		}
+		if result.err != nil {
+			listed.Error = result.err.Error()
+		}
+		all = append(all, listed)
+	}
+	return map[string][]restoredJSON{"agents": all}
+}
+
+func (r restored) word() string {
+	_, heldBack := errors.AsType[restore.HeldBack](r.err)
+	switch {
+	case r.forgotten:
+		return "forgotten"
+	case errors.Is(r.err, restore.ErrOpen):
+		return "open"
+	case heldBack:
+		return "held"
+	case r.err != nil:
+		return "failed"
+	case r.pane != "":
+		return "reopened"
+	}
+	return "planned"
 }
 
 // reopenAll makes the panes in order, and lets the agents start side by side.
@@ -134,19 +205,18 @@ func printRestored(out io.Writer, results []restored, newServer bool) (failure e
 	reopened := false
 	for _, result := range results {
 		plan, who := result.plan, nameAndKind(result.plan.Agent)
-		_, heldBack := errors.AsType[restore.HeldBack](result.err)
-		switch {
-		case errors.Is(result.err, restore.ErrOpen):
+		switch result.word() {
+		case "open":
 			fmt.Fprintf(out, "%s is open already.\n", who)
 			continue
-		case heldBack:
+		case "held":
 			fmt.Fprintf(out, "Held back %s: %v.\n  To resume it by hand, add what is missing to: %s\n", who, result.err, plan.Command())
 			failure = exitCode(1)
-		case result.err != nil:
+		case "failed":
 			fmt.Fprintf(out, "Cannot reopen %s: %v.\n", who, result.err)
 			failure = exitCode(1)
 			continue
-		case result.pane != "":
+		case "reopened":
 			fmt.Fprintf(out, "Reopened %s in %s: %s\n", who, result.pane, plan.Command())
 			reopened = true
 		default:

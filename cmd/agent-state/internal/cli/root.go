@@ -20,7 +20,7 @@ func Run(world app.App, args []string) int {
 	c := &commands{world}
 	out := &output{to: c.Out}
 	root := c.rootCommand()
-	root.SetArgs(args)
+	root.SetArgs(markTexts(root, args))
 	root.SetOut(out)
 	root.SetErr(c.Err)
 	err := root.Execute()
@@ -40,7 +40,7 @@ func (c *commands) exitStatus(err error) int {
 		return int(code)
 	}
 	fmt.Fprintln(c.Err, "agent-state:", err)
-	return 1
+	return statusOf(err)
 }
 
 func (c *commands) rootCommand() *cobra.Command {
@@ -51,27 +51,30 @@ func (c *commands) rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "agent-state",
 		Short: "Shows on tmux's tabs which AI agent needs you",
+		Long:  grammar,
 		Example: `  agent-state install --found  hook the agents that you have
   agent-state demo             see each mark and the board, and hear each sound
   agent-state doctor           find out why nothing shows`,
 		Version:       version,
 		SilenceUsage:  true,
 		SilenceErrors: true,
+		RunE:          showHelp,
 	}
 	c.addLangFlag(root)
 	cobra.EnableCommandSorting = false
-	addGroup(root, "Agents:", c.listCommand(), c.boardCommand(), c.nextCommand(), c.focusCommand(),
-		c.replyCommand(), c.newCommand(), c.closeCommand(), c.restoreCommand(),
-		c.searchCommand(), c.usageCommand(), c.statsCommand(), c.digestCommand())
-	addGroup(root, "Scripts:", c.sendCommand(), c.waitCommand(), c.lastCommand(),
-		c.interruptCommand(), c.nameCommand(), c.watchCommand())
-	addGroup(root, "Unattended:", c.autoCommand(), c.transcriptCommand())
-	addGroup(root, "Alerts:", c.quietCommand(), c.muteCommand(), c.alertCommand(), c.phoneCommand())
-	addGroup(root, "Setting up:", c.installCommand(), c.uninstallCommand(), c.demoCommand(), c.configCommand(),
-		c.doctorCommand(), c.explainCommand(), c.keysCommand(), c.reopenCommand())
-	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
-		return fmt.Errorf("%w; see %s --help", err, command.CommandPath())
-	})
+	addGroup(root, "See your agents:", c.listCommand(), c.boardCommand(), c.nextCommand(), c.focusCommand(), c.nameCommand())
+	addGroup(root, "Answer and steer them:", c.replyCommand(), c.sendCommand(), c.interruptCommand())
+	addGroup(root, "Start, end and bring back:", c.newCommand(), c.closeCommand(), c.restoreCommand())
+	addGroup(root, "Script, or leave overnight:", c.waitCommand(), c.lastCommand(), c.watchCommand(), c.autoCommand())
+	addGroup(root, "Look back:", c.digestCommand(), c.searchCommand(), c.transcriptCommand(), c.statsCommand(), c.usageCommand())
+	addGroup(root, "Choose your alerts:", c.quietCommand(), c.muteCommand(), c.alertCommand(), c.phoneCommand())
+	addGroup(root, "Set up:", c.installCommand(), c.uninstallCommand(), c.demoCommand(), c.configCommand(), completionCommand())
+	const trouble = "Find out what is wrong:"
+	addGroup(root, trouble, c.doctorCommand(), c.explainCommand(), c.keysCommand(), c.reopenCommand())
+	root.SetHelpCommand(helpCommand())
+	root.SetHelpCommandGroupID(trouble)
+	root.SetFlagErrorFunc(flagMistake)
+	checkByUsage(root)
 	root.CompletionOptions.SetDefaultShellCompDirective(cobra.ShellCompDirectiveNoFileComp)
 	c.addCompletions(root)
 	return root
@@ -84,8 +87,3 @@ func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
 	}
 	root.AddCommand(commands...)
 }
-
-// exitCode ends a command that has said all there is to say.
-type exitCode int
-
-func (c exitCode) Error() string { return fmt.Sprint("exit status ", int(c)) }

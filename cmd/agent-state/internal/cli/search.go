@@ -24,7 +24,8 @@ func (c *commands) searchCommand() *cobra.Command {
 		Use:   "search WORDS…",
 		Short: "Find the agents in whose conversation some words stand",
 		Long: `Searches the prompts and answers of the agents that run, and of those that have ended in the last seven days.
-A conversation must have all the words, in any case and order. Each match comes with the command that leads to it.`,
+A conversation must have all the words, in any case and order. Each match comes with the command that leads to it.
+The exit status is 0 also when nothing matches.`,
 		Example: "  agent-state search migration\n  agent-state search flaky test --format json\n  agent-state search -- --force",
 		RunE: func(command *cobra.Command, words []string) error {
 			query := strings.Join(words, " ")

@@ -29,9 +29,6 @@ Exit status: 0 taken, 1 refused, 3 a dialog is open, 4 the turn that it waited f
 With --wait it goes on as wait does, and prints the answer to this prompt. If that has none, the status is 4.`,
 		Example: "  agent-state send api 'Run the tests'\n  git diff | agent-state send --wait api,web -",
 		RunE: func(command *cobra.Command, args []string) error {
-			if len(args) != 2 {
-				return errors.New("give an agent and one text in quotes, as in: agent-state send api 'Run the tests'")
-			}
 			text, err := c.promptText(args[1])
 			if err != nil {
 				return err
@@ -135,9 +132,6 @@ Exit status: 0 done or ended, 1 an error, 3 blocked, 4 failed, limited or interr
 With several agents, it is that of the first one named that is not 0.`,
 		Example: "  agent-state wait api && agent-state last api\n  agent-state wait --any --timeout 10m api web",
 		RunE: func(command *cobra.Command, args []string) error {
-			if len(args) == 0 {
-				return errors.New("name an agent, as in: agent-state wait api; agent-state list shows them")
-			}
 			return options.drive(command.OutOrStdout(), args, func(ctx context.Context, agents roster.Roster, r *result) {
 				options.await(ctx, agents.Target(r.pane), r)
 				if r.Exit == 0 && options.format != "json" {
@@ -152,19 +146,34 @@ With several agents, it is that of the first one named that is not 0.`,
 }
 
 func (c *commands) interruptCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:   "interrupt TARGET",
+	options := driving{commands: c, timeout: patience}
+	command := &cobra.Command{
+		Use:   "interrupt TARGET…",
 		Short: "Stop an agent's turn",
-		Args:  cobra.ExactArgs(1),
+		Long: `Stops the turn with the agent's own key for that. An idle agent is sent nothing.
+
+Exit status: 0 stopped or idle, 1 refused or not stopped, 5 no such agent.`,
+		Example: "  agent-state interrupt api\n  agent-state interrupt api web",
 		RunE: func(command *cobra.Command, args []string) error {
-			return c.withAgent(args[0], func(ctx context.Context, agents roster.Roster, pane core.Pane) error {
-				err := agents.Target(pane).Interrupt(ctx)
-				if errors.Is(err, input.ErrIdle) {
-					fmt.Fprintln(command.OutOrStdout(), pane.Name(), "is idle, so no key was sent.")
-					return nil
-				}
-				return err
-			})
+			return options.drive(command.OutOrStdout(), args, interrupt)
 		},
+	}
+	addFormatFlag(command, &options.format, "text", "json")
+	return command
+}
+
+// interrupt stops one agent's turn, and notes how it went.
+func interrupt(ctx context.Context, agents roster.Roster, r *result) {
+	target := agents.Target(r.pane)
+	switch err := target.Interrupt(ctx); {
+	case errors.Is(err, input.ErrIdle):
+		r.Text = r.Name + " is idle, so no key was sent."
+	case err != nil:
+		r.fail(err)
+		r.Exit = statusOf(err)
+	default:
+		if seen, err := target.Capture(ctx); err == nil {
+			r.describe(seen.Pane)
+		}
 	}
 }

@@ -17,10 +17,11 @@ import (
 func (c *commands) usageCommand() *cobra.Command {
 	var form string
 	command := &cobra.Command{
-		Use:     "usage",
-		Short:   "Show how much of each plan is used, and when it resets",
+		Use:   "usage",
+		Short: "Show how much of each plan is used, and when it resets",
+		Long: `Shows each limit of your subscriptions, as the agents last noted it on this machine. No provider is asked.
+Figures come with an agent's next answer. Claude Code needs its hooks for this.`,
 		Example: "  agent-state usage\n  agent-state usage --format json",
-		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			agents, _ := c.readRoster() // with no server, the agents' usual folders still have figures
 			windows := agents.Plans(&plans.Reader{})

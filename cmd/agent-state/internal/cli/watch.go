@@ -12,12 +12,13 @@ import (
 )
 
 func (c *commands) watchCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:     "watch",
-		Short:   "Print a line of JSON for each change, until stopped",
-		Long:    "Print a line of JSON for each agent, and then one for each change, until stopped.",
+	command := &cobra.Command{
+		Use:   "watch",
+		Short: "Print a line of JSON for each change, until stopped",
+		Long: `Prints a line of JSON for each agent, and then one for each change, until stopped.
+
+Exit status: 0 its reader has closed the pipe, 1 the tmux server has ended.`,
 		Example: `  agent-state watch | jq -r --unbuffered '"\(.name) \(.state)"'`,
-		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			agents, err := c.readRoster()
 			if err != nil {
@@ -34,6 +35,8 @@ func (c *commands) watchCommand() *cobra.Command {
 			return err
 		},
 	}
+	addFormatFlag(command, new(string), "json")
+	return command
 }
 
 // whenUnread calls stop once the reader of standard output has left. The next write, which would tell too, may be hours away.

@@ -27,6 +27,9 @@ func (r Roster) Table(width int) []string {
 		if pane.Mark() == core.StatusFailed {
 			state = cmp.Or(r.Marks[core.StatusFailed].Glyph, "✗") + " " + state
 		}
+		if pane.Muted {
+			state += " (" + lang.Text("muted") + ")"
+		}
 		message = cmp.Or(message, detail.Doing(pane, now))
 		if detail.ShellRuns {
 			message = strings.TrimSuffix(lang.Text("a shell still runs")+" · "+message, " · ")

@@ -4,6 +4,7 @@ package roster
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -71,12 +72,28 @@ func (r Roster) With(list stream.List) Roster {
 	return r
 }
 
-// Find returns the one agent that a person means.
-func (r Roster) Find(wanted string) (core.Pane, error) { return core.Find(r.Agents, wanted) }
+// Find returns the one agent that a person means. A word that any pane answers to is not taken for an agent's number:
+// the agent that was meant may have ended, or be about to start.
+func (r Roster) Find(wanted string) (core.Pane, error) {
+	if pane, found := core.FindNumber(r.Agents, wanted); found && !r.HasPane(wanted) {
+		return pane, nil
+	}
+	return core.Find(r.Agents, wanted)
+}
+
+// HasPane reports whether a target fits any pane, with an agent or without.
+func (r Roster) HasPane(wanted string) bool {
+	_, err := core.Find(slices.Concat(r.Panes, r.Agents), wanted)
+	return !errors.Is(err, core.ErrUnknown)
+}
 
 // Target returns a pane to type into.
 func (r Roster) Target(pane core.Pane) input.Target {
-	return input.Target{Server: r.Server, ID: pane.ID, Agents: r.App.Agents, From: "reply", History: r.App.Config.History}
+	target := input.Target{Server: r.Server, ID: pane.ID, Agents: r.App.Agents, From: "reply", History: r.App.Config.History}
+	if pane.Agent == DemoAgent && r.Adapter(pane).Runs == nil { // unless the person has described an agent of that name
+		target.Agents, target.History = core.Registry{{Name: DemoAgent, Dialog: readDemoDialog}}, false
+	}
+	return target
 }
 
 // Age returns how long an agent has been in its state, if that is known.
