@@ -81,7 +81,8 @@ func TestTPMSaysAtEachTryThatTheBuildFailed(t *testing.T) {
 func TestTPMWithNoGoFollowsTheReleases(t *testing.T) {
 	r := bareRig(t)
 	o := r.origin()
-	o.publish("v1.2.0", r.pack(launchers()))
+	release := r.pack(launchers())
+	o.publish("v1.2.0", release)
 	o.commit()
 	r.start("run " + o.clone + "/agent-state.tmux")
 	r.want("%0", "#{@agent_home}", r.path(".local/share/agent-state"))
@@ -94,6 +95,10 @@ func TestTPMWithNoGoFollowsTheReleases(t *testing.T) {
 	client.wantMessage("install failed")
 	mentions(t, r.read(o.clone+"/.install.log"), "Could not download "+o.address+"/releases/download/v1.3.0/")
 	r.ok(r.path(".local/bin/agent-report"), r.window(), "working")
+
+	o.publish("v1.3.0", release)
+	r.tmux("source-file", r.root+"/tmux.conf")
+	client.wantMessage("install --found (release v1.3.0 from")
 }
 
 func TestAnInstallOfTheSameProgramsSparesTPMItsBuild(t *testing.T) {
