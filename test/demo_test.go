@@ -3,6 +3,7 @@ package test
 import (
 	"slices"
 	"testing"
+	"time"
 )
 
 func TestTheDemoShowsEachMarkPlaysEachSoundAndTidiesUp(t *testing.T) {
@@ -26,6 +27,7 @@ func TestTheDemoShowsEachMarkPlaysEachSoundAndTidiesUp(t *testing.T) {
 	viewer.keys("r")
 	wantText(t, "the dialog", "nothing will run", screen)
 	wantText(t, "the options", "1. Yes", screen)
+	time.Sleep(time.Second) // the board takes no approval in a dialog's first moment, and nothing shows its end
 	viewer.keys("1")
 	wantText(t, "the answer", "working", func() string { return r.tmux("display-message", "-p", "-t", "main:api", "#{@agent_state}") })
 	wantText(t, "the board", "Allowed", screen)

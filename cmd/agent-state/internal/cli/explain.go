@@ -57,7 +57,7 @@ Exit status: 0 explained, 1 an error, 5 no such pane.`,
 }
 
 func (c *commands) explainPane(args []string, description string) ([]doctor.Fact, error) {
-	panes, err := c.panesOf(args)
+	_, panes, err := c.panesOf(args)
 	switch {
 	case err != nil:
 		return nil, err

@@ -35,7 +35,7 @@ Exit status: 0 done, 1 an error, 5 no such pane.`,
 				choice = args[at]
 				args = slices.Delete(args, at, at+1)
 			}
-			panes, err := c.panesOf(args)
+			server, panes, err := c.panesOf(args)
 			if err != nil {
 				return err
 			}
@@ -44,7 +44,7 @@ Exit status: 0 done, 1 an error, 5 no such pane.`,
 			var all []mutedJSON
 			for _, pane := range panes {
 				muted := choice == "on" || choice == "" && !pane.Muted
-				if err := roster.SetMuted(ctx, c.Server, pane.ID, muted); err != nil {
+				if err := roster.SetMuted(ctx, server, pane.ID, muted); err != nil {
 					return err
 				}
 				all = append(all, mutedJSON{pane.ID, muted})

@@ -167,7 +167,7 @@ func interrupt(ctx context.Context, agents roster.Roster, r *result) {
 	target := agents.Target(r.pane)
 	switch err := target.Interrupt(ctx); {
 	case errors.Is(err, input.ErrIdle):
-		r.Text = r.Name + " is idle, so no key was sent."
+		r.Text = r.Name + ": it is idle, so no key was sent."
 	case err != nil:
 		r.fail(err)
 		r.Exit = statusOf(err)

@@ -50,27 +50,31 @@ func (c *commands) withAgent(target string, work func(context.Context, roster.Ro
 }
 
 // panesOf returns the panes that a list names, each once, for a command that needs no agent there. With no list it is our own pane.
-func (c *commands) panesOf(list []string) (panes []core.Pane, err error) {
+// It starts no heartbeat, so that explain sees things as they are.
+func (c *commands) panesOf(list []string) (server tmux.Server, panes []core.Pane, err error) {
 	if len(list) == 0 && c.Pane() == "" {
-		return nil, errors.New("name a pane, such as %3; agent-state list shows those that have an agent")
+		return server, nil, errors.New("name a pane, such as %3; agent-state list shows those that have an agent")
 	}
 	if len(list) == 0 {
 		list = []string{c.Pane()}
 	}
-	err = c.withRoster(func(ctx context.Context, agents roster.Roster) error {
-		find := func(target string) (core.Pane, error) { return findPane(ctx, agents, target) }
-		for _, target := range splitTargets(list, find) {
-			pane, err := find(target)
-			if err != nil {
-				return err
-			}
-			if !slices.ContainsFunc(panes, func(other core.Pane) bool { return other.ID == pane.ID }) {
-				panes = append(panes, pane)
-			}
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	agents, err := roster.Peek(ctx, c.App)
+	if err != nil {
+		return server, nil, err
+	}
+	find := func(target string) (core.Pane, error) { return findPane(ctx, agents, target) }
+	for _, target := range splitTargets(list, find) {
+		pane, err := find(target)
+		if err != nil {
+			return server, nil, err
 		}
-		return nil
-	})
-	return panes, err
+		if !slices.ContainsFunc(panes, func(other core.Pane) bool { return other.ID == pane.ID }) {
+			panes = append(panes, pane)
+		}
+	}
+	return agents.Server, panes, nil
 }
 
 // findPane takes a target for an agent's name, or else for one of tmux's, or else for an agent's number.

@@ -52,17 +52,22 @@ type Roster struct {
 
 // Read returns the roster, from one run of tmux and no agent's file. With an error, it is empty.
 func Read(ctx context.Context, world app.App) (Roster, error) {
+	roster, err := Peek(ctx, world)
+	if len(roster.Agents) > 0 {
+		_ = stream.Send(roster.Server, stream.Call{}) // starts another heartbeat if the last one was killed
+	}
+	return roster, err
+}
+
+// Peek is Read with no effect on the heartbeat.
+func Peek(ctx context.Context, world app.App) (Roster, error) {
 	snapshot, err := store.Read(ctx, world.Server, "", display.ShowMarks())
 	if err != nil {
 		advice := cmp.Or(world.SandboxAdvice(err), "run this inside tmux, or start tmux first")
 		return Roster{App: world}, fmt.Errorf("%w; %s", err, advice)
 	}
 	snapshot.Panes = store.Named(snapshot.Panes)
-	roster := Roster{App: world, Agents: core.Ranked(snapshot.Panes), Marks: display.Marks(snapshot.Printed), Snapshot: snapshot}
-	if len(roster.Agents) > 0 {
-		_ = stream.Send(snapshot.Server, stream.Call{}) // starts another heartbeat if the last one was killed
-	}
-	return roster, nil
+	return Roster{App: world, Agents: core.Ranked(snapshot.Panes), Marks: display.Marks(snapshot.Printed), Snapshot: snapshot}, nil
 }
 
 // With returns the roster with the panes of a list in place of its own. It reads git's files for the names.
