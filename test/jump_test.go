@@ -95,11 +95,9 @@ func TestFocusFindsAnAgentByPaneOrName(t *testing.T) {
 	c.wantAt("other", api)
 	r.ok("agent-state", "focus", second)
 	c.wantAt("main", second)
-	for name, want := range map[string]string{"job": "fits 3 agents", "ap": "agent-state list", "%0": "agent-state list"} {
-		if got := r.run("agent-state", "focus", name); got.code != 1 || !strings.Contains(got.stderr, want) {
-			t.Errorf("focus %s: %+v, want a refusal with %q", name, got, want)
-		}
-	}
+	r.exits(1, "fits 3 agents", r.run("agent-state", "focus", "job"))
+	r.exits(5, "agent-state list", r.run("agent-state", "focus", "ap"))
+	r.exits(5, "agent-state list", r.run("agent-state", "focus", "%0"))
 
 	r.ok("agent-state", "focus", "web")
 	c.wantAt("main", first)

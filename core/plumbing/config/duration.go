@@ -14,7 +14,7 @@ func ParseDuration(text string) (time.Duration, error) {
 	if length, ok := readDuration(text); ok {
 		return length, nil
 	}
-	advice := "write a number and its unit, such as 90s, 30m, 4h or 7d"
+	advice := "write it like 90m, 30s, 4h or 7d"
 	if meant := MeantDuration(text); meant != "" {
 		advice = "write " + meant
 	} else if _, ok := readDuration(text + "s"); ok && strings.Trim(text, "0123456789.") == "" {

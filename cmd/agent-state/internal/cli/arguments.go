@@ -69,7 +69,7 @@ func example(command *cobra.Command) string {
 }
 
 func missing(command *cobra.Command, word string) error {
-	err := fmt.Errorf("%s needs %s, as in: %s", called(command), word, example(command))
+	err := fmt.Errorf("%s needs %s, as in: %s", called(command), strings.TrimSuffix(word, "…"), example(command))
 	if strings.HasPrefix(word, "TARGET") {
 		return fmt.Errorf("%w\nagent-state list shows the agents", err)
 	}
@@ -145,7 +145,7 @@ func flagMistake(command *cobra.Command, err error) error {
 	}
 	if bare, ok := errors.AsType[*pflag.ValueRequiredError](err); ok {
 		value, usage := pflag.UnquoteUsage(bare.GetFlag())
-		return fmt.Errorf("--%s needs a value; type --%[1]s %s (%s)", bare.GetFlag().Name, value, usage)
+		return fmt.Errorf("--%s needs a value; type --%[1]s %s: %s", bare.GetFlag().Name, value, usage)
 	}
 	unknown, ok := errors.AsType[*pflag.NotExistError](err)
 	if !ok {

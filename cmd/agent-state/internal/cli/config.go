@@ -43,7 +43,8 @@ It names each mistake in the file and in your descriptions of agents, and then e
 		},
 		&cobra.Command{
 			Use: "sample", Short: "Print a config.toml that explains every setting", Example: "  agent-state config sample | less",
-			Run: func(command *cobra.Command, _ []string) { fmt.Fprint(command.OutOrStdout(), sampleConfig) },
+			Long: "Prints a config.toml in which every setting is a comment, with its default. It changes no file.",
+			Run:  func(command *cobra.Command, _ []string) { fmt.Fprint(command.OutOrStdout(), sampleConfig) },
 		})
 	return command
 }

@@ -44,7 +44,7 @@ type result struct {
 }
 
 func (d *driving) addFlags(command *cobra.Command) {
-	command.Flags().Var(&duration{length: &d.timeout}, "timeout", "give up after so long, such as 90s, 10m or 1d (default: never)")
+	command.Flags().Var(&duration{length: &d.timeout}, "timeout", "give up after so long, such as 90s, 10m or 1d")
 	addFormatFlag(command, &d.format, "text", "json")
 }
 

@@ -81,7 +81,7 @@ func TestEveryCommandSaysWhatToTypeInstead(t *testing.T) {
 		for _, flag := range []string{"timeout", "since"} {
 			if command.Flag(flag) != nil {
 				refuses("30s, 30m", "--"+flag, "30")
-				refuses("such as 90s", "--"+flag, "-1h")
+				refuses("like 90m", "--"+flag, "-1h")
 				refuses("write 2d", "--"+flag, "2 days")
 				if err := command.Flags().Set(flag, "1d"); err != nil {
 					t.Errorf("%s --%s 1d: %v", name, flag, err)

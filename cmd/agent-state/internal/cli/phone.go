@@ -21,6 +21,8 @@ const phoneExamples = `  agent-state phone ntfy       buttons in the ntfy app, w
   agent-state phone telegram   buttons and typed replies, through a bot of your own
   agent-state phone off        send nothing to a phone any more`
 
+const keptIfItWorks = "It then sends a test message, and keeps the new settings only if that works."
+
 func (c *commands) phoneCommand() *cobra.Command {
 	var form string
 	command := &cobra.Command{
@@ -44,11 +46,16 @@ func (c *commands) phoneCommand() *cobra.Command {
 	addFormatFlag(command, &form, "text", "json")
 	var server string
 	ntfy := c.setupCommand("ntfy", "Make a secret ntfy topic, and try its buttons",
+		"Makes a topic with a secret name, says what will leave the machine, and asks whether commands and questions may.\n"+keptIfItWorks,
 		func(s *phoneSetup, ctx context.Context) error { return s.ntfy(ctx, server) })
 	ntfy.Flags().StringVar(&server, "server", "https://ntfy.sh", "the `URL` of the ntfy server")
 	command.AddCommand(ntfy,
-		c.setupCommand("telegram", "Pair a Telegram bot with your chat, and try its buttons", (*phoneSetup).telegram),
-		c.setupCommand("off", "Take the topics and tokens out of config.toml, and end every button", (*phoneSetup).off))
+		c.setupCommand("telegram", "Pair a Telegram bot with your chat, and try its buttons",
+			"Asks for the token of a bot of your own, says what will leave the machine, and pairs the bot with one private chat.\n"+keptIfItWorks,
+			(*phoneSetup).telegram),
+		c.setupCommand("off", "Take the topics and tokens out of config.toml, and end every button",
+			"Takes the topics and tokens out of config.toml, and ends every button. alerts.send_request goes off too, unless you keep it for a webhook.",
+			(*phoneSetup).off))
 	return command
 }
 
@@ -60,9 +67,9 @@ func noSecrets(_ *cobra.Command, args []string) error {
 	return nil
 }
 
-func (c *commands) setupCommand(use, short string, run func(*phoneSetup, context.Context) error) *cobra.Command {
+func (c *commands) setupCommand(use, short, long string, run func(*phoneSetup, context.Context) error) *cobra.Command {
 	return &cobra.Command{
-		Use: use, Short: short, Example: "  agent-state phone " + use, Args: noSecrets,
+		Use: use, Short: short, Long: long, Example: "  agent-state phone " + use, Args: noSecrets,
 		RunE: func(command *cobra.Command, _ []string) error {
 			ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP)
 			defer stop()

@@ -62,7 +62,7 @@ func (c *commands) recapCommand(name, short, long, usual string, tell teller, da
 
 func (c *commands) readPast(since *duration) (recap.Past, error) {
 	if *since.length == 0 {
-		return recap.Past{}, fmt.Errorf("--since: %q is not a length of time; write one such as 90m, 4h or 7d", since)
+		return recap.Past{}, fmt.Errorf("--since: %q is not a length of time; write it like 90m, 4h or 7d", since)
 	}
 	past := recap.Past{Period: since.typed, Recording: c.Config.History, Home: c.Getenv("HOME")}
 	agents, _ := c.readRoster() // with no server, nothing still waits
