@@ -11,13 +11,6 @@ const (
 	flavorTaskInfo = 4
 )
 
-// taskInfo is struct proc_taskinfo.
-type taskInfo struct {
-	_        uint64
-	resident uint64
-	_        [80]byte
-}
-
 // resident returns the bytes that a process has in memory, or 0. No sysctl tells them.
 func resident(pid int) int64 {
 	var info taskInfo
@@ -26,5 +19,5 @@ func resident(pid int) int64 {
 	if errno != 0 {
 		return 0
 	}
-	return int64(info.resident)
+	return info.resident()
 }
