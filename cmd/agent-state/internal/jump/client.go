@@ -24,6 +24,8 @@ type Client struct {
 	popup   int
 	below   *Client
 	covered bool
+	// modal is the pane of the popup in the client's window, in a tmux whose popups are panes.
+	modal paneRow
 }
 
 type callerRow struct {
@@ -34,6 +36,9 @@ type paneRow struct {
 	Session string `tmux:"session_id"`
 	ID      string `tmux:"pane_id"`
 	PID     int    `tmux:"pane_pid"`
+	Window  string `tmux:"window_id"`
+	Last    bool   `tmux:"pane_last"`
+	Modal   bool   `tmux:"pane_modal_flag"`
 }
 
 // FindClient returns the client that was used last: of our pane's session, or of any if we run in no pane.
@@ -46,14 +51,18 @@ func findClient(ctx context.Context, server tmux.Server, name string) (Client, e
 	printed, err := server.Query(ctx, tmux.Print[callerRow](), tmux.Command{"list-panes", "-a", "-F", tmux.Format[paneRow]()}, tmux.ListClients())
 	var panePIDs []int
 	panes := map[string][]string{}
-	for _, pane := range tmux.Rows[paneRow](printed) {
-		panes[pane.Session], panePIDs = append(panes[pane.Session], pane.ID), append(panePIDs, pane.PID)
+	rows := tmux.Rows[paneRow](printed)
+	for _, pane := range rows {
+		if !pane.Modal {
+			panes[pane.Session], panePIDs = append(panes[pane.Session], pane.ID), append(panePIDs, pane.PID)
+		}
 	}
 	var ours Client
 	var clients []Client
 	for _, row := range tmux.Rows[tmux.Client](printed) {
 		if row.HasPerson() {
 			client := Client{Client: row, panes: panes[row.Session], popup: popupOf(row.PID, server.PID, panePIDs)}
+			client.lookPastModal(rows)
 			clients = append(clients, client)
 			if ours.Name == "" || client.Name == cmp.Or(name, tmux.Row[callerRow](printed).Client) {
 				ours = client

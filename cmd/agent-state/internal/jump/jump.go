@@ -52,7 +52,7 @@ func To(ctx context.Context, agents roster.Roster, client Client, target core.Pa
 	if err := show(ctx, agents.Server, client, target, ""); err != nil {
 		return err
 	}
-	defer uncover(ctx, agents.Server, client) // last, because we may be running in that popup
+	defer uncover(ctx, agents.Server, client, target) // last, because we may be running in that popup
 	if err := enterBuffer(ctx, target); err != nil || client.Name != "" {
 		return err
 	}

@@ -16,6 +16,9 @@ import (
 
 const raiseDeadline = 3 * time.Second
 
+// scripted holds, by TERM_PROGRAM, the applications of ttyScripts.
+var scripted = map[string]string{"iTerm.app": "com.googlecode.iterm2", "Apple_Terminal": "com.apple.Terminal"}
+
 // ttyScripts holds, by TERM_PROGRAM, AppleScript that shows the tab whose tty is its argument.
 var ttyScripts = map[string]string{
 	"iTerm.app": `on run argv
@@ -69,11 +72,19 @@ func Raise(ctx context.Context, client Client, ourPath string) error {
 			env[name] = value
 		}
 	}
-	ctx, cancel := context.WithTimeout(ctx, raiseDeadline)
-	defer cancel()
+	run := func(command ...string) error { // one that hangs, as on a prompt for permission, must leave the next its time
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), raiseDeadline)
+		defer cancel()
+		return env.Run(ctx, nil, command...)
+	}
 	var failures []error
 	for _, command := range raiseCommands(client.Client, getenv) {
-		if err := env.Run(ctx, nil, command...); err != nil {
+		switch err := run(command...); {
+		case err == nil:
+		case command[0] == "osascript" && run("open", "-b", scripted[getenv("TERM_PROGRAM")]) == nil: // it needs no permission
+			failures = append(failures, fmt.Errorf("raised the terminal, but could not choose its tab (%w); "+
+				"allow that in System Settings > Privacy & Security > Automation", err))
+		default:
 			failures = append(failures, fmt.Errorf("could not raise the terminal's window: %w", err))
 		}
 	}
