@@ -8,7 +8,7 @@ import (
 
 const (
 	red    = "38;2;232;36;36"
-	orange = "38;2;220;165;97"
+	orange = "38;2;189;124;30"
 )
 
 // themes are tab formats of the kinds that themes write.

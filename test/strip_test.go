@@ -83,9 +83,9 @@ func TestTheStripTakesARowOfItsOwnAndGivesItBack(t *testing.T) {
 	r.want("main:", rows+" #{status-format[3]}", "4 my row spare $x "+strip)
 	r.tmux("set", "-g", "status", "2")
 
-	r.tmux("set", "-g", "@agent_strip", "yes")
+	r.tmux("set", "-g", "@agent_strip", "top")
 	eventually(t, "the options", installed, theirs)
-	mentions(t, r.run("agent-state", "doctor").stdout, `@agent_strip is "yes"`)
+	mentions(t, r.run("agent-state", "doctor").stdout, `@agent_strip is "top"`)
 	r.tmux("set", "-g", "@agent_strip", "on")
 	placed()
 	r.uninstall()

@@ -28,7 +28,7 @@ var bindings = [...]binding{{
 }, {
 	option: "@agent_key_board", does: "open the board",
 	// Only -d is a format in every version; -EE keeps an error on the screen.
-	command: tmux.Command{"display-popup", "-EE", "-w", "90%", "-h", "90%", "-d", "#{@agent_home}", "env TMUX_PANE= ./bin/agent-state board"},
+	command: tmux.Command{"display-popup", "-EE", "-w", "90%", "-h", "90%", "-d", "#{@agent_home}", "exec env TMUX_PANE= ./bin/agent-state board"},
 	sign:    "TMUX_PANE= ./bin/agent-state board",
 }}
 
@@ -47,7 +47,9 @@ func keysOf(listed, table string) map[string]string {
 	return keys
 }
 
-func noKey(key string) bool { return key == "" || key == "off" }
+func noKey(key string) bool {
+	return key == "" || strings.EqualFold(key, "off") || strings.EqualFold(key, "none")
+}
 
 // BindKeys moves our bindings to these keys; "" and "off" are none. A key that is in use stays as it is.
 func BindKeys(ctx context.Context, server tmux.Server, next, board string) error {
@@ -114,16 +116,13 @@ func ConfiguredKeys(conf string) []Key {
 	return keys
 }
 
-// KeyFault says that a key which should be ours is not, and how to choose another.
-type KeyFault struct{ Problem, Fix string }
-
 // KeyFaults returns one for each of our bindings that was asked for and has no key.
-func KeyFaults(ctx context.Context, server tmux.Server) []KeyFault {
+func KeyFaults(ctx context.Context, server tmux.Server) []Fault {
 	listed, err := server.Run(ctx, listKeys)
-	var faults []KeyFault
+	var faults []Fault
 	for _, b := range bindings {
 		if key, _ := server.Option(ctx, b.option); err == nil && !noKey(key) && !strings.Contains(listed, b.sign) {
-			faults = append(faults, KeyFault{
+			faults = append(faults, Fault{
 				Problem: fmt.Sprintf("prefix %s is in use or could not be bound, so it does not %s", key, b.does),
 				Fix:     fmt.Sprintf("put `set -g %s KEY` in tmux.conf, with a free key or off, and reload it", b.option),
 			})

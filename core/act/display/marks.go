@@ -22,6 +22,15 @@ type marksRow struct {
 	UnseenColor  string `tmux:"@agent_color_unseen"`
 }
 
+// DefaultMarks returns the styles that conf, the text of agents.conf, gives to the statuses.
+func DefaultMarks(conf string) map[core.Status]MarkStyle {
+	defaults, marks := Defaults(conf), map[core.Status]MarkStyle{}
+	for _, status := range core.Marks {
+		marks[status] = MarkStyle{defaults[glyphPrefix+string(status)], defaults[colorPrefix+string(status)]}
+	}
+	return marks
+}
+
 // ShowMarks returns the command whose answer Marks reads.
 func ShowMarks() tmux.Command { return tmux.Print[marksRow]() }
 

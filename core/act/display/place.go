@@ -113,7 +113,7 @@ func shapeFor(wanted string, theirs bar) string {
 	switch {
 	case wanted == "side" && (theirs["side-status"] == "off" || strings.Contains(theirs["side-status-format"], sideToken)):
 		return sideShape
-	case wanted == "side", wanted == "on":
+	case wanted == "side", IsOn(wanted):
 		return rowShape
 	}
 	return ""

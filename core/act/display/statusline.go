@@ -3,6 +3,7 @@ package display
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,6 +23,14 @@ type StatusLine struct {
 	Bypassed bool
 	// HasStrip means that a line which is shown draws the strip.
 	HasStrip bool
+}
+
+// OwnFormat says what to do about a line that is shown, and that is neither marked nor wrappable.
+func (l StatusLine) OwnFormat() Fault {
+	return Fault{
+		Problem: fmt.Sprintf("session %q has a status-format of its own, with no mark", l.Session),
+		Fix:     "put #{E:@agent_mark} inside its #{W:…} loop",
+	}
 }
 
 type sessionRow struct {
@@ -47,10 +56,11 @@ func StatusLines(ctx context.Context, server tmux.Server) ([]StatusLine, error) 
 		count, _ := strconv.Atoi(row.Status)
 		shown := strings.Join([]string{row.Line0, row.Line1, row.Line2, row.Line3, row.Line4}[:min(max(count, 1), 5)], "")
 		_, tabLoop, _ := strings.Cut(shown, "#{W:")
-		wrappable := strings.Contains(shown, tabTokens()[0])
+		wrappable := strings.Contains(shown, tabTokens()[0]) || strings.Contains(shown, tabTokens()[2])
+		wrapped := strings.Contains(shown, tabTokens()[1]) || strings.Contains(shown, tabTokens()[3])
 		lines = append(lines, StatusLine{
 			Session: row.Name, Shown: row.Status != "off" && row.Status != "0", Wrappable: wrappable,
-			Marked:   strings.Contains(shown, tabTokens()[1]) || strings.Contains(tabLoop, "@agent_mark") || wrappable && strings.Contains(row.Tab, "@agent_mark"),
+			Marked:   wrapped || strings.Contains(tabLoop, "@agent_mark") || wrappable && strings.Contains(row.Tab, "@agent_mark"),
 			HasStrip: row.Status != "off" && strings.Contains(shown, rowToken),
 			Bypassed: slices.ContainsFunc(tmux.Rows[tmux.Client](printed), func(c tmux.Client) bool {
 				return c.Session == row.ID && c.HasPerson() && c.InControlMode()

@@ -8,25 +8,18 @@ import (
 	"tmux-agent-state/tmux"
 )
 
-// StripFault says why the strip is not as it was asked for, and what to do.
-type StripFault struct{ Problem, Fix string }
-
 // StripFaults returns none if the strip is off.
-func StripFaults(ctx context.Context, server tmux.Server) []StripFault {
+func StripFaults(ctx context.Context, server tmux.Server) []Fault {
 	wanted, _ := server.Option(ctx, StripOption)
 	shape, _ := server.Option(ctx, shapeOption)
-	switch wanted {
-	case "", "off":
+	if !IsOn(wanted) && wanted != "side" {
 		return nil
-	case "on", "side":
-	default:
-		return []StripFault{{fmt.Sprintf("%s is %q, so there is no strip", StripOption, wanted), "set it to on, side or off"}}
 	}
-	var faults []StripFault
+	var faults []Fault
 	lines, _ := StatusLines(ctx, server)
 	for _, line := range lines {
 		if shape != sideShape && !line.HasStrip {
-			faults = append(faults, StripFault{
+			faults = append(faults, Fault{
 				fmt.Sprintf("session %q has no row for the strip", line.Session),
 				"set its status option to on, 2, 3 or 4, and reload tmux.conf",
 			})
@@ -34,7 +27,7 @@ func StripFaults(ctx context.Context, server tmux.Server) []StripFault {
 	}
 	listed, _ := server.Run(ctx, listKeys)
 	if command, taken := keysOf(listed, "root")[clickKey]; taken && !strings.Contains(command, clickSign) {
-		faults = append(faults, StripFault{clickKey + " is in use, so a click on the strip does not jump", "unbind it, and reload tmux.conf"})
+		faults = append(faults, Fault{clickKey + " is in use, so a click on the strip does not jump", "unbind it, and reload tmux.conf"})
 	}
 	return faults
 }

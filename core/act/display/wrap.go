@@ -13,10 +13,11 @@ import (
 )
 
 // tabTokens lists each tab format, as status-format refers to it, and then our wrapper for it.
+// In a status line T and E do the same, so the wrapper's letter serves to tell which to put back.
 func tabTokens() []string {
 	var tokens []string
 	for _, tab := range tabs {
-		tokens = append(tokens, "#{T:"+tab.format+"}", "#{E:"+tab.option+"}")
+		tokens = append(tokens, "#{T:"+tab.format+"}", "#{E:"+tab.option+"}", "#{E:"+tab.format+"}", "#{T:"+tab.option+"}")
 	}
 	return tokens
 }
@@ -27,7 +28,7 @@ const plainRight, summaryRight = "#{T;=/#{status-right-length}:status-right}", "
 // WrapTabs makes every status line draw its tabs through our wrapper, and the summary if that is on. Doing it twice changes nothing.
 func WrapTabs(ctx context.Context, server tmux.Server) error {
 	right := []string{summaryRight, plainRight}
-	if summary, _ := server.Option(ctx, "@agent_show_summary"); summary == "on" {
+	if summary, _ := server.Option(ctx, "@agent_show_summary"); IsOn(summary) {
 		slices.Reverse(right)
 	}
 	return rewriteStatus(ctx, server, strings.NewReplacer(append(tabTokens(), right...)...))
@@ -88,7 +89,7 @@ func WatchTitles(agents core.Registry, remote bool) tmux.Command {
 	}
 	class := "0"
 	for i, pattern := range slices.Backward(patterns) {
-		class = fmt.Sprintf("#{?#{m/r:%s,#{pane_title}},%d,%s}", tmux.Literal(pattern), i+1, class)
+		class = fmt.Sprintf("#{?#{m/r:%s,#{pane_title}},%d,%s}", tmux.Literal(forRegcomp(pattern)), i+1, class)
 	}
 	if remote {
 		class += "#{?@agent_state,,#{?#{m:" + core.RelayPrefix + "*,#{pane_path}},#{=32:pane_path},}}"

@@ -35,7 +35,7 @@ func (m model) optionRows() (rows []row) {
 	for i, label := range m.prompt.Labels() {
 		style, margin := &bold, newLine
 		if m.prompt.Options[i].Kind == core.Always {
-			style, margin = &yellow, "! "
+			style, margin = caution(), "! "
 		}
 		if m.refusal(i+1) != "" {
 			dimmed := style.Bold(false).Faint(true)

@@ -6,9 +6,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"charm.land/lipgloss/v2"
 
+	agentstate "tmux-agent-state"
 	"tmux-agent-state/core"
 	"tmux-agent-state/core/act/display"
 )
@@ -24,27 +26,29 @@ var (
 	added    = unstyled.Foreground(lipgloss.Green)
 	removed  = unstyled.Foreground(lipgloss.Red)
 	cyan     = unstyled.Foreground(lipgloss.Cyan)
-	yellow   = unstyled.Foreground(lipgloss.Yellow)
 )
 
 // plainMarks stand in where agents.conf has not been read.
-var plainMarks = map[core.Status]display.MarkStyle{
-	core.StatusBlocked: {Glyph: "●", Color: "red"},
-	core.StatusFailed:  {Glyph: "✗", Color: "red"},
-	core.StatusWorking: {Glyph: "●", Color: "yellow"},
-	core.StatusUnseen:  {Glyph: "✓", Color: "green"},
-	core.StatusIdle:    {Glyph: " "},
+var plainMarks = sync.OnceValue(func() map[core.Status]display.MarkStyle {
+	marks := display.DefaultMarks(string(agentstate.Conf))
+	marks[core.StatusIdle] = display.MarkStyle{Glyph: " "}
+	return marks
+})
+
+// caution is not the terminal's yellow, which is often lost on a light ground.
+func caution() *lipgloss.Style {
+	return new(unstyled.Foreground(tmuxColor(plainMarks()[core.StatusWorking].Color)))
 }
 
 // mark returns a status's mark as the tabs draw it.
 func (m model) mark(status core.Status) string {
-	look, plain := m.roster.Marks[status], plainMarks[status]
+	look, plain := m.roster.Marks[status], plainMarks()[status]
 	return lipgloss.NewStyle().Foreground(tmuxColor(cmp.Or(look.Color, plain.Color))).Render(cmp.Or(look.Glyph, plain.Glyph))
 }
 
 // markWidth returns the cells of the widest mark, which every row leaves for its own.
 func (m model) markWidth() (width int) {
-	for status := range plainMarks {
+	for status := range plainMarks() {
 		width = max(width, lipgloss.Width(m.mark(status)))
 	}
 	return width

@@ -45,6 +45,10 @@ func (r *Report) checkTmux() {
 	}
 	home, _ := server.Option(ctx, "@agent_home")
 	r.checkTmuxConf(home != "")
+	if conf := install.ByobuConf(); conf.Exists && !install.Loads(conf.Text) && !tmuxconf.HasPlugin(conf.Text) {
+		r.warn("byobu", conf.Path+" does not load agents.conf, so byobu starts with no marks",
+			"agent-state install, or add: "+install.TmuxLine())
+	}
 	switch {
 	case running && home == "":
 		r.fail("tabs", "the running tmux has not read agents.conf",
@@ -56,6 +60,9 @@ func (r *Report) checkTmux() {
 		r.checkFolders(info.Env)
 		for _, fault := range display.KeyFaults(ctx, server) {
 			r.warn("keys", fault.Problem, fault.Fix)
+		}
+		for _, fault := range display.OptionFaults(ctx, server, string(agentstate.Conf)) {
+			r.warn("options", fault.Problem, fault.Fix)
 		}
 		for _, fault := range display.StripFaults(ctx, server) {
 			r.warn("strip", fault.Problem, fault.Fix)
@@ -96,8 +103,7 @@ func (r *Report) checkTabs(ctx context.Context, server tmux.Server) {
 		case line.Wrappable:
 			r.fail("tabs", fmt.Sprintf("session %q draws its tabs without the mark", line.Session), "agent-state install")
 		default:
-			r.fail("tabs", fmt.Sprintf("session %q has a status-format of its own, with no mark", line.Session),
-				"put #{E:@agent_mark} inside its #{W:…} loop")
+			r.fail("tabs", line.OwnFormat().Problem, line.OwnFormat().Fix)
 		}
 	}
 	if len(r.Checks) == before {

@@ -51,6 +51,7 @@ func Install(options Options) error {
 	}
 	j.checkTmux()
 	conf := j.addTmuxLine()
+	j.addByobuLine()
 	skipped := j.chooseFound()
 	for _, agent := range j.Chosen {
 		j.hook(agent)

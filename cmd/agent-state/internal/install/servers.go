@@ -45,7 +45,7 @@ func (j *job) eachServer(verb, past string, work func(context.Context, tmux.Info
 
 func (j *job) loadServers(conf string, upgraded bool) {
 	j.eachServer("update", "updated", func(ctx context.Context, server tmux.Info) error {
-		if server.Configs != "" && !readsUsualConf(server) {
+		if server.Configs != "" && !readsUsualConf(server) && !isByobu(server) {
 			j.note("The tmux at %s was started with %s and not %s. If you start it with -f, add this line there:\n%s",
 				server.Socket, server.Configs, conf, TmuxLine())
 		}
@@ -69,6 +69,7 @@ func (j *job) loadServers(conf string, upgraded bool) {
 		if !j.keysRead {
 			j.keys, j.keysRead = display.BoundKeys(ctx, server.Server), true
 		}
+		j.mentionUnmarked(ctx, server.Server)
 		for _, fault := range display.KeyFaults(ctx, server.Server) {
 			j.note("In tmux, %s. To choose another, %s.", fault.Problem, fault.Fix)
 		}
