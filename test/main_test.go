@@ -45,6 +45,10 @@ func run(m *testing.M) (code int, err error) {
 	if err != nil {
 		return 0, err
 	}
+	if likeAMac() {
+		checkout, built = here, os.Getenv(macVariable)
+		return m.Run(), nil
+	}
 	if baseline := os.Getenv("BASELINE"); baseline != "" {
 		fmt.Println("programs:", baseline)
 		if !filepath.IsAbs(baseline) {

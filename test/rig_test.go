@@ -66,6 +66,9 @@ func anotherRig(t testing.TB) *rig {
 	for _, player := range []string{"afplay", "pw-play"} {
 		r.script(player, `echo "$*" >>`+root+"/sounds")
 	}
+	if likeAMac() {
+		r.standInForAMac()
+	}
 	must(t, os.Symlink(tmuxPath, root+"/bin/tmux"))
 	t.Cleanup(func() {
 		r.stop()

@@ -79,6 +79,11 @@ func Sample(server tmux.Server, paneID, language string, out io.Writer) error {
 
 func judge(result outcome) (verdict string, fine bool) {
 	switch {
+	case result.Err == nil && result.How == "osascript": // it succeeds whether or not macOS shows anything
+		return "unconfirmed (osascript): if nothing appeared, allow Script Editor in System Settings > Notifications, " +
+			"or install terminal-notifier", true
+	case result.Err == nil && result.How == "terminal-notifier": // so does that, before version 3
+		return "sent (terminal-notifier): if nothing appeared, allow it in System Settings > Notifications", true
 	case result.Err == nil:
 		return "ok (" + result.How + ")", true
 	case errors.Is(result.Err, errNoClient):
