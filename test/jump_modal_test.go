@@ -20,8 +20,9 @@ func TestAJumpFromAPopupReachesAPaneBeneathIt(t *testing.T) {
 			r := newRig(t)
 			r.tmux("new-session", "-d", "-s", "scratch")
 			blocked := r.split("%0")
-			r.report(blocked, "blocked")
 			c := r.attach("main")
+			c.focus(false) // a look would end what a script has reported
+			r.report(blocked, "blocked")
 			jump(c)
 			c.wantAt("main", blocked)
 			r.want(blocked, "#{window_panes}", "2")

@@ -185,7 +185,11 @@ func TestKeysSetAfterTheFileWorkFromAnOddPath(t *testing.T) {
 // openScratch opens a popup on the client that is attached to a session named scratch.
 func (c *client) openScratch() {
 	c.r.t.Helper()
-	c.r.tmux("bind", "P", "display-popup", "-w", "90%", "-h", "90%", "tmux -S "+quote(c.r.socket)+" attach-session -t scratch")
+	attach := "tmux -S " + quote(c.r.socket) + " attach-session -t scratch"
+	if c.r.format("%0", "#{pane_modal_flag}") != "" { // a popup may be a pane, in which tmux refuses to nest
+		attach = "TMUX= " + attach
+	}
+	c.r.tmux("bind", "P", "display-popup", "-w", "90%", "-h", "90%", attach)
 	c.press(prefix + "P")
 	c.r.want("scratch:", "#{session_attached}", "1")
 }
@@ -229,5 +233,5 @@ func TestAJumpWithinAPopupsSessionKeepsThePopup(t *testing.T) {
 	c.openScratch()
 	c.press(prefix + "a")
 	r.want("scratch:", "#{pane_id} #{session_attached}", blocked+" 1")
-	c.wantAt("main", "%0")
+	c.wantAt("main", r.format("%0", "#{?window_modal_pane,#{window_modal_pane},#{pane_id}}"))
 }
