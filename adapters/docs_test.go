@@ -11,7 +11,7 @@ import (
 )
 
 func TestTheManualsTableIsTheRegistry(t *testing.T) {
-	text, err := os.ReadFile("../docs/agents.md")
+	text, err := os.ReadFile("../docs/reference/agents.md")
 	if err != nil {
 		t.Fatal(err)
 	}

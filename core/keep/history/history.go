@@ -1,4 +1,4 @@
-// Package history keeps each change of an agent's status, in the format that docs/history.md describes.
+// Package history keeps each change of an agent's status, in the format that docs/reference/files.md describes.
 package history
 
 import (

@@ -34,7 +34,7 @@ const (
 	Closed  Reason = "closed"  // in any other way
 )
 
-// Agent is one file. docs/restore.md explains each field.
+// Agent is one file. docs/reference/files.md explains each field.
 type Agent struct {
 	// Key is the file's name.
 	Key     string `json:"-"`

@@ -1,6 +1,6 @@
 package config
 
-// Agent describes an agent: it is an [[agent]] table, or a shipped file. docs/add-an-agent.md explains each key.
+// Agent describes an agent: it is an [[agent]] table, or a shipped file. docs/reference/descriptions.md explains each key.
 type Agent struct {
 	Name     string   `toml:"name"`
 	Product  string   `toml:"product,omitempty"`
