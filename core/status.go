@@ -63,15 +63,25 @@ func (r Record) ListedStatus() Status {
 
 // TurnFields are the fields about an agent's turn that the JSON of list and of alerts share. They are a promise.
 type TurnFields struct {
-	Outcome   Outcome `json:"outcome"`
-	ResetsAt  int64   `json:"resets_at"`
-	Task      string  `json:"task"`
-	Answer    string  `json:"answer"`
-	SessionID string  `json:"session_id"`
-	Turn      int     `json:"turn"`
-	Host      string  `json:"host"`
-	Auto      bool    `json:"auto"`
-	Dialog    string  `json:"dialog"`
+	// Outcome is how the last turn ended: "done", "failed", "limited", "interrupted" or "crashed", or "ended" if the agent does
+	// not show which. It is empty during a turn.
+	Outcome Outcome `json:"outcome"`
+	// ResetsAt is when a usage limit ends, in Unix seconds.
+	ResetsAt int64 `json:"resets_at"`
+	// Task is what the conversation is about, as one line.
+	Task string `json:"task"`
+	// Answer is the start of the last answer, as one line.
+	Answer string `json:"answer"`
+	// SessionID is the agent's own id for the conversation.
+	SessionID string `json:"session_id"`
+	// Turn is how many turns have begun.
+	Turn int `json:"turn"`
+	// Host is where a remote agent runs. It is empty for an agent on this machine.
+	Host string `json:"host"`
+	// Auto says whether auto-continue is on.
+	Auto bool `json:"auto"`
+	// Dialog is the id of the open dialog, for reply --dialog, or empty.
+	Dialog string `json:"dialog"`
 }
 
 // TurnFields returns them for the pane.

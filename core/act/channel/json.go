@@ -9,27 +9,45 @@ import (
 	"tmux-agent-state/core/observe/git"
 )
 
-// message is what the webhook and the command get. Its fields are a promise: see docs/alerts.md.
+// message is what the webhook and the command get. Its fields are a promise: see docs/reference/json.md.
 type message struct {
-	Kind   alert.Kind `json:"kind"`
-	Title  string     `json:"title"`
-	Body   string     `json:"body"`
-	Agents []agent    `json:"agents"`
+	// Kind is "change", "reminder", "summary" (after quiet), "context" (the context window is 90% full), "usage" (90% of a
+	// plan's window is used, and agents holds one agent on that plan), "stalled" or "test".
+	Kind alert.Kind `json:"kind"`
+	// Title is a heading for people. Its wording may change.
+	Title string `json:"title"`
+	// Body is a text for people. Its wording may change.
+	Body string `json:"body"`
+	// Agents are all the agents in the alert, the most urgent first.
+	Agents []agent `json:"agents"`
 }
 
 type agent struct {
-	Agent       string `json:"agent"`
-	Label       string `json:"label"`
-	State       string `json:"state"`
-	Message     string `json:"message"`
-	Since       int64  `json:"since"`
-	Pane        string `json:"pane"`
-	Session     string `json:"session"`
-	Window      string `json:"window"`
-	WindowIndex int    `json:"window_index"`
-	Name        string `json:"name"`
-	Directory   string `json:"directory"`
-	Branch      string `json:"branch"`
+	// Agent is the kind of agent, such as claude.
+	Agent string `json:"agent"`
+	// Label is your name for the pane, or empty.
+	Label string `json:"label"`
+	// State is "blocked", "working", or "idle" for a turn that has ended. The outcome tells a failure from a finish.
+	State string `json:"state"`
+	// Message is what the agent asks, or its error: one line of at most 200 characters, perhaps empty. It is the agent's text,
+	// so escape it for wherever you put it.
+	Message string `json:"message"`
+	// Since is when the state began, in Unix seconds.
+	Since int64 `json:"since"`
+	// Pane is the pane's id, or a background session's, such as claude:d329392f.
+	Pane string `json:"pane"`
+	// Session is the pane's tmux session. It is empty for a background session.
+	Session string `json:"session"`
+	// Window is the name of its window.
+	Window string `json:"window"`
+	// WindowIndex is the number of that window.
+	WindowIndex int `json:"window_index"`
+	// Name is the agent's name.
+	Name string `json:"name"`
+	// Directory is the pane's directory.
+	Directory string `json:"directory"`
+	// Branch is that directory's git branch or, if detached, its commit.
+	Branch string `json:"branch"`
 	core.TurnFields
 }
 

@@ -18,19 +18,33 @@ import (
 
 // autoStatus is how one agent's auto-continue stands. Its JSON is a promise.
 type autoStatus struct {
-	Pane       string        `json:"pane"`
-	Name       string        `json:"name"`
-	On         bool          `json:"auto"`
-	Text       string        `json:"text"`
-	SessionID  string        `json:"session_id"`
-	Until      int64         `json:"until"`
-	NextAt     int64         `json:"next_at"`
-	Hold       core.AutoHold `json:"hold"`
-	Status     string        `json:"status"`
-	Turns      int           `json:"turns"`
-	MaxTurns   int           `json:"max_turns"`
-	Awake      bool          `json:"awake"`
-	AwakeError string        `json:"awake_error"`
+	// Pane is the pane's id, such as %3.
+	Pane string `json:"pane"`
+	// Name is the agent's name.
+	Name string `json:"name"`
+	// On says whether auto-continue is on.
+	On bool `json:"auto"`
+	// Text is the whole text that it sends.
+	Text string `json:"text"`
+	// SessionID is the agent's own id for the conversation.
+	SessionID string `json:"session_id"`
+	// Until is when it ends, in Unix seconds, or 0.
+	Until int64 `json:"until"`
+	// NextAt is when the next prompt is due, in Unix seconds, or 0.
+	NextAt int64 `json:"next_at"`
+	// Hold is why there is no countdown: "busy", "asks" (a dialog), "question", "new", "elsewhere" (the title has changed),
+	// "interrupted", "resumes" or "stopped". Otherwise it is empty.
+	Hold core.AutoHold `json:"hold"`
+	// Status is the countdown or the hold, in words.
+	Status string `json:"status"`
+	// Turns is how many prompts it has sent since your last.
+	Turns int `json:"turns"`
+	// MaxTurns is how many it may send.
+	MaxTurns int `json:"max_turns"`
+	// Awake says whether the machine is kept from idle sleep.
+	Awake bool `json:"awake"`
+	// AwakeError is why it is not.
+	AwakeError string `json:"awake_error"`
 
 	after config.Duration
 }

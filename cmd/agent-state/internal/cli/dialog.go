@@ -12,21 +12,32 @@ import (
 
 // dialogJSON and answeredJSON are what reply prints. They are a promise.
 type dialogJSON struct {
-	Pane    string       `json:"pane"`
-	Dialog  string       `json:"dialog"`
-	Text    string       `json:"text"`
-	Whole   bool         `json:"whole"`
+	// Pane is the pane's id, such as %3.
+	Pane string `json:"pane"`
+	// Dialog is the dialog's id, for --dialog. It is opaque, and the same as in list, watch and alerts.
+	Dialog string `json:"dialog"`
+	// Text is the request.
+	Text string `json:"text"`
+	// Whole says whether that is surely all of it.
+	Whole bool `json:"whole"`
+	// Options are the dialog's options.
 	Options []optionJSON `json:"options"`
 }
 
 type optionJSON struct {
-	Number int             `json:"number"`
-	Label  string          `json:"label"`
-	Kind   core.OptionKind `json:"kind"`
+	// Number is the number that chooses it.
+	Number int `json:"number"`
+	// Label is the agent's own words for it.
+	Label string `json:"label"`
+	// Kind is "allow" (this request, once), "always" (more than this request, such as a rule, a mode or trust in a folder),
+	// "deny", "choice" (an answer to a question), "check" (a box to tick) or "text" (it takes your own words). Any yes in words
+	// that we do not know counts as "always".
+	Kind core.OptionKind `json:"kind"`
 }
 
 type answeredJSON struct {
 	dialogJSON
+	// Answered are the numbers that were chosen. The field is there only after an answer.
 	Answered []int `json:"answered"`
 }
 

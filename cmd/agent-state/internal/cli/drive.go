@@ -36,9 +36,12 @@ type driving struct {
 // result is how it went for one agent. Its JSON is a promise.
 type result struct {
 	roster.Listed
-	Exit  int    `json:"exit"`
+	// Exit is this agent's own exit status.
+	Exit int `json:"exit"`
+	// Error is what went wrong, or empty.
 	Error string `json:"error"`
-	Text  string `json:"text"`
+	// Text is the whole answer, after --wait.
+	Text string `json:"text"`
 	// pane is the one that Listed is about.
 	pane core.Pane
 }

@@ -71,7 +71,9 @@ func (c *commands) explainPane(args []string, description string) ([]doctor.Fact
 
 // factJSON is a line of explain. Its fields are a promise, but their words are for people.
 type factJSON struct {
+	// Name is the line's name.
 	Name string `json:"name"`
+	// Text is what it says. Its wording may change.
 	Text string `json:"text"`
 }
 

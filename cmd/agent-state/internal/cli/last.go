@@ -40,7 +40,10 @@ Exit status: 0 printed, 1 the turn has not ended or gave no answer, 5 no such ag
 
 // lastJSON is what last prints. It is a promise.
 type lastJSON struct {
+	// Pane is the pane's id, such as %3.
 	Pane string `json:"pane"`
+	// Name is the agent's name.
 	Name string `json:"name"`
+	// Text is the whole answer.
 	Text string `json:"text"`
 }

@@ -15,8 +15,10 @@ import (
 
 // mutedJSON is a pane in the JSON of mute. It is a promise.
 type mutedJSON struct {
-	Pane  string `json:"pane"`
-	Muted bool   `json:"muted"`
+	// Pane is the pane's id, such as %3.
+	Pane string `json:"pane"`
+	// Muted says whether its alerts are now off.
+	Muted bool `json:"muted"`
 }
 
 func (c *commands) muteCommand() *cobra.Command {

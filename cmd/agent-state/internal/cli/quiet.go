@@ -44,9 +44,11 @@ TIME is a time of day, such as 07:00. With no argument, it says whether quiet is
 	return command
 }
 
-// quietJSON is what quiet prints. It is a promise. Until is 0 if no end is set.
+// quietJSON is what quiet prints. It is a promise.
 type quietJSON struct {
-	Quiet bool  `json:"quiet"`
+	// Quiet says whether alerts are held.
+	Quiet bool `json:"quiet"`
+	// Until is when that ends, in Unix seconds, or 0 if no end is set.
 	Until int64 `json:"until"`
 }
 

@@ -8,6 +8,7 @@ import (
 	"path"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -15,19 +16,28 @@ import (
 const internal = "cmd/agent-state/internal/"
 
 // jsonForms are the JSON that we print. Each names its struct, or the function whose last literal is one.
+// A form that is only a small map has no source, and its intro says all.
 // They are read from the source, because reflection sees neither comments nor another package's private types.
 var jsonForms = []struct{ heading, source, prefix, intro string }{
 	{"list", internal + "roster.WriteJSON", "", ""},
 	{"list --format waybar", internal + "roster.WriteWaybar", "", "The texts are already escaped for Pango."},
 	{"watch", internal + "roster.watched", "", "Each line is one object."},
-	{"send, wait, new and close", internal + "cli.result", "agents[].", ""},
+	{"send, wait, interrupt, new and close", internal + "cli.result", "agents[].", ""},
 	{"reply", internal + "cli.answeredJSON", "", ""},
+	{"last", internal + "cli.lastJSON", "", ""},
+	{"transcript", internal + "cli.transcriptJSON", "", ""},
+	{"restore", internal + "cli.restoredJSON", "agents[].", ""},
+	{"quiet", internal + "cli.quietJSON", "", ""},
+	{"mute", internal + "cli.mutedJSON", "panes[].", ""},
 	{"auto", internal + "cli.autoStatus", "", ""},
 	{"search", internal + "cli.writeMatches", "", ""},
 	{"usage", internal + "cli.listedPlan", "plans[].", "Each object is one window of a plan. A window that has reset is left out."},
 	{"stats", internal + "recap.StatsJSON", "", ""},
 	{"digest", internal + "recap.DigestJSON", "", ""},
 	{"doctor", internal + "doctor.Report", "", ""},
+	{"explain", internal + "cli.factJSON", "facts[].", ""},
+	{"config", "", "", "`config` prints the file's `path`, and the `settings` in effect without tokens and addresses. `config get` prints the `key` and its `value`."},
+	{"phone", "", "", "`services` is an array with a sentence about each service that is set up."},
 	{"Alerts", "core/act/channel.message", "", "This is the body that [the webhook and the command](alerts.md#webhook-and-command) get. " +
 		"For the webhook, some fields are empty\nuntil you [allow them](alerts.md#what-leaves-the-machine)."},
 }
@@ -42,6 +52,9 @@ func writeJSONForms(t *testing.T, p *page) {
 		if form.intro != "" {
 			p.printf("\n%s\n", form.intro)
 		}
+		if form.source == "" {
+			continue
+		}
 		p.table("Field", "Type", "Value")
 		found, known := structs.find(form.source)
 		if !known {
@@ -49,6 +62,18 @@ func writeJSONForms(t *testing.T, p *page) {
 		}
 		structs.writeFields(p, form.heading, form.prefix, found)
 	}
+	for name, d := range structs.types {
+		if strings.HasPrefix(name, internal) && hasJSONTag(d.expr) && structs.shownIn[d.expr] == "" {
+			t.Errorf("the reference lacks %s; add it to jsonForms", name)
+		}
+	}
+}
+
+func hasJSONTag(expr ast.Expr) bool {
+	fields, isStruct := expr.(*ast.StructType)
+	return isStruct && slices.ContainsFunc(fields.Fields.List, func(field *ast.Field) bool {
+		return field.Tag != nil && strings.Contains(field.Tag.Value, "json:")
+	})
 }
 
 // declared is a type as it is written, with the file in which to look up its names.

@@ -23,6 +23,9 @@ var update = flag.Bool("update", false, "write the generated pages of docs/refer
 
 const repository = "../../../.."
 
+// literal is a value or a flag in a description, which is shown as code.
+var literal = regexp.MustCompile(`\["[^]]*\]|"[^"]*"|\B--[a-z-]+`)
+
 // page is a page of the reference as it is being written.
 type page struct {
 	strings.Builder
@@ -44,7 +47,8 @@ func (p *page) row(cells ...string) {
 		p.undescribed = append(p.undescribed, cells[0])
 		return
 	}
-	cells[last] = strings.ToUpper(cells[last][:1]) + strings.TrimSuffix(cells[last][1:], ".")
+	words := strings.ToUpper(cells[last][:1]) + strings.TrimSuffix(cells[last][1:], ".")
+	cells[last] = literal.ReplaceAllString(words, "`$0`")
 	for _, cell := range cells {
 		p.printf("| %s ", strings.ReplaceAll(cell, "|", `\|`))
 	}

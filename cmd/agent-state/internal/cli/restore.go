@@ -133,15 +133,22 @@ type restored struct {
 
 // restoredJSON is an agent in the JSON of restore. It is a promise.
 type restoredJSON struct {
-	Name      string `json:"name"`
-	Agent     string `json:"agent"`
+	// Name is the agent's name.
+	Name string `json:"name"`
+	// Agent is the kind of agent, such as claude.
+	Agent string `json:"agent"`
+	// SessionID is the agent's own id for the conversation.
 	SessionID string `json:"session_id"`
-	// Result is reopened, planned, open, held, failed or forgotten.
-	Result  string   `json:"result"`
-	Pane    string   `json:"pane"`
-	Command string   `json:"command"`
-	Error   string   `json:"error"`
-	Notes   []string `json:"notes"`
+	// Result is "reopened", "planned" (with --dry-run), "open" (it runs already), "held", "failed" or "forgotten".
+	Result string `json:"result"`
+	// Pane is the pane in which it was started, or empty.
+	Pane string `json:"pane"`
+	// Command is the command that resumes it.
+	Command string `json:"command"`
+	// Error is why it was not reopened, or empty.
+	Error string `json:"error"`
+	// Notes are remarks for people, such as that a flag was left out.
+	Notes []string `json:"notes"`
 }
 
 func restoredOf(results []restored) map[string][]restoredJSON {

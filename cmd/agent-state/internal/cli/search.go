@@ -102,18 +102,25 @@ func printMatches(out io.Writer, result search.Result) {
 // writeMatches writes the JSON form, which is a promise.
 func writeMatches(out io.Writer, result search.Result) error {
 	type conversation struct {
-		Pane      string `json:"pane"`
-		Name      string `json:"name"`
-		Agent     string `json:"agent"`
+		// Pane is the pane's id, or empty if there is none.
+		Pane string `json:"pane"`
+		// Name is the agent's name.
+		Name string `json:"name"`
+		// Agent is the kind of agent, such as claude.
+		Agent string `json:"agent"`
+		// SessionID is the agent's own id for the conversation.
 		SessionID string `json:"session_id"`
 	}
 	type match struct {
 		conversation
-		Line    string `json:"line"`
+		// Line is the text in which the words were found.
+		Line string `json:"line"`
+		// Command is the focus or restore command that leads to the conversation.
 		Command string `json:"command"`
 	}
 	type unread struct {
 		conversation
+		// Reason is why it could not be read.
 		Reason string `json:"reason"`
 	}
 	listed := func(c search.Conversation) conversation {
@@ -123,8 +130,10 @@ func writeMatches(out io.Writer, result search.Result) error {
 		return conversation{c.Pane.ID, c.Name, c.Agent, c.SessionID}
 	}
 	all := struct {
-		Matches []match  `json:"matches"`
-		Unread  []unread `json:"unread,omitzero"`
+		// Matches are the conversations that have all the words.
+		Matches []match `json:"matches"`
+		// Unread are the conversations that could not be read. The field is absent if there are none.
+		Unread []unread `json:"unread,omitzero"`
 	}{Matches: []match{}}
 	for _, one := range result.Matches {
 		all.Matches = append(all.Matches, match{listed(one.Conversation), one.Line, wayTo(one)})

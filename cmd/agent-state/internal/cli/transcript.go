@@ -36,16 +36,21 @@ Exit status: 0 printed, 1 an error, 5 no such agent.`,
 
 // transcriptJSON is what transcript prints. It is a promise.
 type transcriptJSON struct {
-	Pane     string        `json:"pane"`
-	Name     string        `json:"name"`
+	// Pane is the pane's id, such as %3.
+	Pane string `json:"pane"`
+	// Name is the agent's name.
+	Name string `json:"name"`
+	// Messages are the messages, oldest first.
 	Messages []messageJSON `json:"messages"`
 }
 
 type messageJSON struct {
-	// Who is prompt, answer, error or screen.
-	Who  core.Who `json:"who"`
-	At   int64    `json:"at"`
-	Text string   `json:"text"`
+	// Who is "prompt", "answer", "error" or "screen".
+	Who core.Who `json:"who"`
+	// At is the message's time, in Unix seconds.
+	At int64 `json:"at"`
+	// Text is the whole message.
+	Text string `json:"text"`
 }
 
 func writeTranscript(out io.Writer, agents roster.Roster, pane core.Pane) error {

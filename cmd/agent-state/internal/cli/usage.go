@@ -38,13 +38,20 @@ Figures come with an agent's next answer. Claude Code needs its hooks for this.`
 
 // listedPlan is a window in the JSON of usage. It is a promise: fields may be added, but none may change.
 type listedPlan struct {
-	Agent         string  `json:"agent"`
-	WindowMinutes int     `json:"window_minutes"`
-	UsedPercent   float64 `json:"used_percent"`
-	ResetsAt      int64   `json:"resets_at"`
-	SeenAt        int64   `json:"seen_at"`
-	Limit         string  `json:"limit"`
-	Folder        string  `json:"folder"`
+	// Agent is the kind of agent, such as claude.
+	Agent string `json:"agent"`
+	// WindowMinutes is the length of the window.
+	WindowMinutes int `json:"window_minutes"`
+	// UsedPercent is how much of it is used.
+	UsedPercent float64 `json:"used_percent"`
+	// ResetsAt is when it resets, in Unix seconds.
+	ResetsAt int64 `json:"resets_at"`
+	// SeenAt is when the agent was given the figure, in Unix seconds.
+	SeenAt int64 `json:"seen_at"`
+	// Limit is the limit's name, which is empty for a plan's main limit.
+	Limit string `json:"limit"`
+	// Folder is the agent's folder, which counts as one account.
+	Folder string `json:"folder"`
 }
 
 // usageJSON leaves out a window that has reset: nothing is known of the one that follows it.

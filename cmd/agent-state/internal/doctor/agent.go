@@ -17,15 +17,19 @@ import (
 
 // Agent is how far an agent has come on the way to reporting.
 type Agent struct {
+	// Name is the kind of agent, such as claude.
 	Name string `json:"name"`
+	// File is the file that holds our hooks or our plugin.
 	File string `json:"file"`
-	// Installed means that its command is on the PATH.
+	// Installed says whether its command is on the PATH.
 	Installed bool `json:"installed"`
-	Hooked    bool `json:"hooked"`
-	// Trusted is nil unless the agent is hooked and asks for trust.
-	Trusted    *bool      `json:"trusted"`
+	// Hooked says whether our hooks are installed.
+	Hooked bool `json:"hooked"`
+	// Trusted says whether it trusts them. It is null unless the agent is hooked and asks for trust.
+	Trusted *bool `json:"trusted"`
+	// LastReport is when a hook last reported, in RFC 3339 form, or null.
 	LastReport *time.Time `json:"last_report"`
-	// TriedWith is the version that our description was last tried with, or "".
+	// TriedWith is the version that our description was last tried with, or empty.
 	TriedWith string `json:"tried_with"`
 }
 

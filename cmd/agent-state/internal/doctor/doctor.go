@@ -27,16 +27,23 @@ const (
 
 // Check is one finding. All but an OK one have a fix.
 type Check struct {
-	Name   string `json:"name"`
+	// Name is what was checked.
+	Name string `json:"name"`
+	// Status is "ok", "warn" or "fail".
 	Status Status `json:"status"`
+	// Detail is what was found.
 	Detail string `json:"detail"`
-	Fix    string `json:"fix,omitempty"`
+	// Fix is what to do. The field is absent if the status is "ok".
+	Fix string `json:"fix,omitempty"`
 }
 
 // Report is all that doctor found.
 type Report struct {
-	OK     bool    `json:"ok"`
+	// OK is false if a check failed.
+	OK bool `json:"ok"`
+	// Checks are the findings.
 	Checks []Check `json:"checks"`
+	// Agents are the agents, and how far each has come on the way to reporting.
 	Agents []Agent `json:"agents"`
 }
 

@@ -37,6 +37,7 @@ func wording(kind string) string {
 func (p Past) DigestJSON() any {
 	return struct {
 		header
+		// Agents are the conversations, in the order of the text.
 		Agents []*story `json:"agents"`
 	}{p.header(), p.stories()}
 }

@@ -58,12 +58,18 @@ func (p Past) Stats() []string {
 // StatsJSON returns the figures of Stats, to be encoded.
 func (p Past) StatsJSON() any {
 	type project struct {
-		Project  string `json:"project"`
-		Dialogs  int    `json:"dialogs"`
-		Blocked  int64  `json:"blocked_seconds"`
-		Finishes int    `json:"finishes"`
-		Unseen   int64  `json:"unseen_seconds"`
-		Longest  int64  `json:"longest_seconds"`
+		// Project is the project's full path.
+		Project string `json:"project"`
+		// Dialogs is how often an agent became blocked.
+		Dialogs int `json:"dialogs"`
+		// Blocked is how long agents were blocked.
+		Blocked int64 `json:"blocked_seconds"`
+		// Finishes is how many turns ended while you were not looking.
+		Finishes int `json:"finishes"`
+		// Unseen is how long those stayed unseen.
+		Unseen int64 `json:"unseen_seconds"`
+		// Longest is the longest wait.
+		Longest int64 `json:"longest_seconds"`
 	}
 	all, lost := p.waitsByProject()
 	projects := []project{}
@@ -72,7 +78,9 @@ func (p Past) StatsJSON() any {
 	}
 	return struct {
 		header
-		Lost     int       `json:"waits_without_end"`
+		// Lost is how many waits have no known end, and so add no time.
+		Lost int `json:"waits_without_end"`
+		// Projects are the projects in which an agent waited.
 		Projects []project `json:"projects"`
 	}{p.header(), lost, projects}
 }

@@ -18,34 +18,52 @@ const (
 
 // event is something that a digest tells of.
 type event struct {
-	At       int64  `json:"at"`
-	Kind     string `json:"kind"`
-	Message  string `json:"message"`
-	Answer   string `json:"answer"`
-	ResetsAt int64  `json:"resets_at"`
-	// Waited is nil if the agent did not wait, or if the length of the wait is unknown.
+	// At is when it happened, in Unix seconds.
+	At int64 `json:"at"`
+	// Kind is "done", "interrupted", "failed", "limited", "crashed", "dialog", "ended", "left" or "unfinished".
+	Kind string `json:"kind"`
+	// Message is what was asked, or the error.
+	Message string `json:"message"`
+	// Answer is the start of the answer.
+	Answer string `json:"answer"`
+	// ResetsAt is when a usage limit ends, in Unix seconds.
+	ResetsAt int64 `json:"resets_at"`
+	// Waited is the length of the wait that it began. It is null if the agent did not wait, or if the wait's end is unknown.
 	Waited *int64 `json:"waited_seconds"`
 }
 
 // story is what one agent did in one conversation.
 type story struct {
-	Name    string      `json:"name"`
-	Agent   string      `json:"agent"`
-	Dir     string      `json:"directory"`
-	Session string      `json:"session_id"`
-	Task    string      `json:"task"`
-	Answer  string      `json:"answer"`
-	State   core.Status `json:"state"`
+	// Name is the agent's name.
+	Name string `json:"name"`
+	// Agent is the kind of agent, such as claude.
+	Agent string `json:"agent"`
+	// Dir is the pane's directory.
+	Dir string `json:"directory"`
+	// Session is the agent's own id for the conversation.
+	Session string `json:"session_id"`
+	// Task is what the conversation is about, as one line.
+	Task string `json:"task"`
+	// Answer is the start of the last turn's answer.
+	Answer string `json:"answer"`
+	// State is the last that is known: "blocked", "working", "idle", "unseen" or "gone".
+	State core.Status `json:"state"`
 	// Pane is empty unless the agent is in this server now: another server gives the same ids to other panes.
-	Pane    string `json:"pane"`
-	Waiting bool   `json:"waiting"`
-	// Failure is the latest one, and WentOn means that the agent has worked since.
-	Failure *event  `json:"failure"`
-	WentOn  bool    `json:"went_on"`
-	Worked  int64   `json:"worked_seconds"`
-	Turns   int     `json:"turns"`
-	Dialogs int     `json:"dialogs"`
-	Events  []event `json:"events"`
+	Pane string `json:"pane"`
+	// Waiting says whether it is blocked or unseen in this server now.
+	Waiting bool `json:"waiting"`
+	// Failure is the event of its latest failure, or null.
+	Failure *event `json:"failure"`
+	// WentOn says whether it has worked since that failure.
+	WentOn bool `json:"went_on"`
+	// Worked is how long it worked in the period.
+	Worked int64 `json:"worked_seconds"`
+	// Turns is how many turns ended in the period.
+	Turns int `json:"turns"`
+	// Dialogs is how often it became blocked in the period.
+	Dialogs int `json:"dialogs"`
+	// Events are all those of the period, oldest first.
+	Events []event `json:"events"`
 
 	stretches []stretch
 }

@@ -29,10 +29,14 @@ type Past struct {
 
 // header begins each JSON form. Those are a promise: fields may be added, but none may change. Their times are in seconds.
 type header struct {
-	Version   int   `json:"version"`
-	From      int64 `json:"from"`
-	To        int64 `json:"to"`
-	Recording bool  `json:"recording"`
+	// Version is the form's version, which is 1.
+	Version int `json:"version"`
+	// From is the start of the period, in Unix seconds.
+	From int64 `json:"from"`
+	// To is its end.
+	To int64 `json:"to"`
+	// Recording is the history setting.
+	Recording bool `json:"recording"`
 }
 
 func (p Past) header() header { return header{1, p.From.Unix(), p.Now.Unix(), p.Recording} }

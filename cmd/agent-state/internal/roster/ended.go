@@ -9,14 +9,22 @@ import (
 
 // listedEnded is an agent that has ended, in the JSON form. It is a promise, as Listed is.
 type listedEnded struct {
-	Agent     string       `json:"agent"`
-	Name      string       `json:"name"`
-	Reason    saved.Reason `json:"reason"`
-	Since     int64        `json:"since"`
-	Session   string       `json:"session"`
-	Directory string       `json:"directory"`
-	Task      string       `json:"task"`
-	SessionID string       `json:"session_id"`
+	// Agent is the kind of agent, such as claude.
+	Agent string `json:"agent"`
+	// Name is the agent's name.
+	Name string `json:"name"`
+	// Reason is "lost", "crashed" or "closed".
+	Reason saved.Reason `json:"reason"`
+	// Since is when it ended, in Unix seconds.
+	Since int64 `json:"since"`
+	// Session is the tmux session that it was in.
+	Session string `json:"session"`
+	// Directory is the folder in which it started.
+	Directory string `json:"directory"`
+	// Task is what the conversation is about, as one line.
+	Task string `json:"task"`
+	// SessionID is the agent's own id for the conversation.
+	SessionID string `json:"session_id"`
 }
 
 // listEnded returns nil, and so no field, only if nobody has asked for them.

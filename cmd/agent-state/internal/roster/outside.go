@@ -58,16 +58,26 @@ func Place(pane core.Pane) string {
 
 // listedOutside is a session with no pane, in the JSON form. It is a promise, as Listed is.
 type listedOutside struct {
-	ID         string `json:"id"`
-	Number     int    `json:"number"`
-	Agent      string `json:"agent"`
-	Name       string `json:"name"`
-	State      string `json:"state"`
-	Unseen     bool   `json:"unseen"`
-	Since      int64  `json:"since"`
-	Message    string `json:"message"`
-	Directory  string `json:"directory"`
-	Background bool   `json:"background"`
+	// ID is what stands in place of a pane's id, such as claude:d329392f.
+	ID string `json:"id"`
+	// Number is its number, as in the strip.
+	Number int `json:"number"`
+	// Agent is the kind of agent, such as claude.
+	Agent string `json:"agent"`
+	// Name is the agent's name.
+	Name string `json:"name"`
+	// State is "blocked", "working" or "idle".
+	State string `json:"state"`
+	// Unseen says whether it has finished or failed, and you have not looked yet.
+	Unseen bool `json:"unseen"`
+	// Since is when the state began, in Unix seconds.
+	Since int64 `json:"since"`
+	// Message is what is being asked, or the error.
+	Message string `json:"message"`
+	// Directory is the session's directory.
+	Directory string `json:"directory"`
+	// Background is true for a session that its agent runs in the background.
+	Background bool `json:"background"`
 	core.TurnFields
 }
 

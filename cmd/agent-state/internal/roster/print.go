@@ -88,28 +88,54 @@ func (r Roster) Counts() map[core.Status]int {
 
 // Listed is an agent in the JSON of list, watch, send and wait. It is a promise: fields may be added, but none may change.
 type Listed struct {
-	Pane          string `json:"pane"`
-	Number        int    `json:"number"`
-	Agent         string `json:"agent"`
-	Name          string `json:"name"`
-	State         string `json:"state"`
-	Unseen        bool   `json:"unseen"`
-	Muted         bool   `json:"muted"`
-	Since         int64  `json:"since"`
-	Message       string `json:"message"`
-	Session       string `json:"session"`
-	Window        string `json:"window"`
-	WindowIndex   int    `json:"window_index"`
-	Directory     string `json:"directory"`
-	Branch        string `json:"branch"`
-	Model         string `json:"model"`
-	ContextUsed   int64  `json:"context_used"`
-	ContextWindow int64  `json:"context_window"`
-	ShellRunning  bool   `json:"shell_running,omitzero"`
-	Prompt        string `json:"prompt"`
-	Step          string `json:"step"`
-	ProgressAt    int64  `json:"progress_at"`
-	// Memory is only in list. It moves all the time, so watch would take it for a change.
+	// Pane is the pane's id, such as %3.
+	Pane string `json:"pane"`
+	// Number is the agent's number, as in the strip. It is 0 for a moment after the agent starts.
+	Number int `json:"number"`
+	// Agent is the kind of agent, such as claude.
+	Agent string `json:"agent"`
+	// Name is the agent's name.
+	Name string `json:"name"`
+	// State is "blocked", "working" or "idle". An agent that has crashed is idle.
+	State string `json:"state"`
+	// Unseen says whether it has finished or failed, and you have not looked yet.
+	Unseen bool `json:"unseen"`
+	// Muted says whether its alerts are off.
+	Muted bool `json:"muted"`
+	// Since is when the state began, in Unix seconds.
+	Since int64 `json:"since"`
+	// Message is what is being asked, or the error.
+	Message string `json:"message"`
+	// Session is the pane's tmux session. If it is in several, this is the first by name.
+	Session string `json:"session"`
+	// Window is the name of its window.
+	Window string `json:"window"`
+	// WindowIndex is the number of that window.
+	WindowIndex int `json:"window_index"`
+	// Directory is the pane's directory.
+	Directory string `json:"directory"`
+	// Branch is that directory's git branch or, if detached, its commit.
+	Branch string `json:"branch"`
+	// Model is the model in use.
+	Model string `json:"model"`
+	// ContextUsed is the number of tokens in the context.
+	ContextUsed int64 `json:"context_used"`
+	// ContextWindow is the number of tokens that the context can hold.
+	ContextWindow int64 `json:"context_window"`
+	// ShellRunning is true if an idle agent has left a shell running, and otherwise absent. Claude Code, Copilot CLI and Qwen
+	// Code tell this.
+	ShellRunning bool `json:"shell_running,omitzero"`
+	// Prompt is the start of the latest prompt. Without a transcript, only the first is known.
+	Prompt string `json:"prompt"`
+	// Step is the tool that is running, such as "Bash: make test", for Claude Code, Codex, Gemini CLI, pi, Qwen Code and Copilot
+	// CLI.
+	Step string `json:"step"`
+	// ProgressAt is when the agent last wrote to its transcript, reported or changed its state, in Unix seconds. The screen does
+	// not count.
+	ProgressAt int64 `json:"progress_at"`
+	// Memory is the resident memory of the agent, its launcher and all that it has started. It is absent for a remote agent.
+	// Only list has it, since watch would take each move for a change. Codex's daemon counts for the Codex that started it, and
+	// outlives close.
 	Memory int64 `json:"memory_bytes,omitzero"`
 	core.TurnFields
 }
@@ -129,10 +155,15 @@ func (r Roster) WriteJSON(out io.Writer) error {
 		agents = append(agents, listed)
 	}
 	return format.JSON(out, struct {
-		Counts  map[core.Status]int `json:"counts"`
-		Agents  []Listed            `json:"agents"`
-		Outside []listedOutside     `json:"outside,omitempty"`
-		Ended   []listedEnded       `json:"ended,omitzero"`
+		// Counts are the numbers of blocked, working, unseen and idle agents in panes. Each is counted once: idle does not include
+		// the unseen ones, and one that has failed counts as either unseen or idle.
+		Counts map[core.Status]int `json:"counts"`
+		// Agents are the agents in panes.
+		Agents []Listed `json:"agents"`
+		// Outside are the background sessions. The field is absent if there are none, so write `.outside[]?` in jq.
+		Outside []listedOutside `json:"outside,omitempty"`
+		// Ended are the agents that have ended. The field is there only with --all.
+		Ended []listedEnded `json:"ended,omitzero"`
 	}{counts, agents, r.listOutside(), r.listEnded()})
 }
 
@@ -171,8 +202,11 @@ func (r Roster) WriteWaybar(out io.Writer) error {
 		lines = append(lines, line)
 	}
 	return format.JSON(out, struct {
-		Text    string      `json:"text"`
-		Tooltip string      `json:"tooltip"`
-		Class   core.Status `json:"class"`
+		// Text is what --format oneline prints.
+		Text string `json:"text"`
+		// Tooltip is a line for each agent.
+		Tooltip string `json:"tooltip"`
+		// Class is the most urgent of "blocked", "failed", "unseen", "working" and "idle".
+		Class core.Status `json:"class"`
 	}{html.EscapeString(r.OneLine()), html.EscapeString(strings.Join(lines, "\n")), class})
 }

@@ -13,8 +13,10 @@ import (
 
 // watched is a line of watch, which is a promise as Listed is.
 type watched struct {
+	// Change is the number of the server's latest change at the time. Numbers can be skipped, and lines can share one.
 	Change int `json:"change"`
 	Listed
+	// Before is the agent's fields in its previous line, or null in its first.
 	Before *Listed `json:"before"`
 }
 
