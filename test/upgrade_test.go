@@ -190,3 +190,37 @@ func (r *rig) hostInstalled(name, pattern string) (pane string, evaluate func(st
 	}
 	return r.hostPlugin(name, r.read(files[0]))
 }
+
+func TestAnUpgradeKeepsSavedAgentsAndTranscripts(t *testing.T) {
+	r := bareRig(t)
+	release := builtRelease(t)
+	r.script("claude", `printf '%s\n' "$PWD|$CLAUDE_CONFIG_DIR|$*" >>`+r.root+"/starts; read -r _")
+	r.configure("transcripts = true\n")
+	r.ok(release+"/bin/agent-state", "install", "--all")
+	r.setenv("PATH=" + r.root + "/bin:" + r.path(installedBin) + ":/usr/bin:/bin")
+	r.startFromHome()
+	r.ok("agent-state", "name", r.talk("lost", firstID, "--effort", "high").pane, "parser")
+	wantText(t, "the saved agents", `"name":"parser"`, r.kept)
+	r.stop()
+
+	r.startFromHome()
+	record := r.write("chat.jsonl", chatLine("1", "user", "Go")+chatLine("2", "gemini", "First"))
+	gemini := r.standIn("gemini")
+	gemini.hook("BeforeAgent", fields{"session_id": secondID, "transcript_path": record})
+	const begun = "agent-state transcript 1 ## User Go ## Assistant First"
+	eventually(t, "the transcript", begun, r.keptText)
+	file := r.transcripts()[0]
+	oldText := r.read(file)
+
+	r.ok(built+"/bin/agent-state", "install", "--all")
+	r.extend(record, chatLine("3", "user", "More"))
+	gemini.hook("BeforeAgent", fields{"session_id": secondID, "transcript_path": record})
+	eventually(t, "the transcript", begun+" ## User More", r.keptText)
+	if !strings.HasPrefix(r.read(file), oldText) {
+		t.Errorf("the transcript does not go on from\n%s\nIt is\n%s", oldText, r.read(file))
+	}
+	mentions(t, r.endedAgents(), "parser lost")
+	r.run("agent-state", "restore", "parser") // this claude never reports that it has started
+	wantText(t, "the starts", r.path("lost")+"|/conf|--effort high --resume "+firstID+"\n", r.starts)
+	r.wantFile(".local/state/agent-state/log", "")
+}

@@ -11,13 +11,10 @@ import (
 	"tmux-agent-state/core/plumbing/paths"
 )
 
-// version is set by the linker.
-var version string
-
 func main() {
 	server, inTmux := store.Current()
 	world := app.App{
-		Version: version, Server: server, InTmux: inTmux,
+		Version: builtVersion(), Server: server, InTmux: inTmux,
 		ConfigPath: paths.Config(), Program: paths.Program,
 		Getenv: os.Getenv, Environ: os.Environ, Now: time.Now,
 		In: os.Stdin, Out: os.Stdout, Err: os.Stderr,

@@ -38,6 +38,7 @@ func Run(server tmux.Server, agents func(config.Config) core.Registry) error {
 	s := &realSystem{listener: newListener(server), agents: agents, watchers: watch.New(watch.ThisMachine(server), nil)}
 	err := s.listen(call)
 	if err == nil {
+		s.packageWatch = watchPackage(server)
 		err = Serve(withStrip{s}, s.watchers, call, s.calls)
 	}
 	s.endRelay()
@@ -72,16 +73,20 @@ type realSystem struct {
 	// adopted is true once the server has said where its config is.
 	adopted bool
 	// titles tells tmux of the agents' titles, with the next update.
-	titles      tmux.Command
-	transcripts *transcript.Keeper
-	outside     []core.Pane
-	phone       phoneKeeper
-	stripKeeper stripKeeper
+	titles       tmux.Command
+	transcripts  *transcript.Keeper
+	outside      []core.Pane
+	phone        phoneKeeper
+	stripKeeper  stripKeeper
+	packageWatch packageWatch
 }
 
 func (s *realSystem) Check() error {
 	if !proc.Alive(s.server.PID) {
 		return errExit
+	}
+	if err := s.checkPackage(); err != nil {
+		return err
 	}
 	s.keeper.Retry()
 	if err := s.phone.check(s.server, s.config.Config.Alerts); err != nil {

@@ -25,7 +25,7 @@ func Program(name string) string {
 		if target, err := filepath.EvalSymlinks(self); err == nil {
 			self = target
 		}
-		return filepath.Join(filepath.Dir(self), name)
+		return filepath.Join(outsideCellar(filepath.Dir(self)), name)
 	}
 	return filepath.Join(Data(), "bin", name)
 }

@@ -32,9 +32,14 @@ A file that cannot be edited safely is left alone, and you are shown what to add
 	flags.BoolVar(&options.Migrate, "migrate", false, "take out the shell version's line, and its hooks for the agents named")
 	flags.BoolVar(&options.ProgramsOnly, "programs-only", false, "")
 	_ = flags.MarkHidden("programs-only") // for agent-state.tmux
+	reload := flags.Bool("reload", false, "")
+	_ = flags.MarkHidden("reload") // for a heartbeat whose package has been upgraded
 	command.RunE = func(command *cobra.Command, _ []string) error {
 		options.Chosen = chosen()
 		options.Out, options.Err = command.OutOrStdout(), command.ErrOrStderr()
+		if *reload {
+			return install.Reload(options)
+		}
 		if *relay && options.DryRun {
 			fmt.Fprintln(options.Out, "would set relay in", c.ConfigPath)
 		} else if *relay {

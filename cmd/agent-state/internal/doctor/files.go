@@ -26,9 +26,20 @@ func (r *Report) checkPrograms() {
 		_, err := exec.LookPath(install.Program(name))
 		return err == nil
 	})
+	linked := install.LinkedPackage()
+	own, packaged := paths.Package()
 	switch conf, err := os.ReadFile(install.ConfPath()); {
+	case err != nil && packaged:
+		r.fail("programs", "the package is not set up for you: there is no "+install.ConfPath(), "agent-state install --found")
 	case err != nil:
 		r.fail("programs", "not installed: there is no "+install.ConfPath(), "run ./install.sh, or: agent-state install")
+	case linked != "" && len(missing) > 0:
+		r.fail("programs", fmt.Sprintf("missing from the package in %s: %s", linked, strings.Join(missing, ", ")),
+			"install the package again if it was removed, then: agent-state install")
+	case linked != "" && string(conf) == install.PackageConf(linked):
+		r.ok("programs", "run in place from the package in "+linked)
+	case linked == "" && packaged:
+		r.warn("programs", "the copies in "+paths.Data()+" are in use, and the package's upgrades do not reach them", own+"/bin/agent-state install")
 	case len(missing) > 0:
 		r.fail("programs", fmt.Sprintf("missing from %s: %s", install.Program(""), strings.Join(missing, ", ")), reinstall)
 	case !bytes.Equal(conf, agentstate.Conf):

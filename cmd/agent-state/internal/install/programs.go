@@ -10,6 +10,8 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/google/renameio/v2"
+
 	agentstate "tmux-agent-state"
 	"tmux-agent-state/cmd/agent-state/internal/dotfile"
 	"tmux-agent-state/core"
@@ -60,30 +62,59 @@ func linkPath(command string) string {
 	return filepath.Join(os.Getenv("HOME"), ".local", "bin", command)
 }
 
-// placePrograms installs the programs that lie beside this one, and agents.conf. It reports whether anything differed.
-func (j *job) placePrograms() (changed bool, err error) {
-	type file struct {
-		path string
-		data []byte
-		mode os.FileMode
+// ownFile is a file of the installed folder: a link if it has a target.
+type ownFile struct {
+	path, target string
+	data         []byte
+	mode         os.FileMode
+}
+
+func (f ownFile) inPlace() bool {
+	target, _ := os.Readlink(f.path)
+	if target != "" || f.target != "" {
+		return target == f.target
 	}
-	var files []file
+	data, _ := os.ReadFile(f.path)
+	info, err := os.Stat(f.path)
+	return err == nil && info.Mode()&0o100 == f.mode&0o100 && bytes.Equal(data, f.data)
+}
+
+// place replaces what is there in one step, and never writes through a link.
+func (f ownFile) place() error {
+	if f.target != "" {
+		return renameio.Symlink(f.target, f.path)
+	}
+	return dotfile.Write(f.path, f.data, f.mode)
+}
+
+// ownFiles returns agents.conf and the programs that lie beside this one: links to a package's, and otherwise copies.
+func (j *job) ownFiles() ([]ownFile, error) {
+	if folder, packaged := paths.Package(); packaged {
+		return j.packageFiles(folder)
+	}
+	var files []ownFile
 	for _, name := range Programs() {
 		data, err := os.ReadFile(paths.Program(name))
 		if err != nil {
-			return false, fmt.Errorf("%w; the programs are installed together, so run ./install.sh in the source or in a release archive", err)
+			return nil, fmt.Errorf("%w; the programs are installed together, so run ./install.sh in the source or in a release archive", err)
 		}
-		files = append(files, file{Program(name), data, 0o755})
+		files = append(files, ownFile{path: Program(name), data: data, mode: 0o755})
 	}
-	files = slices.DeleteFunc(append(files, file{ConfPath(), agentstate.Conf, 0o644}), func(f file) bool {
-		data, _ := os.ReadFile(f.path)
-		info, err := os.Stat(f.path)
-		return err == nil && info.Mode()&0o100 == f.mode&0o100 && bytes.Equal(data, f.data)
-	})
-	if slices.ContainsFunc(files, func(f file) bool { return f.path == ConfPath() }) && !ourConf(paths.Data()) {
+	return append(files, ownFile{path: ConfPath(), data: agentstate.Conf, mode: 0o644}), nil
+}
+
+// placePrograms installs ownFiles. It reports whether anything differed.
+func (j *job) placePrograms() (changed bool, err error) {
+	files, err := j.ownFiles()
+	if err != nil {
+		return false, err
+	}
+	files = slices.DeleteFunc(files, ownFile.inPlace)
+	_, packaged := paths.Package()
+	if slices.ContainsFunc(files, func(f ownFile) bool { return f.path == ConfPath() }) && !ourConf(paths.Data()) {
 		return false, fmt.Errorf("%s is not an installed copy, and would be overwritten; move it or its folder, or set XDG_DATA_HOME, and install again", ConfPath())
 	}
-	if len(files) == 0 && runningInstalled() {
+	if len(files) == 0 && runningInstalled() && !packaged {
 		j.unchanged(paths.Data() + " (this agent-state is the installed one; to upgrade, run the new one by its path)")
 		return false, nil
 	}
@@ -92,15 +123,18 @@ func (j *job) placePrograms() (changed bool, err error) {
 			return false, err
 		}
 		for _, f := range files {
-			if err := dotfile.Write(f.path, f.data, f.mode); err != nil {
+			if err := f.place(); err != nil {
 				return false, fmt.Errorf("write %s: %w", f.path, err)
 			}
 		}
 		_ = os.Chtimes(Program(""), time.Time{}, time.Now()) // agent-state.tmux builds only if its source is newer
 	}
-	if len(files) == 0 {
+	switch {
+	case len(files) == 0:
 		j.unchanged(paths.Data())
-	} else {
+	case packaged:
+		j.did("link", "linked", paths.Data()+" to the package")
+	default:
 		j.did("install", "installed", paths.Data())
 	}
 	return len(files) > 0, nil
@@ -113,10 +147,11 @@ func ourConf(folder string) bool {
 	return err == nil && (conf.Text == "" || !source.Exists && strings.Contains(conf.Text, "@agent_home"))
 }
 
-// runningInstalled reports whether this program is the installed copy.
+// runningInstalled reports whether this program is the installed one.
 func runningInstalled() bool {
 	installed, _ := filepath.EvalSymlinks(Program("agent-state"))
-	return installed == paths.Program("agent-state")
+	self, _ := filepath.EvalSymlinks(paths.Program("agent-state"))
+	return installed != "" && installed == self
 }
 
 func (j *job) makeFolder(path string) error {
@@ -126,7 +161,11 @@ func (j *job) makeFolder(path string) error {
 	return j.receipt.save()
 }
 
+// linkCommands puts the commands on the PATH, unless a package has. Links from before then lead to the package.
 func (j *job) linkCommands() {
+	if _, packaged := paths.Package(); packaged {
+		return
+	}
 	for _, command := range commands {
 		link := linkPath(command)
 		target, _ := os.Readlink(link)

@@ -60,7 +60,7 @@ func (j *job) loadServers(conf string, upgraded bool) {
 			}
 		}
 		focusEvents, _ := server.Server.Option(ctx, "focus-events")
-		if err := load(ctx, server); err != nil {
+		if err := load(ctx, server, ConfPath()); err != nil {
 			return err
 		}
 		if snapshot, _ := store.Read(ctx, server.Server, ""); focusEvents == "off" && len(snapshot.Clients) > 0 {
@@ -78,8 +78,8 @@ func (j *job) loadServers(conf string, upgraded bool) {
 }
 
 // load has a server read agents.conf. That sets a hook only where there is none, so our older ones go first.
-func load(ctx context.Context, server tmux.Info) error {
-	return errors.Join(display.RemoveHooks(ctx, server.Server, display.Hook.Ours), server.Server.Exec(ctx, tmux.Command{"source-file", tmux.Glob(ConfPath())}))
+func load(ctx context.Context, server tmux.Info, conf string) error {
+	return errors.Join(display.RemoveHooks(ctx, server.Server, display.Hook.Ours), server.Server.Exec(ctx, tmux.Command{"source-file", tmux.Glob(conf)}))
 }
 
 // reloadIfLoaded gives a server that uses us the new heartbeat and agents.conf.
@@ -87,7 +87,7 @@ func reloadIfLoaded(ctx context.Context, server tmux.Info) error {
 	if home, err := server.Server.Option(ctx, "@agent_home"); home == "" {
 		return err
 	}
-	return errors.Join(retire(ctx, server), load(ctx, server))
+	return errors.Join(retire(ctx, server), load(ctx, server, ConfPath()))
 }
 
 func readsUsualConf(server tmux.Info) bool {

@@ -24,7 +24,12 @@ func Uninstall(options Options) error {
 		j.removeDrafts(part)
 	}
 	j.removeLeftovers()
+	linked := LinkedPackage()
 	j.removePrograms() // before the servers, so that nothing can start another heartbeat
+	if linked != "" && !j.DryRun {
+		endAll(streamHooks(j.Known)) // they would go on reporting through the package's programs
+		j.note("The package in %s is left as it is. Remove it with your package manager.", linked)
+	}
 	j.eachServer("clean", "cleaned", unload)
 	j.stopListener()
 	if j.Purge {

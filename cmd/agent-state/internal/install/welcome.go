@@ -2,6 +2,7 @@ package install
 
 import (
 	"fmt"
+	"os/exec"
 	"slices"
 	"strings"
 
@@ -36,7 +37,9 @@ func (j *job) welcome() string {
 
 // typedCommand returns what runs the installed agent-state in the person's shell as it is now.
 func (j *job) typedCommand() string {
+	onPath, _ := exec.LookPath("agent-state")
 	switch {
+	case LinkedPackage() != "" && sameFile(onPath, Program("agent-state")):
 	case !j.ourLink("agent-state"):
 		return shellPath(Program("agent-state"))
 	case !linksOnPath():
