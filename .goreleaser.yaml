@@ -29,8 +29,8 @@ builds:
     id: agent-state
     main: ./cmd/agent-state
     binary: bin/agent-state
-    flags: [-trimpath] # a snapshot has the commit from Go
-    ldflags: ["-s -w -X main.version={{ if not .IsSnapshot }}{{ .Tag }}{{ end }}"]
+    flags: [-trimpath] # in a clone with no origin, only Go knows the commit
+    ldflags: ['-s -w -X main.version={{ if not .IsSnapshot }}{{ .Tag }}{{ else if .GitURL }}{{ .Summary }}{{ end }}']
   - { <<: *program, id: agent-heartbeat, main: ./cmd/agent-heartbeat, binary: bin/agent-heartbeat }
   - { <<: *program, id: agent-alert, main: ./cmd/agent-alert, binary: bin/agent-alert }
   - { <<: *program, id: agent-hook-claude, main: ./cmd/agent-hook-claude, binary: bin/agent-hook-claude }
@@ -68,8 +68,8 @@ nfpms:
     mtime: "{{ .CommitDate }}"
     contents:
       - { src: agents.conf, dst: /usr/lib/tmux-agent-state/packaged.conf }
-      - { src: ../lib/tmux-agent-state/bin/agent-state, dst: /usr/bin/agent-state, type: symlink }
-      - { src: ../lib/tmux-agent-state/bin/agent-report, dst: /usr/bin/agent-report, type: symlink }
+      - { src: ../lib/tmux-agent-state/bin/agent-state, dst: /usr/bin/agent-state, type: symlink, file_info: { mode: 0777 } }
+      - { src: ../lib/tmux-agent-state/bin/agent-report, dst: /usr/bin/agent-report, type: symlink, file_info: { mode: 0777 } }
       - { src: bin/share/agent-state.1.gz, dst: /usr/share/man/man1/agent-state.1.gz }
       - { src: bin/share/agent-state.bash, dst: /usr/share/bash-completion/completions/agent-state }
       - { src: bin/share/agent-state.fish, dst: /usr/share/fish/vendor_completions.d/agent-state.fish }
@@ -87,6 +87,7 @@ nfpms:
 # The formula is only written, to dist/homebrew/. With no repository, it names the archives in dist/.
 brews:
   - skip_upload: true
+    repository: { name: unused } # without a name, goreleaser writes none
     description: *description
     homepage: "{{ .Env.REPOSITORY }}"
     license: MIT

@@ -88,7 +88,7 @@ func TestAPackageIsUpgradedAndRemovedUnderARunningServer(t *testing.T) {
 				t.Errorf("tmux.conf gave %+v", got)
 			}
 			r.wantFile(".local/state/agent-state/log", "")
-			mentions(t, r.refused("doctor"), "missing from the package")
+			mentions(t, r.fails(built+"/bin/agent-state", "doctor"), "missing from the package")
 		})
 	}
 }

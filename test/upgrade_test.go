@@ -214,7 +214,7 @@ func TestAnUpgradeKeepsSavedAgentsAndTranscripts(t *testing.T) {
 
 	r.ok(built+"/bin/agent-state", "install", "--all")
 	r.extend(record, chatLine("3", "user", "More"))
-	gemini.hook("BeforeAgent", fields{"session_id": secondID, "transcript_path": record})
+	gemini.hook("AfterAgent", fields{"session_id": secondID, "transcript_path": record})
 	eventually(t, "the transcript", begun+" ## User More", r.keptText)
 	if !strings.HasPrefix(r.read(file), oldText) {
 		t.Errorf("the transcript does not go on from\n%s\nIt is\n%s", oldText, r.read(file))
