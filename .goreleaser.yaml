@@ -2,13 +2,6 @@
 version: 2
 project_name: tmux-agent-state
 
-env:
-  # The repository's page: from GitHub's runner, or else from the origin. It is empty in a clone with neither.
-  - >-
-    REPOSITORY={{ if isEnvSet "GITHUB_REPOSITORY" }}{{ .Env.GITHUB_SERVER_URL }}/{{ .Env.GITHUB_REPOSITORY }}
-    {{- else if ne .GitURL (trimprefix .GitURL "git@") }}https://{{ replace (trimprefix (trimsuffix .GitURL ".git") "git@") ":" "/" }}
-    {{- else }}{{ filter (replace (trimsuffix .GitURL ".git") "ssh://git@" "https://") "^https?://" }}{{ end }}
-
 before:
   hooks:
     - env CGO_ENABLED=0 go run -trimpath cmd/agent-state/share.go bin/share
@@ -60,7 +53,10 @@ archives:
 nfpms:
   - formats: [deb, rpm]
     description: &description Shows on tmux's tabs which AI agent needs you
-    homepage: "{{ .Env.REPOSITORY }}"
+    # The origin's web page. It is empty in a clone that has no origin on a server.
+    homepage: &homepage >-
+      {{ $url := trimsuffix .GitURL ".git" }}{{ if filter $url "^git@" }}{{ $url = print "ssh://" (replace $url ":" "/") }}{{ end }}
+      {{- filter (replace $url "ssh://git@" "https://") "^https?://" }}
     maintainer: The tmux-agent-state authors
     license: MIT
     section: utils
@@ -84,15 +80,17 @@ nfpms:
       deb: { dependencies: ["tmux (>= 3.2)"] }
       rpm: { dependencies: ["tmux >= 3.2"] }
 
-# The formula is only written, to dist/homebrew/. With no repository, it names the archives in dist/.
+# The formula is only written, to dist/homebrew/. With no such origin, it names the archives in dist/.
 brews:
   - skip_upload: true
     repository: { name: unused } # without a name, goreleaser writes none
     description: *description
-    homepage: "{{ .Env.REPOSITORY }}"
+    homepage: *homepage
     license: MIT
     url_template: >-
-      {{ with .Env.REPOSITORY }}{{ . }}/releases/download/{{ $.Tag }}{{ else }}file://{{ .Env.PWD }}/dist{{ end }}/{{ .ArtifactName }}
+      {{ $url := trimsuffix .GitURL ".git" }}{{ if filter $url "^git@" }}{{ $url = print "ssh://" (replace $url ":" "/") }}{{ end }}
+      {{- with filter (replace $url "ssh://git@" "https://") "^https?://" }}{{ . }}/releases/download/{{ $.Tag }}
+      {{- else }}file://{{ .Env.PWD }}/dist{{ end }}/{{ .ArtifactName }}
     dependencies: [{ name: tmux }]
     install: |
       libexec.install "bin", "agents.conf" => "packaged.conf"
