@@ -62,7 +62,10 @@ func TestAPackageIsUpgradedAndRemovedUnderARunningServer(t *testing.T) {
 			pane := r.promptClaude(claudeSettings)
 			r.wantState(pane, "working")
 			r.want(pane, "#{@agent_home}", filepath.Dir(r.path(installedBin)))
-			old := r.heartbeat()
+			pi, toPi := r.hostInstalled("pi", ".pi/agent/extensions/*")
+			toPi(`emit("agent_start")`)
+			r.wantState(pi, "working")
+			old, oldHook := r.heartbeat(), r.ours("agent-hook-pi")[0].PID
 
 			second := r.putPackage(l, "2")
 			if first != second {
@@ -70,16 +73,22 @@ func TestAPackageIsUpgradedAndRemovedUnderARunningServer(t *testing.T) {
 			}
 			r.want(pane, "#{@packaged}", "2")
 			eventually(t, "the old heartbeat runs", false, func() bool { return proc.Alive(old) })
+			eventually(t, "the old hook runs", false, func() bool { return proc.Alive(oldHook) })
 			r.wantState(pane, "working")
+			toPi(`emit("agent_settled", { aborted: false })`)
+			r.wantState(pi, "idle")
+			r.awaitSounds(1)
 			r.wantMarkedTab()
 			blocked := r.window()
 			r.ok(r.path(installedBin+"/agent-report"), blocked, "blocked", "Run it?")
-			r.awaitSounds(1)
+			r.awaitSounds(2)
 			mentions(t, r.ok(command, "doctor"), "run in place from the package")
 
 			must(t, os.RemoveAll(second))
 			r.wantState(pane, "")
 			r.wantState(blocked, "")
+			toPi(`emit("agent_start")`)
+			steadily(t, "pi's state", "", func() string { return r.format(pi, "#{@agent_state}") })
 			eventually(t, "heartbeats", 0, func() int { return len(r.ours("agent-heartbeat")) })
 			if got := r.run("sh", "-c", r.hookCommands(claudeSettings)["Stop"][0]); got != (result{}) {
 				t.Errorf("a hook gave %+v", got)

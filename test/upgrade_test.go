@@ -194,7 +194,7 @@ func (r *rig) hostInstalled(name, pattern string) (pane string, evaluate func(st
 func TestAnUpgradeKeepsSavedAgentsAndTranscripts(t *testing.T) {
 	r := bareRig(t)
 	release := builtRelease(t)
-	r.script("claude", `printf '%s\n' "$PWD|$CLAUDE_CONFIG_DIR|$*" >>`+r.root+"/starts; read -r _")
+	r.script("claude", "read -r _")
 	r.configure("transcripts = true\n")
 	r.ok(release+"/bin/agent-state", "install", "--all")
 	r.setenv("PATH=" + r.root + "/bin:" + r.path(installedBin) + ":/usr/bin:/bin")
@@ -220,7 +220,7 @@ func TestAnUpgradeKeepsSavedAgentsAndTranscripts(t *testing.T) {
 		t.Errorf("the transcript does not go on from\n%s\nIt is\n%s", oldText, r.read(file))
 	}
 	mentions(t, r.endedAgents(), "parser lost")
-	r.run("agent-state", "restore", "parser") // this claude never reports that it has started
-	wantText(t, "the starts", r.path("lost")+"|/conf|--effort high --resume "+firstID+"\n", r.starts)
+	// The release stored too little of a launch to repeat it unasked, but all that it stored is there.
+	mentions(t, r.refused("restore", "parser"), r.path("lost"), "CLAUDE_CONFIG_DIR=/conf claude --effort high --resume "+firstID)
 	r.wantFile(".local/state/agent-state/log", "")
 }

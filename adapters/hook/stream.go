@@ -52,6 +52,9 @@ func runStream(agent core.Agent) {
 			ctx, cancel := context.WithTimeout(context.Background(), deadline)
 			defer cancel()
 			succeeded, err := send(ctx, server, agent, report)
+			if errors.Is(err, os.ErrNotExist) { // our programs were removed while the agent runs
+				return true
+			}
 			if err != nil {
 				errlog.Error(agent.Name+" hook", err)
 			}
