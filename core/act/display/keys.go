@@ -27,8 +27,9 @@ var bindings = [...]binding{{
 	sign:    "TMUX_PANE= #{q:@agent_home}/bin/agent-state next",
 }, {
 	option: "@agent_key_board", does: "open the board",
-	// Only -d is a format in every version; -EE keeps an error on the screen.
-	command: tmux.Command{"display-popup", "-EE", "-w", "90%", "-h", "90%", "-d", "#{@agent_home}", "exec env TMUX_PANE= ./bin/agent-state board"},
+	// Only -d is a format in every version; -EE keeps an error on the screen. A package may have been removed.
+	command: tmux.Command{"display-popup", "-EE", "-w", "90%", "-h", "90%", "-d", "#{@agent_home}",
+		"exec sh -c 'test ! -x bin/agent-state || exec $*' sh env TMUX_PANE= ./bin/agent-state board"},
 	sign:    "TMUX_PANE= ./bin/agent-state board",
 }}
 
