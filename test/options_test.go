@@ -34,9 +34,10 @@ func TestDoctorNamesEachOptionThatCannotBeUsed(t *testing.T) {
 	printed := r.run("agent-state", "doctor").stdout
 	mentions(t, printed, `@agent_color_blocked is "redish"`, "@agent_color_failed", `@agent_tree is "maybe"`, "@agent_glyph_unseen")
 	omits(t, printed, "@agent_color_working", "@agent_borders", "@agent_color_unseen")
-	knowsOrange := r.run("tmux", "set", "-g", "clock-mode-colour", "orange").code == 0
-	if strings.Contains(printed, "@agent_color_auto") == knowsOrange {
-		t.Errorf("tmux knows orange: %v, and doctor says:\n%s", knowsOrange, printed)
+	if strings.HasPrefix(r.format("%0", "#{version}"), "3.2") {
+		mentions(t, printed, "X11's names")
+	} else {
+		omits(t, printed, "@agent_color_auto", "X11")
 	}
 }
 

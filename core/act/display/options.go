@@ -91,10 +91,13 @@ func OptionFaults(ctx context.Context, server tmux.Server, conf string) []Fault 
 	var faults []Fault
 	for _, name := range slices.Sorted(maps.Keys(values)) {
 		value := values[name]
-		var wanted string
+		wanted, verdict := "", "cannot be used"
 		switch isSwitch := IsOn(value) || isOff(value); {
 		case strings.HasPrefix(name, colorPrefix) && !isColor(ctx, server, value):
 			wanted = "a colour such as '" + defaults[name] + "', colour208 or red"
+			if !isColor(ctx, server, "orange") {
+				verdict += ", unless it is one of X11's names: tmux 3.2 cannot be asked about those"
+			}
 		case strings.HasPrefix(name, glyphPrefix) && strings.ContainsFunc(value, unicode.IsControl):
 			wanted = "text with no control character, such as " + defaults[name]
 		case name == StripOption && value == "side":
@@ -105,7 +108,7 @@ func OptionFaults(ctx context.Context, server tmux.Server, conf string) []Fault 
 		}
 		if wanted != "" {
 			faults = append(faults, Fault{
-				Problem: fmt.Sprintf("%s is %q, which cannot be used", name, value),
+				Problem: fmt.Sprintf("%s is %q, which %s", name, value, verdict),
 				Fix:     "in tmux.conf set it to " + wanted + ", and reload that",
 			})
 		}
@@ -113,7 +116,7 @@ func OptionFaults(ctx context.Context, server tmux.Server, conf string) []Fault 
 	return faults
 }
 
-// isColor lets attributes follow, as in "red,bold". From 3.3 tmux also knows X11's names, and can be asked about them.
+// isColor lets attributes follow, as in "red,bold". tmux also knows X11's names, and tells them from 3.3.
 func isColor(ctx context.Context, server tmux.Server, value string) bool {
 	color, _, _ := strings.Cut(strings.ReplaceAll(value, " ", ","), ",")
 	if plainColor.Match(color) {
