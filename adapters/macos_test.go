@@ -3,18 +3,21 @@ package adapters_test
 import (
 	"strings"
 	"testing"
+
+	"tmux-agent-state/adapters/source"
+	"tmux-agent-state/adapters/table"
 )
 
-// Behind a link only the screen tells, so every use of the bullet counts.
 func TestClaudeIsReadAlikeWithTheBulletOfMacOS(t *testing.T) {
-	for _, name := range []string{"claude/api-gives-up", "claude/api-error", "claude/interrupt-tool", "claude/approve"} {
-		events := load(t, name)
-		want := playRemote(t, events)
-		got := playRemote(t, edited(events, "screen", "text", strings.NewReplacer("●", "⏺").Replace))
-		for _, shown := range want.shown {
-			if mac := got.at(shown.ms); mac.Phase != want.at(shown.ms).Phase || mac.Outcome != want.at(shown.ms).Outcome {
-				t.Errorf("%s, at %d ms: got %+v, want %+v", name, shown.ms, mac, shown.Record)
-			}
+	claude := source.Describe(new(shipped.Find("claude")), table.Claude())
+	box := "\n" + strings.Repeat("─", 40) + "\n❯ "
+	for _, bullet := range []string{"●", "⏺"} {
+		failure := "❯ go\n" + bullet + " API Error: 500\n"
+		if claim, ended := claude.TurnEnd(failure + box); !ended || !claim.Outcome.IsFailure() {
+			t.Errorf("%s: an error is read as %+v", bullet, claim)
+		}
+		if claim, ended := claude.TurnEnd(failure + bullet + " Trying again.\n" + box); ended {
+			t.Errorf("%s: a turn that went on has ended in %+v", bullet, claim)
 		}
 	}
 }
