@@ -45,7 +45,7 @@ func Install(options Options) error {
 	j.linkCommands()
 	if j.ProgramsOnly {
 		if upgraded {
-			j.eachServer("update", "updated", reloadIfLoaded)
+			j.eachServer("update", "updated", j.reloadIfLoaded)
 		}
 		return nil
 	}

@@ -21,6 +21,8 @@ type job struct {
 	// lines counts what was reported as done, and failures what was not.
 	lines, failures int
 	notes           []string
+	// replacedConf is the text that agents.conf had before this job.
+	replacedConf string
 	// hooked names the agents whose hooks are in place.
 	hooked []string
 	// keys are ours in the first server that was updated, which is the person's own if they are in one.

@@ -110,6 +110,8 @@ func (j *job) placePrograms() (changed bool, err error) {
 		return false, err
 	}
 	files = slices.DeleteFunc(files, ownFile.inPlace)
+	replaced, _ := os.ReadFile(ConfPath())
+	j.replacedConf = string(replaced)
 	_, packaged := paths.Package()
 	if slices.ContainsFunc(files, func(f ownFile) bool { return f.path == ConfPath() }) && !ourConf(paths.Data()) {
 		return false, fmt.Errorf("%s is not an installed copy, and would be overwritten; move it or its folder, or set XDG_DATA_HOME, and install again", ConfPath())

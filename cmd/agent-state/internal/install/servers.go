@@ -55,7 +55,7 @@ func (j *job) loadServers(conf string, upgraded bool) {
 			}
 		}
 		if upgraded {
-			if err := retire(ctx, server); err != nil {
+			if err := errors.Join(retire(ctx, server), j.unsetOldDefaults(ctx, server.Server)); err != nil {
 				return err
 			}
 		}
@@ -83,11 +83,11 @@ func load(ctx context.Context, server tmux.Info, conf string) error {
 }
 
 // reloadIfLoaded gives a server that uses us the new heartbeat and agents.conf.
-func reloadIfLoaded(ctx context.Context, server tmux.Info) error {
+func (j *job) reloadIfLoaded(ctx context.Context, server tmux.Info) error {
 	if home, err := server.Server.Option(ctx, "@agent_home"); home == "" {
 		return err
 	}
-	return errors.Join(retire(ctx, server), load(ctx, server, ConfPath()))
+	return errors.Join(retire(ctx, server), j.unsetOldDefaults(ctx, server.Server), load(ctx, server, ConfPath()))
 }
 
 func readsUsualConf(server tmux.Info) bool {
