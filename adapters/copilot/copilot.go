@@ -61,20 +61,13 @@ type sessionLog struct {
 
 	id       string
 	searched core.UnixMicro
-	// last is what the log said when it had that size.
-	last core.Claim
-	size int64
+	log      source.Log
 }
 
 func (l *sessionLog) State(view core.View) core.Signal {
 	logged := l.read(view)
-	signal := core.Signal{Cause: core.ByFile, Tracks: l.size > 0}
-	switch {
-	case logged.State == core.Working: // a menu or a narrow pane may hide the status row
-		signal.State, signal.OnlyInTurn = core.Working, true
-	case logged.At > view.Began && logged.At.Within(timing.LogFresh, view.Now): // the row goes on saying Working after a turn
-		signal.Claim = logged
-	case logged.At > view.Began && waitsForShells.Match(view.Screen().Text): // that row looks like one of work, and outlasts the next prompt
+	signal := l.log.Signal(logged, view)
+	if signal.Claim == (core.Claim{}) && logged.At > view.Began && waitsForShells.Match(view.Screen().Text) { // that row looks like one of work, and outlasts the next prompt
 		signal.State = core.Idle
 	}
 	return signal
@@ -83,7 +76,7 @@ func (l *sessionLog) State(view core.View) core.Signal {
 func (l *sessionLog) Ending(view core.View) core.Signal {
 	logged := l.read(view)
 	switch {
-	case l.id != "" && l.size == 0: // this session has had no turn that could finish, as after /clear
+	case l.id != "" && l.log.Empty(): // this session has had no turn that could finish, as after /clear
 		logged = core.Claim{State: core.Idle, Quiet: true}
 	case logged.State == core.Idle && logged.At.Time().Before(view.Began.Time().Add(-timing.NoticedWithin)):
 		return core.Signal{}
@@ -125,13 +118,7 @@ func (l *sessionLog) find(view core.View) {
 
 func (l *sessionLog) read(view core.View) core.Claim {
 	l.find(view)
-	log := filepath.Join(l.sessions, l.id, "events.jsonl")
-	if info, err := os.Stat(log); err != nil {
-		l.last, l.size = core.Claim{}, 0
-	} else if info.Size() != l.size {
-		l.last, l.size = withSubagents(log, lastState(log)), info.Size()
-	}
-	return l.last
+	return l.log.Read(filepath.Join(l.sessions, l.id, "events.jsonl"), func(path string) core.Claim { return withSubagents(path, lastState(path)) })
 }
 
 // lastState returns Working in a request to the model or in its tools, Idle with the time of a turn's end, or else None.

@@ -23,21 +23,11 @@ type sessionLog struct {
 	locate func(id string) string
 
 	id, path string
-	// last is what the log said when it had that size.
-	last core.Claim
-	size int64
+	log      source.Log
 }
 
 func (l *sessionLog) State(view core.View) core.Signal {
-	logged := l.read(view)
-	signal := core.Signal{Cause: core.ByFile, Tracks: l.size > 0}
-	switch {
-	case logged.State == core.Working: // a menu or a swarm of subagents hides the spinner
-		signal.State, signal.OnlyInTurn = core.Working, true
-	case logged.At > view.Began && logged.At.Within(timing.LogFresh, view.Now):
-		signal.Claim = logged
-	}
-	return signal
+	return l.log.Signal(l.read(view), view)
 }
 
 func (l *sessionLog) Ending(view core.View) core.Signal {
@@ -49,19 +39,14 @@ func (l *sessionLog) read(view core.View) core.Claim {
 	if view.Conversation.ID != l.id || l.path == "" {
 		*l = sessionLog{locate: l.locate, id: view.Conversation.ID, path: l.locate(view.Conversation.ID)}
 	}
-	if info, err := os.Stat(l.path); err != nil {
-		l.last, l.size = core.Claim{}, 0
-	} else if info.Size() != l.size {
-		l.last, l.size = lastState(l.path), info.Size()
-	}
-	early := timing.NoticedWithin
-	if l.last.State == core.Working {
+	last, early := l.log.Read(l.path, lastState), timing.NoticedWithin
+	if last.State == core.Working {
 		early = timing.SessionWritten
 	}
-	if l.last.At.Time().Before(view.Began.Time().Add(-early)) {
+	if last.At.Time().Before(view.Began.Time().Add(-early)) {
 		return core.Claim{}
 	}
-	return l.last
+	return last
 }
 
 // lastOf returns the last line of one of these types, within limit bytes of a log's end.
