@@ -30,7 +30,7 @@ var bindings = [...]binding{{
 	// Only -d is a format in every version; -EE keeps an error on the screen. A package may have been removed.
 	command: tmux.Command{"display-popup", "-EE", "-w", "90%", "-h", "90%", "-d", "#{@agent_home}",
 		"exec sh -c 'test ! -x bin/agent-state || exec $*' sh env TMUX_PANE= ./bin/agent-state board"},
-	sign:    "TMUX_PANE= ./bin/agent-state board",
+	sign: "TMUX_PANE= ./bin/agent-state board",
 }}
 
 // listKeys asks for every table, because tmux 3.7 puts a list of one key on the status line instead of printing it.
