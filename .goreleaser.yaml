@@ -22,7 +22,7 @@ builds:
     id: agent-state
     main: ./cmd/agent-state
     binary: bin/agent-state
-    flags: [-trimpath] # in a clone with no origin, only Go knows the commit
+    flags: [-trimpath, -buildvcs=auto] # in a clone with no origin, only Go knows the commit
     ldflags: ['-s -w -X main.version={{ if not .IsSnapshot }}{{ .Tag }}{{ else if .GitURL }}{{ .Summary }}{{ end }}']
   - { <<: *program, id: agent-heartbeat, main: ./cmd/agent-heartbeat, binary: bin/agent-heartbeat }
   - { <<: *program, id: agent-alert, main: ./cmd/agent-alert, binary: bin/agent-alert }
