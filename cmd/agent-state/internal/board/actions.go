@@ -147,8 +147,7 @@ func (m model) copyAnswer(pane core.Pane) tea.Cmd {
 		}
 		done := notice(lang.Textf("Copied the answer of %s.", pane.Name()))
 		if m.app().InTmux {
-			_, err = m.roster.Server.RunWith(ctx, answer, tmux.Command{"load-buffer", "-w", "-"})
-			return done, err
+			return done, m.roster.Server.Copy(ctx, answer)
 		}
 		_, err = m.roster.Server.RunWith(ctx, answer, tmux.Command{"load-buffer", "-"})
 		return tea.BatchMsg{tea.SetClipboard(answer), func() tea.Msg { return done }}, err
