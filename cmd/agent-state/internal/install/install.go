@@ -49,7 +49,6 @@ func Install(options Options) error {
 		}
 		return nil
 	}
-	j.checkTmux()
 	conf := j.addTmuxLine()
 	j.addByobuLine()
 	skipped := j.chooseFound()
@@ -67,20 +66,25 @@ func Install(options Options) error {
 	if len(j.Chosen) == 0 && len(skipped) == 0 {
 		j.note("No agent's files were touched. To hook agents, add --found or a flag such as --with-%s.", j.Known[0].Name)
 	}
-	if j.failures == 0 && !j.DryRun {
+	if lack := tmuxLacking(); lack != "" {
+		j.note("%s", lack)
+	} else if j.failures == 0 && !j.DryRun {
 		j.note("%s", j.welcome())
 	}
 	return j.finish()
 }
 
-func (j *job) checkTmux() {
+// tmuxLacking returns the last line of an install that can show no mark yet, or "".
+func tmuxLacking() string {
 	ctx, cancel := context.WithTimeout(context.Background(), tmux.Deadline)
 	defer cancel()
-	if version, err := tmux.Version(ctx); err != nil {
-		j.note("tmux is not on your PATH. Install tmux 3.2 or later.")
-	} else if !tmux.Supported(version) {
-		j.note("Your tmux is %s, and the marks need 3.2 or later.", version)
+	switch version, err := tmux.Version(ctx); {
+	case err != nil:
+		return "No mark can show yet, because tmux is not on your PATH. Install tmux 3.2 or later, and then run: agent-state doctor"
+	case !tmux.Supported(version):
+		return "No mark can show yet, because your tmux is " + version + ". Install tmux 3.2 or later, and then run: agent-state doctor"
 	}
+	return ""
 }
 
 func (j *job) addTmuxLine() (path string) {
