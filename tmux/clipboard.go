@@ -20,7 +20,7 @@ func (s Server) Copy(ctx context.Context, text string) error {
 		return err
 	}
 	row := Row[clipboardRow](printed)
-	if atLeast(row.Version, 3, 4) && row.Version != "next-3.4" {
+	if since3(row.Version, 4) && row.Version != "next-3.4" {
 		_, err = s.RunWith(ctx, text, Command{"load-buffer", "-w", "-"})
 		return err
 	}

@@ -24,7 +24,7 @@ func (m Messenger) ShowAll(clients []Client, text string) []Command {
 func (m Messenger) Show(client, text string) Command {
 	const stockTime, readableTime = 750, 2500 // milliseconds; 0 is until a key is pressed
 	command, time := Command{"display-message"}, m.DisplayTime
-	if atLeast(m.Version, 3, 6) && m.Version != "next-3.6" {
+	if since3(m.Version, 6) && m.Version != "next-3.6" {
 		if command = append(command, "-C"); time == stockTime {
 			time = readableTime
 		}
@@ -38,4 +38,4 @@ func (m Messenger) Show(client, text string) Command {
 }
 
 // choosesClient is false for tmux 3.2, whose -c takes no client, so that the one last used must do.
-func (m Messenger) choosesClient() bool { return atLeast(m.Version, 3, 3) }
+func (m Messenger) choosesClient() bool { return since3(m.Version, 3) }

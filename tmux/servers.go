@@ -21,12 +21,13 @@ func Version(ctx context.Context) (string, error) {
 }
 
 // Supported reports whether a version is 3.2 or later. One with no number, such as "master", passes.
-func Supported(version string) bool { return atLeast(version, 3, 2) }
+func Supported(version string) bool { return since3(version, 2) }
 
-func atLeast(version string, wantMajor, wantMinor int) bool {
+// since3 reports whether a version is 3.minor or later.
+func since3(version string, wantMinor int) bool {
 	var major, minor int
 	_, err := fmt.Sscanf(strings.TrimPrefix(version, "next-"), "%d.%d", &major, &minor)
-	return err != nil || major > wantMajor || major == wantMajor && minor >= wantMinor
+	return err != nil || major > 3 || major == 3 && minor >= wantMinor
 }
 
 // DefaultSocket returns where the user's default server listens, or would.

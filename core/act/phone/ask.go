@@ -64,7 +64,7 @@ func (p Phone) post(ctx context.Context, offer offers.Offer, question alert.Ques
 	}
 	asking := message{offer: offer.ID, title: offer.Title, body: question.Text, urgent: true, share: part}
 	if lines := strings.Count(question.Text, "\n") + 1; lines > shortLines {
-		asking.title += " " + p.Lang.Textf("(%d lines)", lines)
+		asking.title += " " + p.Lang.Textf("(a request of %d lines)", lines)
 	}
 	for _, wanted := range question.Buttons {
 		for token, option := range offer.Tokens {

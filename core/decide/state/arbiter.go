@@ -63,12 +63,8 @@ func (a *Arbiter) Look(pane core.Pane, now core.UnixMicro, screen func() core.Sc
 	if pane.Owner == a.process { // else the record is about another agent
 		view.Conversation, view.Usage, view.Began = pane.Conversation, pane.Usage, pane.Began
 	}
-	sources, hold := a.sources, time.Duration(0)
-	if !pane.Reported() || pane.TurnUnreported() {
-		sources = slices.Concat(a.standIns, sources)
-	} else if a.showsUnreportedTurn(pane.Record, view) {
-		sources, hold = slices.Concat(a.standIns, sources), timing.Doubt
-	} else if pane.Began != 0 { // its reports have told of a turn, so the screen is not worth polling
+	sources, hold := a.choose(pane.Record, view)
+	if len(sources) == len(a.sources) && pane.Began != 0 { // its reports have told of a turn, so the screen is not worth polling
 		readScreen = false
 	}
 
@@ -93,6 +89,17 @@ func (a *Arbiter) Look(pane core.Pane, now core.UnixMicro, screen func() core.Sc
 		}
 	}
 	return evidence
+}
+
+// choose returns the sources to ask, and how long their signal must last at least.
+func (a *Arbiter) choose(record core.Record, view core.View) ([]core.Source, time.Duration) {
+	switch {
+	case !record.Reported() || record.TurnUnreported():
+		return slices.Concat(a.standIns, a.sources), 0
+	case a.showsUnreportedTurn(record, view):
+		return slices.Concat(a.standIns, a.sources), timing.Doubt
+	}
+	return a.sources, 0
 }
 
 // showsUnreportedTurn reports whether the stand-ins see work although the agent has reported that it rests.
