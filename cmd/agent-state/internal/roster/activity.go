@@ -16,8 +16,8 @@ import (
 )
 
 const (
-	// stepLines is how many of a transcript's last lines may hold the call that is running.
-	stepLines = 200
+	// stepLines is how many of a transcript's last lines may hold the call that is running, and promptLines the latest prompt.
+	stepLines, promptLines = 200, 2000
 	// quietAfter is how long a working agent must have written nothing for that to be worth a word.
 	quietAfter = 5 * time.Minute
 )
@@ -89,7 +89,11 @@ func readTranscript(agent core.Agent, path string) reading {
 			now.prompt, reach = last.prompt, min(reach, grown+overlap)
 		}
 	}
+	lines := 0
 	for line := range tail.Lines(path, reach) {
+		if lines++; lines > promptLines {
+			break
+		}
 		if message, ok := agent.Message(line); ok && message.Who == core.WhoPrompt {
 			now.prompt = core.SanitizeLine(message.Text)
 			break

@@ -125,7 +125,7 @@ type Listed struct {
 	// ShellRunning is true if an idle agent has left a shell running, and otherwise absent. Claude Code, Copilot CLI and Qwen
 	// Code tell this.
 	ShellRunning bool `json:"shell_running,omitzero"`
-	// Prompt is the start of the latest prompt. Without a transcript, only the first is known.
+	// Prompt is the start of the latest prompt, if that is among the last 2,000 lines of the transcript. Otherwise only the first is known.
 	Prompt string `json:"prompt"`
 	// Step is the tool that is running, such as "Bash: make test", for Claude Code, Codex, Gemini CLI, pi, Qwen Code and Copilot
 	// CLI.
