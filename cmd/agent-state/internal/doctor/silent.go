@@ -4,11 +4,11 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"os/exec"
 	"regexp"
 	"time"
 
 	"tmux-agent-state/core"
+	"tmux-agent-state/core/act/program"
 	"tmux-agent-state/core/keep/errlog"
 )
 
@@ -32,11 +32,9 @@ func (r *Report) warnOfSilence(agent core.Agent, found Agent) {
 func installedVersion(command string) string {
 	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
 	defer cancel()
-	ask := exec.CommandContext(ctx, command, "--version")
-	ask.WaitDelay = time.Second
-	printed, _ := ask.Output()
-	if version := regexp.MustCompile(`\d+(\.\d+)+[\w.+-]*`).Find(printed); version != nil {
-		return string(version)
+	printed, _ := program.Env(nil).Output(ctx, command, "--version")
+	if version := regexp.MustCompile(`\d+(\.\d+)+[\w.+-]*`).FindString(printed); version != "" {
+		return version
 	}
 	return "(of an unknown version)"
 }

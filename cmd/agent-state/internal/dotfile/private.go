@@ -3,6 +3,8 @@ package dotfile
 import (
 	"os"
 	"path/filepath"
+
+	"tmux-agent-state/core/observe/git"
 )
 
 // Private reports whether the file is closed to all but its owner.
@@ -26,10 +28,5 @@ func (f *File) MakePrivate() error {
 // WorkTree returns the git work tree in which the file is written, or "".
 func (f File) WorkTree() string {
 	folder, _ := filepath.EvalSymlinks(f.Folder())
-	for ; filepath.Dir(folder) != folder && folder != ""; folder = filepath.Dir(folder) {
-		if _, err := os.Stat(filepath.Join(folder, ".git")); err == nil {
-			return folder
-		}
-	}
-	return ""
+	return git.Top(folder)
 }
