@@ -61,6 +61,11 @@ func (w watcher) take(r Roster, changed string) error {
 		}
 		if i := slices.IndexFunc(agents, func(pane core.Pane) bool { return pane.ID == id }); i >= 0 {
 			line.Listed = List(agents[i], details[id])
+			progressed := before
+			progressed.ProgressAt = line.ProgressAt
+			if line.Listed == progressed { // a report that repeats the state is no change
+				continue
+			}
 			w.printed[id] = line.Listed
 		} else if shown {
 			line.Listed = before
